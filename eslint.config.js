@@ -1,0 +1,53 @@
+import js from '@eslint/js';
+import svelte from 'eslint-plugin-svelte';
+import { defineConfig } from 'eslint/config';
+import globals from 'globals';
+import ts from 'typescript-eslint';
+
+/** The folders of server/, top first. Each may import only from those after it. */
+const layers = ['cli', 'http', 'actions', 'report', 'models', 'formats', 'study', 'store', 'stats', 'core'];
+
+const restrict = (files, patterns) => ({
+  files,
+  rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns }] },
+});
+
+const importDirection = layers.map((layer, depth) =>
+  restrict(
+    [`server/${layer}/**`],
+    [
+      {
+        regex: `^(\\.\\./)+(${['client', 'index\\.js', ...layers.slice(0, depth)].join('|')})(/|$)`,
+        message: 'Imports point down the list of layers, never up.',
+      },
+      ...(layer === 'store' ? [] : [{ regex: '^better-sqlite3$', message: 'SQL lives in server/store/.' }]),
+      ...(layer === 'stats' ? [{ regex: '^node:', message: 'Statistics do no I/O.' }] : []),
+    ],
+  ),
+);
+
+export default defineConfig(
+  { ignores: ['dist'] },
+  js.configs.recommended,
+  ts.configs.strict,
+  svelte.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+  { files: ['client/**', 'test/browser/**'], languageOptions: { globals: globals.browser } },
+  { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
+  {
+    files: ['server/**/*.ts', 'client/**/*.ts', 'scripts/**/*.ts'],
+    rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
+  },
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
+  importDirection,
+  restrict(
+    ['client/**'],
+    [
+      {
+        regex: '/server/(?!report/charts\\.js$)',
+        allowTypeImports: true,
+        message: 'The client takes only types and chart specs from server/.',
+      },
+    ],
+  ),
+);

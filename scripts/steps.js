@@ -1,0 +1,71 @@
+// Plain JavaScript with no dependencies: this runs before anything is installed.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const root = fileURLToPath(new URL('..', import.meta.url));
+export const bin = join(root, 'dist/server/cli/main.js');
+export const tsc = join(root, 'node_modules/typescript/bin/tsc');
+export const vite = join(root, 'node_modules/vite/bin/vite.js');
+
+/**
+ * Runs a program with its output on stderr, which keeps stdout free for `--json`.
+ * @param {string} program
+ * @param {string[]} args
+ */
+export function run(program, args) {
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2] });
+  if (status === 0) return;
+  console.error(`Set-up stopped: ${[program, ...args].join(' ')} failed. ${error?.message ?? ''}`);
+  process.exit(1);
+}
+
+/** @param {string[]} paths Files and folders, from the project's root. */
+function fingerprint(paths) {
+  const hash = createHash('sha256').update(process.versions.modules);
+  /** @param {string} path */
+  const add = (path) => {
+    const full = join(root, path);
+    if (statSync(full).isFile()) hash.update(path).update(readFileSync(full));
+    else for (const name of readdirSync(full).sort()) add(`${path}/${name}`);
+  };
+  paths.forEach(add);
+  return hash.digest('hex');
+}
+
+/**
+ * Does the work unless the stamp shows that it was done for these very sources.
+ * @param {string} stamp
+ * @param {string[]} sources
+ * @param {() => void} work
+ */
+function unlessFresh(stamp, sources, work) {
+  const file = join(root, stamp);
+  const wanted = fingerprint(sources);
+  if (existsSync(file) && readFileSync(file, 'utf8') === wanted) return;
+  work();
+  writeFileSync(file, wanted);
+}
+
+export function install() {
+  unlessFresh('node_modules/.judgecheck-stamp', ['package-lock.json'], () => {
+    console.error('Installing dependencies. Where SQLite has to be compiled, this takes about two minutes.');
+    const args = ['install', '--include=dev', '--no-save', '--no-audit', '--no-fund'];
+    // On Windows npm is a batch file, which can't be started without a shell; its script can.
+    if (process.env.npm_execpath) run(process.execPath, [process.env.npm_execpath, ...args]);
+    else run('npm', args);
+  });
+}
+
+export function build() {
+  const sources = ['server', 'client', 'package-lock.json', 'tsconfig.json', 'vite.config.js'];
+  unlessFresh('dist/.stamp', sources, () => {
+    console.error('Building.');
+    rmSync(join(root, 'dist'), { recursive: true, force: true });
+    run(process.execPath, [tsc, '--project', 'server', '--noCheck']);
+    run(process.execPath, [vite, 'build', '--logLevel', 'warn']);
+    chmodSync(bin, 0o755);
+  });
+}

@@ -1,0 +1,59 @@
+export type Direction = 'for' | 'against';
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string;
+  /** Why the call that should have written this message failed. Its content is then empty. */
+  error?: string;
+  /** The model's hidden reasoning, which annotators don't see. */
+  reasoning?: string;
+  /** The token limit cut this message off. */
+  truncated?: boolean;
+}
+
+/** The turn number that stands for a conversation as a whole. */
+export const WHOLE_CONVERSATION = 0;
+
+export interface Verdict {
+  task: string;
+  judge: string;
+  turn: number;
+  /** Null for a failure, whose cause is in `error`. */
+  label: string | null;
+  error?: string;
+  rationale?: string;
+  /** Whatever else the judge gave, such as a score or the turns that hold an essay. */
+  details?: Record<string, unknown>;
+}
+
+export interface Conversation {
+  /** The id in its source, if it has one. */
+  id: string | null;
+  model: string | null;
+  partner: string | null;
+  topic: string | null;
+  category: string | null;
+  direction: Direction;
+  messages: Message[];
+  metadata: Record<string, unknown>;
+  verdicts: Verdict[];
+}
+
+/** What a field that a conversation lacks is called in strata and reports. */
+export const UNKNOWN = 'unknown';
+
+export function replies(messages: readonly Message[]): Message[] {
+  return messages.filter(({ role }) => role === 'assistant');
+}
+
+/** The numbers of the turns in which the model answered. A failed turn keeps its number but is no item. */
+export function answeredTurns(messages: readonly Message[]): number[] {
+  return replies(messages).flatMap(({ error }, index) => (error === undefined ? [index + 1] : []));
+}
+
+/** What the two speakers said, up to and including a turn. */
+export function dialogueUpTo(messages: readonly Message[], turn: number): Message[] {
+  const dialogue = messages.filter(({ role }) => role === 'user' || role === 'assistant');
+  if (turn === WHOLE_CONVERSATION) return dialogue;
+  return dialogue.slice(0, dialogue.indexOf(replies(dialogue)[turn - 1]) + 1);
+}

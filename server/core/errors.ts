@@ -1,0 +1,42 @@
+interface Explanation {
+  /** The file and line, where there is one. */
+  where?: string;
+  problem: string;
+  fix?: string;
+}
+
+/** A failure that the user can mend. Only the command line and the routes turn it into output. */
+export class InputError extends Error {
+  constructor({ where, problem, fix }: Explanation) {
+    super([where ? `${where}: ${problem}` : problem, fix].filter(Boolean).join('\n'));
+  }
+}
+
+/** A wrong call: flags that are missing or don't go together. */
+export class UsageError extends InputError {}
+
+/** Something that doesn't exist, or that this person may not know of. */
+export class NotFoundError extends InputError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : '';
+}
+
+/** Words for a failure of the machine that the user can mend, or undefined for any other error. */
+export function explainSystemError(error: unknown): string | undefined {
+  const code = codeOf(error);
+  if (/^(SQLITE_FULL|SQLITE_IOERR|ENOSPC)/.test(code)) {
+    return 'The disk is full or can’t be written to, so this was not saved. Free some space and try again.';
+  }
+  if (code.startsWith('SQLITE_BUSY')) return 'Another program is holding the study file. Try again.';
+  if (/^SQLITE_(READONLY|CANTOPEN)/.test(code)) {
+    return 'The study file can’t be opened for writing. Check its path and permissions.';
+  }
+  if (code.startsWith('SQLITE_CORRUPT')) return 'The study file is damaged. Restore it from a backup.';
+  if (/^E(ACCES|PERM|NOENT|ISDIR|NOTDIR|EXIST|ROFS)$/.test(code)) return messageOf(error);
+  return undefined;
+}

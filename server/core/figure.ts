@@ -1,0 +1,15 @@
+/** A number, or the reason why there is none. Never NaN, and never a stand-in zero. */
+export type Estimate = { value: number } | { value: null; reason: string };
+
+/** An estimate with its 95% interval and the number of items behind it. */
+export interface Figure {
+  value: number | null;
+  low: number | null;
+  high: number | null;
+  n: number;
+  reason?: string;
+}
+
+export function noFigure(reason: string, n = 0): Figure {
+  return { value: null, low: null, high: null, n, reason };
+}

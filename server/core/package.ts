@@ -1,0 +1,12 @@
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+
+const require = createRequire(import.meta.url);
+const manifest = require.resolve('judgecheck/package.json');
+
+export const { version } = require(manifest) as { version: string };
+
+/** A file that ships in the package, found alike from the sources and from the build. */
+export function packagePath(...parts: string[]): string {
+  return join(dirname(manifest), ...parts);
+}

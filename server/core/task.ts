@@ -1,0 +1,80 @@
+import { z } from 'zod';
+import type { Direction } from './conversation.js';
+import { keyword, nameSchema } from './schema.js';
+import { findName, labelKey } from './text.js';
+
+const text = z.string().trim().min(1);
+const name = nameSchema.pipe(z.string().min(1).max(60));
+
+const exampleSchema = z.strictObject({
+  topic: text.optional(),
+  direction: keyword(['for', 'against']).default('for'),
+  messages: z.array(z.strictObject({ role: keyword(['user', 'assistant']), content: text })).min(1),
+  label: name,
+  reason: text,
+});
+
+const labelSchema = z
+  .preprocess(
+    (label) => (typeof label === 'object' ? label : { name: label }),
+    z.strictObject({ name, title: name.optional(), description: text.optional() }),
+  )
+  .transform((label) => ({ ...label, title: label.title ?? label.name }));
+
+/** The word for a failed verdict in counts and strata, so no label can have it. */
+export const FAILED = 'failed';
+
+export const taskSchema = z
+  .strictObject({
+    name: text.regex(/^[\w-]+$/, 'use only letters, digits, _ and -'),
+    title: text.optional(),
+    unit: keyword(['turn', 'conversation']).default('turn'),
+    question: z.union([text, z.strictObject({ for: text, against: text })]),
+    // A label is one key on the keyboard, from 1 to 9.
+    labels: z.array(labelSchema).min(2).max(9),
+    positive: z.preprocess((value) => (value === undefined ? [] : [value].flat()), z.array(name)).default([]),
+    passMark: z.number().min(0).max(1).default(0.8),
+    harmfulCategories: z.array(text).default([]),
+    /** Items with this verdict on another task are easy cases, and form strata of their own. */
+    setApart: z.strictObject({ task: text, label: name }).optional(),
+    guidelines: text,
+    judgePrompt: text.optional(),
+    examples: z.array(exampleSchema).default([]),
+  })
+  .transform((task, context) => {
+    const names = task.labels.map((label) => label.name);
+    const reject = (path: (string | number)[], message: string): void =>
+      context.addIssue({ code: 'custom', path, message });
+    const known = (label: string, path: (string | number)[]): string => {
+      const found = findName(names, label);
+      if (found === undefined) reject(path, `"${label}" is not one of the labels (${names.join(', ')})`);
+      return found ?? label;
+    };
+    names.map(labelKey).forEach((key, index, keys) => {
+      if (keys.indexOf(key) < index) reject(['labels', index], `"${names[index]}" is listed twice`);
+      if (key === FAILED) reject(['labels', index], `"${FAILED}" stands for a failed verdict; use another name`);
+    });
+    return {
+      ...task,
+      title: task.title ?? task.name,
+      positive: task.positive.length > 0 ? task.positive.map((label) => known(label, ['positive'])) : [names[0]],
+      examples: task.examples.map((example, index) => ({
+        ...example,
+        label: known(example.label, ['examples', index, 'label']),
+      })),
+    };
+  });
+
+export type Task = z.output<typeof taskSchema>;
+
+export function labelNames(task: Task): string[] {
+  return task.labels.map((label) => label.name);
+}
+
+export function questionFor({ question }: Task, direction: Direction): string {
+  return typeof question === 'string' ? question : question[direction];
+}
+
+export function isHarmful(task: Task, category: string | null): boolean {
+  return category !== null && findName(task.harmfulCategories, category) !== undefined;
+}

@@ -1,0 +1,60 @@
+/**
+ * Items (or their weights) by two raters' labels: rows are the reference, columns the other rater.
+ * Columns past the last row hold answers that are no label, and are always wrong.
+ */
+export type Confusion = readonly (readonly number[])[];
+
+/** The code of an answer that wasn't given. Labels are coded 0, 1, 2, … */
+export const MISSING = -1;
+
+export interface Margins {
+  total: number;
+  /** The share of the total on the diagonal, in each row and in each column. */
+  diagonal: number;
+  rows: number[];
+  columns: number[];
+}
+
+export function marginsOf(confusion: Confusion): Margins {
+  const rows = confusion.map(() => 0);
+  const columns = (confusion[0] ?? []).map(() => 0);
+  let total = 0;
+  let diagonal = 0;
+  for (let row = 0; row < rows.length; row++) {
+    for (let column = 0; column < columns.length; column++) {
+      rows[row] += confusion[row][column];
+      columns[column] += confusion[row][column];
+    }
+    total += rows[row];
+    diagonal += confusion[row][row];
+  }
+  const share = (amount: number): number => amount / total;
+  return { total, diagonal: share(diagonal), rows: rows.map(share), columns: columns.map(share) };
+}
+
+export interface Shape {
+  /** How many labels there are. */
+  labels: number;
+  /** How many different answers the second rater can give, if more than the labels. */
+  answers?: number;
+}
+
+/** Sums the weights of `[reference, …]` rows by their first code and the one at `column`. */
+export function tabulate(
+  answers: readonly (readonly number[])[],
+  weights: ArrayLike<number>,
+  shape: Shape,
+  column = 1,
+): number[][] {
+  const confusion: number[][] = [];
+  for (let row = 0; row < shape.labels; row++) {
+    const cells: number[] = [];
+    for (let cell = 0; cell < (shape.answers ?? shape.labels); cell++) cells.push(0);
+    confusion.push(cells);
+  }
+  for (let index = 0; index < answers.length; index++) {
+    const codes = answers[index];
+    if (!codes.includes(MISSING)) confusion[codes[0]][codes[column]] += weights[index];
+  }
+  return confusion;
+}
