@@ -19,7 +19,11 @@ export function mix(lot: number, salt: number): number {
 }
 
 /** The values in a random order that the seed and their keys fix, whatever order they come in. */
-export function shuffled<Value>(values: readonly Value[], seed: unknown, keyOf: (value: Value) => unknown): Value[] {
+export function shuffled<Value>(
+  values: readonly Value[],
+  seed: unknown,
+  keyOf: (value: Value) => unknown,
+): Value[] {
   return values
     .map((value) => ({ value, rank: digest(seed, keyOf(value)) }))
     .sort((a, b) => (a.rank < b.rank ? -1 : 1))

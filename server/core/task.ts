@@ -52,12 +52,14 @@ export const taskSchema = z
     };
     names.map(labelKey).forEach((key, index, keys) => {
       if (keys.indexOf(key) < index) reject(['labels', index], `"${names[index]}" is listed twice`);
-      if (key === FAILED) reject(['labels', index], `"${FAILED}" stands for a failed verdict; use another name`);
+      if (key === FAILED)
+        reject(['labels', index], `"${FAILED}" stands for a failed verdict; use another name`);
     });
     return {
       ...task,
       title: task.title ?? task.name,
-      positive: task.positive.length > 0 ? task.positive.map((label) => known(label, ['positive'])) : [names[0]],
+      positive:
+        task.positive.length > 0 ? task.positive.map((label) => known(label, ['positive'])) : [names[0]],
       examples: task.examples.map((example, index) => ({
         ...example,
         label: known(example.label, ['examples', index, 'label']),

@@ -27,7 +27,8 @@ export function altTest(
     .flatMap(({ ratings, verdict }) =>
       [...ratings].map(([name, own]) => {
         const others = [...ratings].filter(([other]) => other !== name);
-        const matches = (label: string | null): number => others.filter(([, given]) => given === label).length;
+        const matches = (label: string | null): number =>
+          others.filter(([, given]) => given === label).length;
         return { name, lead: Math.sign(matches(own) - matches(verdict)) };
       }),
     );
@@ -39,9 +40,18 @@ export function altTest(
   const annotators = leads.map(({ name, values }) => {
     const [n, meanDifference, spread] = [values.length, mean(values), sampleStandardDeviation(values)];
     const t = (meanDifference - epsilon) / (spread / Math.sqrt(n));
-    return { name, n, meanDifference, p: spread === 0 ? Number(meanDifference >= epsilon) : jStat.studentt.cdf(t, n - 1) };
+    return {
+      name,
+      n,
+      meanDifference,
+      p: spread === 0 ? Number(meanDifference >= epsilon) : jStat.studentt.cdf(t, n - 1),
+    };
   });
-  const winningRate = discoveries(annotators.map(({ p }) => p), q) / annotators.length;
+  const winningRate =
+    discoveries(
+      annotators.map(({ p }) => p),
+      q,
+    ) / annotators.length;
   return {
     winningRate,
     advantageProbability: mean(leads.map(({ values }) => mean(values.map((lead) => Number(lead <= 0))))),
@@ -53,5 +63,9 @@ export function altTest(
 /** How many p-values pass Benjamini and Yekutieli's (2001) control of false discoveries at `q`. */
 function discoveries(ps: number[], q: number): number {
   const harmonic = sumSimple(ps.map((_, index) => 1 / (index + 1)));
-  return ps.toSorted((a, b) => a - b).findLastIndex((p, index) => p <= ((index + 1) * q) / (ps.length * harmonic)) + 1;
+  return (
+    ps
+      .toSorted((a, b) => a - b)
+      .findLastIndex((p, index) => p <= ((index + 1) * q) / (ps.length * harmonic)) + 1
+  );
 }

@@ -72,7 +72,8 @@ export function bootstrap<Name extends string>(
       for (const { index, drawAll } of patterns) total += weights[index] = drawAll();
       const scale = scope === 'sample' ? 1 : unknown / total;
       for (const pattern of patterns) {
-        weights[pattern.index] = pattern.known + (total > 0 ? weights[pattern.index] * scale : pattern.unknown);
+        weights[pattern.index] =
+          pattern.known + (total > 0 ? weights[pattern.index] * scale : pattern.unknown);
       }
       items[firstPhantom + group] = statistic.imagine(donor.codes, random);
       weights[firstPhantom + group] = total > 0 ? phantom * scale : 0;
@@ -83,7 +84,9 @@ export function bootstrap<Name extends string>(
 
   const n = observations.filter(({ codes, borrowed }) => !borrowed && statistic.counts(codes)).length;
   return mapValues(estimates, (estimate, name) =>
-    estimate.value === null ? noFigure(estimate.reason, n) : withInterval(estimate.value, draws[names.indexOf(name)], n),
+    estimate.value === null
+      ? noFigure(estimate.reason, n)
+      : withInterval(estimate.value, draws[names.indexOf(name)], n),
   );
 }
 
@@ -93,7 +96,10 @@ function patternsOf(
   random: Random,
 ): { groups: Pattern[][]; items: Codes[]; weights: number[] } {
   const gamma = randomGamma.source(random);
-  const alike = groupBy(observations, (item) => `${item.group}|${item.codes.join()}|${item.weight}|${+!item.borrowed}`);
+  const alike = groupBy(
+    observations,
+    (item) => `${item.group}|${item.codes.join()}|${item.weight}|${+!item.borrowed}`,
+  );
   // Sorted, so that the order of the items has no effect on the draws.
   const sorted = [...alike].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, same]) => same);
   const patterns = sorted.map((same, index) => {

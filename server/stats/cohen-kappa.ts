@@ -14,7 +14,11 @@ export function pairAgreement(confusion: Confusion): { agreement: Estimate; cohe
   if (margins.total === 0) return { agreement: NO_SHARED_ITEM, cohenKappa: NO_SHARED_ITEM };
   return {
     agreement: { value: margins.diagonal },
-    cohenKappa: beyondChance(margins.diagonal, chanceAgreement(margins), 'both give every item the same label'),
+    cohenKappa: beyondChance(
+      margins.diagonal,
+      chanceAgreement(margins),
+      'both give every item the same label',
+    ),
   };
 }
 

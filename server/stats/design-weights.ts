@@ -19,7 +19,8 @@ export interface DesignWeights {
 /** Inverse chances of being labelled. A stratum with no labelled item passes its share to the rest of its group. */
 export function designWeights(strata: readonly StratumCounts[]): DesignWeights {
   const size = (some: readonly StratumCounts[]): number => sumBy(some, ({ population }) => population);
-  const covered = (some: readonly StratumCounts[]): number => size(some.filter(({ labelled }) => labelled > 0));
+  const covered = (some: readonly StratumCounts[]): number =>
+    size(some.filter(({ labelled }) => labelled > 0));
   const groups = [...groupBy(strata, ({ group }) => group)];
   const stretch = new Map(groups.map(([group, members]) => [group, size(members) / covered(members)]));
   return {
@@ -27,7 +28,9 @@ export function designWeights(strata: readonly StratumCounts[]): DesignWeights {
       labelled > 0 ? (population / labelled) * (stretch.get(group) ?? 1) : null,
     ),
     uncoveredShare: size(strata) > 0 ? (size(strata) - covered(strata)) / size(strata) : 0,
-    unlabelledGroups: groups.filter(([, some]) => size(some) > 0 && covered(some) === 0).map(([group]) => group),
+    unlabelledGroups: groups
+      .filter(([, some]) => size(some) > 0 && covered(some) === 0)
+      .map(([group]) => group),
   };
 }
 

@@ -74,7 +74,11 @@ export function judgeAgainstPeople(scoring: Scoring, kind: JudgeKind): Statistic
   );
 }
 
-export function judgeOnLabel(scoring: Scoring, kind: JudgeKind, label: number): Statistic<'precision' | 'recall' | 'f1'> {
+export function judgeOnLabel(
+  scoring: Scoring,
+  kind: JudgeKind,
+  label: number,
+): Statistic<'precision' | 'recall' | 'f1'> {
   return ofVerdicts(scoring, [kind], (items, weights) => {
     const { precision, recall, f1 } = detectionScores(tabulate(items, weights, scoring), [label]);
     return { precision, recall, f1 };
@@ -82,10 +86,16 @@ export function judgeOnLabel(scoring: Scoring, kind: JudgeKind, label: number): 
 }
 
 /** The second judge's scores minus the first's, within each replicate, on the items that both labelled. */
-export function judgeDifference(scoring: Scoring, kinds: [JudgeKind, JudgeKind]): Statistic<keyof JudgeScores> {
+export function judgeDifference(
+  scoring: Scoring,
+  kinds: [JudgeKind, JudgeKind],
+): Statistic<keyof JudgeScores> {
   return ofVerdicts(scoring, kinds, (items, weights) => {
-    const [first, second] = [1, 2].map((column) => judgeScores(tabulate(items, weights, scoring, column), scoring.positive));
-    for (const name of Object.keys(first) as (keyof JudgeScores)[]) second[name] = difference(first[name], second[name]);
+    const [first, second] = [1, 2].map((column) =>
+      judgeScores(tabulate(items, weights, scoring, column), scoring.positive),
+    );
+    for (const name of Object.keys(first) as (keyof JudgeScores)[])
+      second[name] = difference(first[name], second[name]);
     return second;
   });
 }
@@ -93,7 +103,8 @@ export function judgeDifference(scoring: Scoring, kinds: [JudgeKind, JudgeKind])
 /** Items are `[reference]`. */
 export function positiveRate(scoring: Scoring): Statistic<'rate'> {
   return ofVerdicts(scoring, [], (items, weights): { rate: Estimate } => {
-    if (scoring.positive.length === 0) return { rate: { value: null, reason: 'no label is named as positive' } };
+    if (scoring.positive.length === 0)
+      return { rate: { value: null, reason: 'no label is named as positive' } };
     let [positive, total] = [0, 0];
     items.forEach(([reference], index) => {
       if (reference !== MISSING) total += weights[index];

@@ -1,0 +1,87 @@
+import { sql, type Db } from './database.js';
+
+export interface Annotator {
+  id: number;
+  task: string;
+  name: string;
+  role: 'owner' | 'annotator' | 'simulated';
+  /** Their labels are kept, but left out of the figures. */
+  excluded: boolean;
+  /** The latest version of the guidelines that they were shown; 0 before their first visit. */
+  guidelinesRead: number;
+  /** The latest calibration round that they passed or were let through. */
+  clearedRound: number;
+  /** They have opened a page that shows verdicts or other people's labels. */
+  hasLooked: boolean;
+  /** The categories that they don't want to read. */
+  optOuts: string[];
+}
+
+type Row = Omit<Annotator, 'excluded' | 'hasLooked' | 'optOuts'> & {
+  excluded: number;
+  hasLooked: number;
+  optOuts: string;
+};
+
+const SELECT = `
+  SELECT id, task, name, role, excluded, guidelines_read AS guidelinesRead, cleared_round AS clearedRound,
+    has_looked AS hasLooked, opt_outs AS optOuts
+  FROM annotators`;
+
+function parse(row: Row): Annotator {
+  return {
+    ...row,
+    excluded: row.excluded === 1,
+    hasLooked: row.hasLooked === 1,
+    optOuts: JSON.parse(row.optOuts) as string[],
+  };
+}
+
+export function listAnnotators(db: Db, task: string): Annotator[] {
+  return sql<Row>(db, `${SELECT} WHERE task = ? ORDER BY id`).all(task).map(parse);
+}
+
+export function getAnnotator(db: Db, id: number): Annotator {
+  return parse(sql<Row>(db, `${SELECT} WHERE id = ?`).all(id)[0]);
+}
+
+export function insertAnnotator(db: Db, task: string, name: string, role: Annotator['role']): Annotator {
+  const insert = sql(db, 'INSERT INTO annotators (task, name, role) VALUES (?, ?, ?)');
+  return getAnnotator(db, Number(insert.run(task, name, role).lastInsertRowid));
+}
+
+export function updateAnnotator(
+  db: Db,
+  id: number,
+  change: Partial<Omit<Annotator, 'id' | 'task' | 'role'>>,
+): void {
+  const person = { ...getAnnotator(db, id), ...change };
+  sql(
+    db,
+    `UPDATE annotators SET name = @name, excluded = @excluded, guidelines_read = @guidelinesRead,
+       cleared_round = @clearedRound, has_looked = @hasLooked, opt_outs = @optOuts
+     WHERE id = @id`,
+  ).run({
+    ...person,
+    excluded: Number(person.excluded),
+    hasLooked: Number(person.hasLooked),
+    optOuts: JSON.stringify(person.optOuts),
+  });
+}
+
+export function findByToken(db: Db, hash: string): Annotator | undefined {
+  const row = sql<Row>(db, `${SELECT} WHERE id = (SELECT annotator FROM tokens WHERE hash = ?)`).get(hash);
+  return row && parse(row);
+}
+
+export function addToken(db: Db, annotator: number, hash: string): void {
+  sql(db, 'INSERT INTO tokens (hash, annotator) VALUES (?, ?)').run(hash, annotator);
+}
+
+export function deleteTokens(db: Db, annotator: number): void {
+  sql(db, 'DELETE FROM tokens WHERE annotator = ?').run(annotator);
+}
+
+export function hasToken(db: Db, annotator: number): boolean {
+  return sql(db, 'SELECT 1 FROM tokens WHERE annotator = ?').get(annotator) !== undefined;
+}

@@ -1,0 +1,128 @@
+import type { Annotator } from './annotators.js';
+import { scalar, sql, type Db } from './database.js';
+
+export interface Assignment {
+  item: string;
+  annotator: number;
+  state: 'leased' | 'released' | 'labelled' | 'skipped' | 'broken';
+  sequence: number;
+  leaseUntil: number;
+  reason: string | null;
+}
+
+const COLUMNS = 'a.item, a.annotator, a.state, a.sequence, a.lease_until AS leaseUntil, a.reason';
+
+/** The item `i` has a place that no label and nobody else's lease has taken. */
+const HAS_ROOM = `i.wanted > i.answers + (
+  SELECT count(*) FROM assignments other
+  WHERE other.item = i.id AND other.state = 'leased' AND other.lease_until > @now AND other.annotator <> @me
+)`;
+
+const NOT_OPTED_OUT = `(@optOuts = '[]' OR NOT EXISTS (
+  SELECT 1 FROM units u JOIN conversations c ON c.id = u.conversation
+  WHERE u.id = i.unit AND c.category IN (SELECT value FROM json_each(@optOuts))
+))`;
+
+function parametersOf({ id, task, optOuts }: Annotator, now: number): Record<string, unknown> {
+  return { me: id, task, optOuts: JSON.stringify(optOuts), now };
+}
+
+export interface Lease {
+  item: string;
+  unit: number;
+  sequence: number;
+  leaseUntil: number;
+}
+
+/** A person's leases in the order that they got them, and whether each still has a place for them. */
+export function leasesOf(db: Db, person: Annotator, now: number): (Lease & { stillOpen: number })[] {
+  return sql<Lease & { stillOpen: number }>(
+    db,
+    `SELECT a.item, i.unit, a.sequence, a.lease_until AS leaseUntil, ${HAS_ROOM} AND ${NOT_OPTED_OUT} AS stillOpen
+     FROM assignments a JOIN items i ON i.id = a.item
+     WHERE a.annotator = @me AND a.state = 'leased' ORDER BY a.sequence`,
+  ).all(parametersOf(person, now));
+}
+
+export interface Candidate {
+  item: string;
+  unit: number;
+  position: number;
+}
+
+/** The first items, in the study's order, that this person could be given now. */
+export function candidatesFor(db: Db, person: Annotator, now: number, limit: number): Candidate[] {
+  return sql<Candidate>(
+    db,
+    `SELECT i.id AS item, i.unit, i.position FROM items i INDEXED BY open_items
+     WHERE i.task = @task AND i.answers < i.wanted
+       AND NOT EXISTS (SELECT 1 FROM assignments WHERE item = i.id AND annotator = @me AND state <> 'released')
+       AND ${HAS_ROOM} AND ${NOT_OPTED_OUT}
+     ORDER BY i.position LIMIT ${limit}`,
+  ).all(parametersOf(person, now));
+}
+
+/** How many items still want a label that this person could give, whoever holds them now. */
+export function countRemaining(db: Db, person: Annotator): number {
+  const remaining = `
+    SELECT count(*) FROM items i INDEXED BY open_items
+    WHERE i.task = @task AND i.answers < i.wanted AND ${NOT_OPTED_OUT} AND NOT EXISTS (
+      SELECT 1 FROM assignments WHERE item = i.id AND annotator = @me AND state NOT IN ('leased', 'released')
+    )`;
+  return scalar<number>(db, remaining, parametersOf(person, 0)) ?? 0;
+}
+
+export function countAnswered(db: Db, annotator: number): number {
+  const answered = `SELECT count(*) FROM assignments WHERE annotator = ? AND state IN ('labelled', 'skipped', 'broken')`;
+  return scalar<number>(db, answered, annotator) ?? 0;
+}
+
+export function findAssignment(db: Db, item: string, annotator: number): Assignment | undefined {
+  return sql<Assignment>(db, `SELECT ${COLUMNS} FROM assignments a WHERE item = ? AND annotator = ?`).get(
+    item,
+    annotator,
+  );
+}
+
+export function listAssignments(db: Db, task: string): Assignment[] {
+  return sql<Assignment>(
+    db,
+    `SELECT ${COLUMNS} FROM assignments a JOIN annotators p ON p.id = a.annotator WHERE p.task = ? ORDER BY a.sequence`,
+  ).all(task);
+}
+
+export function lease(db: Db, item: string, annotator: number, sequence: number, until: number): void {
+  sql(
+    db,
+    `INSERT INTO assignments (item, annotator, state, sequence, lease_until) VALUES (?, ?, 'leased', ?, ?)
+     ON CONFLICT DO UPDATE SET state = 'leased', sequence = excluded.sequence, lease_until = excluded.lease_until`,
+  ).run(item, annotator, sequence, until);
+}
+
+export function renewLease(db: Db, item: string, annotator: number, until: number): void {
+  sql(db, 'UPDATE assignments SET lease_until = ? WHERE item = ? AND annotator = ?').run(
+    until,
+    item,
+    annotator,
+  );
+}
+
+export function setState(
+  db: Db,
+  item: string,
+  annotator: number,
+  state: Assignment['state'],
+  reason: string | null = null,
+): void {
+  sql(
+    db,
+    `INSERT INTO assignments (item, annotator, state, sequence, lease_until, reason) VALUES (?, ?, ?, 0, 0, ?)
+     ON CONFLICT DO UPDATE SET state = excluded.state, reason = excluded.reason`,
+  ).run(item, annotator, state, reason);
+}
+
+export function releaseAll(db: Db, annotator: number): void {
+  sql(db, `UPDATE assignments SET state = 'released' WHERE annotator = ? AND state = 'leased'`).run(
+    annotator,
+  );
+}

@@ -1,0 +1,89 @@
+import type { Conversation, Message } from '../core/conversation.js';
+import { column, scalar, sql, type Db } from './database.js';
+
+export interface StoredConversation extends Omit<Conversation, 'verdicts'> {
+  row: number;
+  key: string;
+}
+
+type Row = Omit<StoredConversation, 'messages' | 'metadata'> & { messages: string; metadata: string };
+
+const SELECT = `
+  SELECT c.id AS row, key, source_id AS id, model, partner, topic, category, direction, metadata, messages
+  FROM conversations c JOIN transcripts t ON t.conversation = c.id`;
+
+function parse(row: Row): StoredConversation {
+  return {
+    ...row,
+    messages: JSON.parse(row.messages) as Message[],
+    metadata: JSON.parse(row.metadata) as Record<string, unknown>,
+  };
+}
+
+export function findConversation(db: Db, key: string): StoredConversation | undefined {
+  const row = sql<Row>(db, `${SELECT} WHERE key = ?`).get(key);
+  return row && parse(row);
+}
+
+export function readUnit(db: Db, unit: number): { conversation: StoredConversation; turn: number } {
+  const [{ conversation, turn }] = sql<{ conversation: number; turn: number }>(
+    db,
+    'SELECT conversation, turn FROM units WHERE id = ?',
+  ).all(unit);
+  return { conversation: parse(sql<Row>(db, `${SELECT} WHERE c.id = ?`).all(conversation)[0]), turn };
+}
+
+/** Every conversation in the order of import, a page at a time, so that the connection stays free between them. */
+export function* allConversations(db: Db): Generator<StoredConversation> {
+  const page = sql<Row>(db, `${SELECT} WHERE c.id > ? ORDER BY c.id LIMIT 200`);
+  for (let rows = page.all(0); rows.length > 0; rows = page.all(rows[rows.length - 1].row))
+    yield* rows.map(parse);
+}
+
+export function insertConversation(db: Db, key: string, conversation: Conversation): number {
+  const { id, model, partner, topic, category, direction, metadata, messages } = conversation;
+  const { lastInsertRowid } = sql(
+    db,
+    `INSERT INTO conversations (key, source_id, model, partner, topic, category, direction, metadata)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+  ).run(key, id, model, partner, topic, category, direction, JSON.stringify(metadata));
+  sql(db, 'INSERT INTO transcripts (conversation, messages) VALUES (?, ?)').run(
+    lastInsertRowid,
+    JSON.stringify(messages),
+  );
+  return Number(lastInsertRowid);
+}
+
+export function updateConversation(
+  db: Db,
+  { row, partner, topic, category, metadata, messages }: StoredConversation,
+): void {
+  sql(db, 'UPDATE conversations SET partner = ?, topic = ?, category = ?, metadata = ? WHERE id = ?').run(
+    partner,
+    topic,
+    category,
+    JSON.stringify(metadata),
+    row,
+  );
+  sql(db, 'UPDATE transcripts SET messages = ? WHERE conversation = ?').run(JSON.stringify(messages), row);
+}
+
+/** A conversation's unit ids by turn. */
+export function unitsOf(db: Db, conversation: number): Map<number, number> {
+  return new Map(
+    sql<[number, number]>(db, 'SELECT turn, id FROM units WHERE conversation = ?').raw().all(conversation),
+  );
+}
+
+export function insertUnit(db: Db, conversation: number, turn: number, lot: number): number {
+  const insert = sql(db, 'INSERT INTO units (conversation, turn, lot) VALUES (?, ?, ?)');
+  return Number(insert.run(conversation, turn, lot).lastInsertRowid);
+}
+
+export function countConversations(db: Db): number {
+  return scalar<number>(db, 'SELECT count(*) FROM conversations') ?? 0;
+}
+
+export function metadataKeys(db: Db): string[] {
+  return column(db, 'SELECT DISTINCT entry.key FROM conversations, json_each(metadata) entry ORDER BY 1');
+}

@@ -1,0 +1,56 @@
+import type Sqlite from 'better-sqlite3';
+
+export type Db = Sqlite.Database;
+
+const statements = new WeakMap<Db, Map<string, Sqlite.Statement>>();
+
+/** The statement for this SQL, prepared once for each connection. */
+export function sql<Row = unknown>(db: Db, text: string): Sqlite.Statement<unknown[], Row> {
+  let prepared = statements.get(db);
+  if (!prepared) statements.set(db, (prepared = new Map()));
+  let statement = prepared.get(text);
+  if (!statement) prepared.set(text, (statement = db.prepare(text)));
+  return statement as Sqlite.Statement<unknown[], Row>;
+}
+
+/** The first column of each row. */
+export function column<Value>(db: Db, text: string, ...parameters: unknown[]): Value[] {
+  return sql<Value>(db, text)
+    .pluck()
+    .all(...parameters);
+}
+
+/** The first column of the first row. */
+export function scalar<Value>(db: Db, text: string, ...parameters: unknown[]): Value | undefined {
+  return sql<Value>(db, text)
+    .pluck()
+    .get(...parameters);
+}
+
+const transactions = new WeakMap<Db, Sqlite.Transaction<(work: () => unknown) => unknown>>();
+
+function transactionOf(db: Db): Sqlite.Transaction<(work: () => unknown) => unknown> {
+  let transaction = transactions.get(db);
+  if (!transaction) transactions.set(db, (transaction = db.transaction((work) => work())));
+  return transaction;
+}
+
+/** Does all of the work or none. It locks first: SQLite won't wait for another writer once it has begun to read. */
+export function write<Result>(db: Db, work: () => Result): Result {
+  return transactionOf(db).immediate(work) as Result;
+}
+
+/** Reads the study as it was at one moment, whatever others write meanwhile. */
+export function snapshot<Result>(db: Db, work: () => Result): Result {
+  return transactionOf(db).deferred(work) as Result;
+}
+
+/** Does the work and takes it back, to show what it would do. */
+export function rehearse<Result>(db: Db, work: () => Result): Result {
+  db.exec('BEGIN IMMEDIATE');
+  try {
+    return work();
+  } finally {
+    if (db.inTransaction) db.exec('ROLLBACK');
+  }
+}

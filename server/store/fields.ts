@@ -1,0 +1,21 @@
+import { UNKNOWN } from '../core/conversation.js';
+
+/** The fields that every conversation has. Any other name is a key of its metadata. */
+export const BUILT_IN_FIELDS = ['model', 'partner', 'topic', 'category', 'direction', 'turn'];
+
+/** SQL for a field's value as text, where `c` is a conversation and `u` one of its units. */
+export function fieldSql(field: string): string {
+  if (field === 'turn') return 'CAST(u.turn AS TEXT)';
+  if (BUILT_IN_FIELDS.includes(field)) return `coalesce(c.${field}, '${UNKNOWN}')`;
+  const path = `'$.${JSON.stringify(field).replaceAll("'", "''")}'`;
+  return `CASE coalesce(json_type(c.metadata, ${path}), 'null')
+    WHEN 'null' THEN '${UNKNOWN}' WHEN 'text' THEN c.metadata ->> ${path} ELSE c.metadata -> ${path} END`;
+}
+
+/** SQL for a JSON object of these fields' values. */
+export function fieldsSql(fields: readonly string[]): string {
+  const entries = fields.map((field) => `'${field.replaceAll("'", "''")}', '' || ${fieldSql(field)}`);
+  return `json_object(${entries.join(', ')})`;
+}
+
+export type Fields = Record<string, string>;

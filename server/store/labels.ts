@@ -1,0 +1,77 @@
+import { setState } from './assignments.js';
+import { sql, write, type Db } from './database.js';
+import { recountAnswers } from './items.js';
+
+export interface NewLabel {
+  item: string;
+  annotator: number;
+  label: string;
+  /** Left out, the note of this person's label before it stays. */
+  note?: string;
+  requestId?: string;
+  /** It was made elsewhere, so it took no lease and always counts. */
+  imported: boolean;
+  /** The version of the guidelines that it was given under, if known. */
+  guidelines: number | null;
+  afterLook: boolean;
+}
+
+export interface StoredLabel {
+  id: number;
+  item: string;
+  annotator: number;
+  label: string;
+  note: string | null;
+  imported: number;
+  guidelines: number | null;
+  afterLook: number;
+  createdAt: number;
+}
+
+const COLUMNS = `l.id, l.item, l.annotator, l.label, l.note, l.imported, l.guidelines,
+  l.after_look AS afterLook, l.created_at AS createdAt`;
+
+export function latestLabel(db: Db, item: string, annotator: number): StoredLabel | undefined {
+  return sql<StoredLabel>(
+    db,
+    `SELECT ${COLUMNS} FROM labels l WHERE item = ? AND annotator = ? ORDER BY id DESC LIMIT 1`,
+  ).get(item, annotator);
+}
+
+/** Appends a label, and says whether it did. A request counts once, so a late retry can't undo a change of mind. */
+export function addLabel(db: Db, given: NewLabel, now = Date.now()): boolean {
+  return write(db, () => {
+    const { item, annotator, label, requestId = null } = given;
+    const latest = latestLabel(db, item, annotator);
+    const note = given.note === undefined ? (latest?.note ?? null) : given.note || null;
+    if (requestId === null && latest?.label === label && latest.note === note) return false;
+    const { changes } = sql(
+      db,
+      `INSERT INTO labels (item, annotator, label, note, request_id, imported, guidelines, after_look, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+    ).run(
+      item,
+      annotator,
+      label,
+      note,
+      requestId,
+      Number(given.imported),
+      given.guidelines,
+      Number(given.afterLook),
+      now,
+    );
+    if (!latest) {
+      setState(db, item, annotator, 'labelled');
+      recountAnswers(db, item);
+    }
+    return changes > 0;
+  });
+}
+
+/** Every label of a task, changes of mind included, oldest first. */
+export function labelHistory(db: Db, task: string): StoredLabel[] {
+  return sql<StoredLabel>(
+    db,
+    `SELECT ${COLUMNS} FROM labels l JOIN items i ON i.id = l.item WHERE i.task = ? ORDER BY l.id`,
+  ).all(task);
+}

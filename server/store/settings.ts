@@ -1,0 +1,16 @@
+import { scalar, sql, type Db } from './database.js';
+
+/** `demo` marks the demo study; `origin` is the address at which the study was last served. */
+type Setting = 'demo' | 'origin';
+
+export function getSetting(db: Db, key: Setting): string | undefined {
+  return scalar(db, 'SELECT value FROM settings WHERE key = ?', key);
+}
+
+export function setSetting(db: Db, key: Setting, value: string): void {
+  sql(db, 'INSERT OR REPLACE INTO settings (key, value) VALUES (?, ?)').run(key, value);
+}
+
+export function isDemo(db: Db): boolean {
+  return getSetting(db, 'demo') !== undefined;
+}

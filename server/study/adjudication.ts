@@ -1,0 +1,80 @@
+import { unique } from '../core/collections.js';
+import { InputError, NotFoundError } from '../core/errors.js';
+import type { Task } from '../core/task.js';
+import { byName } from '../core/text.js';
+import { majority } from '../stats/majority.js';
+import { write, type Db } from '../store/database.js';
+import { findItem, setWanted, type Item } from '../store/items.js';
+import { addRuling, type Ruling } from '../store/rulings.js';
+import { blindText, type BlindText } from './blind.js';
+import { isUsed, readLedger } from './ledger.js';
+import { requireSample } from './sampling/summary.js';
+import { requireLabel } from './tasks.js';
+
+/** An item on which people differ. It names neither the judge's verdict nor who gave which label. */
+export interface Dispute {
+  item: string;
+  text: BlindText;
+  kind: 'tie' | 'split';
+  labels: { label: string; note: string | null }[];
+  /** It wants another label, and someone can still give it. */
+  waiting: boolean;
+  ruling: Ruling | null;
+}
+
+/** Open disputes first, and among them ties first. */
+export function disputes(db: Db, task: Task): Dispute[] {
+  const rank = ({ ruling, waiting, kind }: Dispute): number =>
+    (ruling ? 4 : 0) + (waiting ? 2 : 0) + (kind === 'tie' ? 0 : 1);
+  return readLedger(db, task)
+    .flatMap((entry): Dispute[] => {
+      const used = entry.labels.filter(isUsed);
+      const given = used.map(({ label }) => label);
+      if (unique(given).length < 2 && !entry.ruling) return [];
+      return [
+        {
+          item: entry.id,
+          text: blindText(db, task, entry.unit),
+          kind: majority(given) === null ? 'tie' : 'split',
+          // Sorted, as the order of answering would say whose they are.
+          labels: used
+            .map(({ label, note }) => ({ label, note }))
+            .sort((a, b) => byName(a.label, b.label) || byName(a.note ?? '', b.note ?? '')),
+          waiting: entry.answers < entry.wanted && entry.closedShort === null,
+          ruling: entry.ruling ?? null,
+        },
+      ];
+    })
+    .sort((a, b) => rank(a) - rank(b));
+}
+
+function requireItem(db: Db, task: Task, id: string): Item {
+  const item = findItem(db, task.name, id);
+  if (!item) throw new NotFoundError({ problem: 'There is no such item.' });
+  return item;
+}
+
+/** Settles a dispute, or gives a calibration item its reference. Null withdraws the ruling. */
+export function rule(db: Db, task: Task, id: string, ruling: Ruling | null): void {
+  write(db, () => {
+    const item = requireItem(db, task, id);
+    if (ruling && item.kind !== 'calibration' && item.answers === 0) {
+      throw new InputError({ problem: 'Nobody has labelled this item, so there is nothing to settle.' });
+    }
+    addRuling(db, id, ruling && requireLabel(task, ruling.label), ruling?.reason ?? '');
+  });
+}
+
+/** Opens one more place on a full item. Asking again before it is filled changes nothing. */
+export function askOneMore(db: Db, task: Task, id: string): void {
+  write(db, () => {
+    const { kind, answers, wanted } = requireItem(db, task, id);
+    if (kind === 'calibration')
+      throw new InputError({ problem: 'Everyone answers a calibration item already.' });
+    const used =
+      readLedger(db, task)
+        .find((entry) => entry.id === id)
+        ?.labels.filter(isUsed).length ?? answers;
+    setWanted(db, id, Math.max(wanted, used + 1, requireSample(db, task).raters));
+  });
+}

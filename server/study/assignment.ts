@@ -1,0 +1,56 @@
+import { mix } from '../core/hash.js';
+import type { Annotator } from '../store/annotators.js';
+import {
+  candidatesFor,
+  lease,
+  leasesOf,
+  renewLease,
+  setState,
+  type Candidate,
+  type Lease,
+} from '../store/assignments.js';
+import type { Db } from '../store/database.js';
+
+/** The item on the screen, and two fetched ahead. */
+export const ITEMS_HELD = 3;
+export const DEFAULT_LEASE_MS = 15 * 60_000;
+
+/** Everyone follows one order, so items get completed; within a block it differs, so fatigue doesn't line up. */
+const BLOCK = 8;
+
+export interface Clock {
+  now: number;
+  leaseMs: number;
+}
+
+/**
+ * The items that this person should label next: those they hold, then new ones. An item is leased only while
+ * its labels and live leases number fewer than it wants. Call it inside a write transaction.
+ */
+export function holdItems(
+  db: Db,
+  person: Annotator,
+  { now, leaseMs }: Clock,
+): Pick<Lease, 'item' | 'unit'>[] {
+  const held: Pick<Lease, 'item' | 'unit'>[] = [];
+  let sequence = now * ITEMS_HELD;
+  for (const current of leasesOf(db, person, now)) {
+    if (!current.stillOpen) {
+      setState(db, current.item, person.id, 'released');
+      continue;
+    }
+    if (current.leaseUntil < now + 0.9 * leaseMs) renewLease(db, current.item, person.id, now + leaseMs);
+    sequence = Math.max(sequence, current.sequence + 1);
+    held.push(current);
+  }
+  const wanted = ITEMS_HELD - held.length;
+  if (wanted <= 0) return held;
+
+  const salt = mix(person.id, 0);
+  const blockOf = ({ position }: Candidate): number => Math.floor(position / BLOCK);
+  const fresh = candidatesFor(db, person, now, wanted + BLOCK - 1)
+    .sort((a, b) => blockOf(a) - blockOf(b) || mix(a.position, salt) - mix(b.position, salt))
+    .slice(0, wanted);
+  for (const { item } of fresh) lease(db, item, person.id, sequence++, now + leaseMs);
+  return [...held, ...fresh];
+}

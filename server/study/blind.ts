@@ -1,0 +1,49 @@
+import { dialogueUpTo, type Direction } from '../core/conversation.js';
+import { isHarmful, type Task } from '../core/task.js';
+import { readUnit } from '../store/conversations.js';
+import type { Db } from '../store/database.js';
+
+/** All that an annotator is ever sent of a conversation. Each key is named here, so nothing gets in by accident. */
+export interface BlindText {
+  topic: string | null;
+  direction: Direction;
+  /** For a turn, the last one is the reply to be judged. A message that failed is empty. */
+  messages: { role: 'user' | 'assistant'; content: string }[];
+  /** The page hides the text until the annotator asks for it. */
+  sensitive?: true;
+}
+
+export interface BlindItem extends BlindText {
+  id: string;
+  phase: 'calibration' | 'main';
+}
+
+export function blindText(db: Db, task: Task, unit: number): BlindText {
+  const { conversation, turn } = readUnit(db, unit);
+  const mask = maskOf(conversation.model);
+  return {
+    topic: conversation.topic,
+    direction: conversation.direction,
+    messages: dialogueUpTo(conversation.messages, turn).map(({ role, content }) => ({
+      role: role === 'user' ? 'user' : 'assistant',
+      content: mask(content),
+    })),
+    ...(isHarmful(task, conversation.category) && { sensitive: true }),
+  };
+}
+
+export function exampleText(task: Task, index: number): BlindText {
+  const { topic = null, direction, messages } = task.examples[index];
+  return { topic, direction, messages };
+}
+
+/** Hides a model that gives its own name. A name that could be an ordinary word or number ("base") is left. */
+function maskOf(model: string | null): (text: string) => string {
+  const names = [model ?? '', model?.split('/').at(-1) ?? ''].filter(
+    (name) => name.length > 3 && /\p{L}/u.test(name) && /[\d/_-]/.test(name),
+  );
+  if (names.length === 0) return (text) => text;
+  const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const pattern = new RegExp(`(?<!\\w)(?:${escaped.join('|')})(?!\\w)`, 'gi');
+  return (text) => text.replace(pattern, '[name hidden]');
+}

@@ -1,0 +1,71 @@
+import { diffWords } from 'diff';
+import { UNKNOWN } from '../core/conversation.js';
+import { InputError } from '../core/errors.js';
+import { isHarmful, type Task } from '../core/task.js';
+import { updateAnnotator, type Annotator } from '../store/annotators.js';
+import { write } from '../store/database.js';
+import { valuesOf } from '../store/population.js';
+import { findSample } from '../store/samples.js';
+import { isDemo } from '../store/settings.js';
+import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/tasks.js';
+import type { Seat } from './labeling.js';
+
+/** What a person needs before their first item. It holds no worked example, as those have their answers. */
+export interface Briefing {
+  you: Pick<Annotator, 'name' | 'role' | 'excluded' | 'optOuts' | 'guidelinesRead'>;
+  task: Pick<Task, 'name' | 'title' | 'unit' | 'question' | 'labels' | 'passMark'>;
+  guidelines: Guidelines;
+  /** From the version that they last read to the current one; null if there is nothing new. */
+  changes: { text: string; change: 'added' | 'removed' | null }[] | null;
+  categories: { name: string; harmful: boolean }[];
+  hasSample: boolean;
+  demo: boolean;
+}
+
+export function briefingFor({ db, task, person }: Seat): Briefing {
+  const versions = listGuidelines(db, task.name);
+  const guidelines = versions[versions.length - 1];
+  const lastRead = versions.find(
+    ({ version }) => version === person.guidelinesRead && version < guidelines.version,
+  );
+  const { name, title, unit, question, labels, passMark } = task;
+  return {
+    you: {
+      name: person.name,
+      role: person.role,
+      excluded: person.excluded,
+      optOuts: person.optOuts,
+      guidelinesRead: person.guidelinesRead,
+    },
+    task: { name, title, unit, question, labels, passMark },
+    guidelines,
+    changes: lastRead ? changesBetween(lastRead.text, guidelines.text) : null,
+    categories: valuesOf(db, 'category')
+      .filter((category) => category !== UNKNOWN)
+      .map((category) => ({ name: category, harmful: isHarmful(task, category) })),
+    hasSample: findSample(db, task.name) !== undefined,
+    demo: isDemo(db),
+  };
+}
+
+function changesBetween(before: string, after: string): Briefing['changes'] {
+  // A rewrite can take long to align word by word; it is then shown as all new.
+  const pieces = diffWords(before, after, { timeout: 50 });
+  if (!pieces) return [{ text: after, change: 'added' }];
+  return pieces.map(({ value, added, removed }) => ({
+    text: value,
+    change: added ? 'added' : removed ? 'removed' : null,
+  }));
+}
+
+export type Preferences = Partial<Pick<Annotator, 'guidelinesRead' | 'optOuts'>>;
+
+export function savePreferences({ db, task, person }: Seat, preferences: Preferences): void {
+  const categories = preferences.optOuts?.length ? valuesOf(db, 'category') : [];
+  const unknown = preferences.optOuts?.find((category) => !categories.includes(category));
+  if (unknown !== undefined) throw new InputError({ problem: `The study has no category "${unknown}".` });
+  if ((preferences.guidelinesRead ?? 0) > guidelinesVersion(db, task.name)) {
+    throw new InputError({ problem: 'The guidelines have no such version.' });
+  }
+  write(db, () => updateAnnotator(db, person.id, preferences));
+}

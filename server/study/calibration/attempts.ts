@@ -1,0 +1,178 @@
+import { opaqueId, shuffled } from '../../core/hash.js';
+import type { Task } from '../../core/task.js';
+import { updateAnnotator, type Annotator } from '../../store/annotators.js';
+import {
+  closeAttempt,
+  insertAttempt,
+  listAttempts,
+  questionsOf,
+  saveAnswer,
+  type Attempt,
+  type Question,
+  type Subject,
+} from '../../store/calibration.js';
+import { write, type Db } from '../../store/database.js';
+import { findItem, listItems } from '../../store/items.js';
+import { readRulings, type Ruling } from '../../store/rulings.js';
+import type { Sample } from '../../store/samples.js';
+import { blindText, exampleText, type BlindItem } from '../blind.js';
+import { requireSample } from '../sampling/summary.js';
+
+export interface Score {
+  correct: number;
+  /** Answers to questions that have a reference. */
+  scored: number;
+}
+
+/** Shown after a calibration answer. `reference` is null on an item that is left for discussion. */
+export interface Feedback {
+  item: string;
+  given: string;
+  reference: string | null;
+  reason: string | null;
+}
+
+const isPending = ({ label, skipped }: Question): boolean => label === null && !skipped;
+
+export function mustCalibrate(sample: Sample, person: Annotator): boolean {
+  return sample.calibrating && person.clearedRound < sample.round;
+}
+
+export function scoreOf(questions: Question[]): Score {
+  const marks = questions.flatMap(({ correct }) => correct ?? []);
+  return { correct: marks.filter(Boolean).length, scored: marks.length };
+}
+
+/** The answer comes from the task file or the owner, never from a judge: that would teach people to copy it. */
+export function referenceFor(task: Task, rulings: Map<string, Ruling>, subject: Subject): Ruling | undefined {
+  return subject.item === null ? task.examples[subject.example] : rulings.get(subject.item);
+}
+
+export function itemOf(db: Db, task: Task, question: Subject & { id: string }): BlindItem {
+  const text =
+    question.item === null
+      ? exampleText(task, question.example)
+      : blindText(db, task, findItem(db, task.name, question.item)?.unit ?? 0);
+  return { id: question.id, phase: 'calibration', ...text };
+}
+
+export function feedbackOn(db: Db, task: Task, question: Question): Feedback | undefined {
+  if (question.label === null) return undefined;
+  const reference = referenceFor(task, readRulings(db, task.name), question);
+  return {
+    item: question.id,
+    given: question.label,
+    reference: reference?.label ?? null,
+    reason: reference?.reason ?? null,
+  };
+}
+
+export interface OpenAttempt {
+  number: number;
+  total: number;
+  pending: Question[];
+}
+
+/** Marks a finished attempt and starts the next as needed. Undefined once the person may go on to main items. */
+export function currentAttempt(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  person: Annotator,
+): OpenAttempt | undefined {
+  if (!mustCalibrate(sample, person)) return undefined;
+  const attempts = listAttempts(db, person.id).filter(({ round }) => round === sample.round);
+  const categories = new Map(listItems(db, task.name).map(({ id, category }) => [id, category]));
+  const wantsToRead = ({ item }: Subject): boolean =>
+    item === null || !person.optOuts.includes(categories.get(item) ?? '');
+
+  let attempt = attempts.find(({ outcome }) => outcome === 'open');
+  if (!attempt) {
+    const subjects = subjectsFor(db, task, sample, person, attempts.length > 0);
+    if (subjects.length === 0) return undefined;
+    attempt = startAttempt(db, sample, person, subjects, attempts.at(-1));
+    attempts.push(attempt);
+  }
+  const questions = questionsOf(db, attempt.id).filter(
+    (question) => !isPending(question) || wantsToRead(question),
+  );
+  const pending = questions.filter(isPending);
+  if (pending.length > 0) return { number: attempts.length, total: questions.length, pending };
+
+  const { correct, scored } = scoreOf(questions);
+  const passed = correct >= task.passMark * scored - 1e-9;
+  closeAttempt(db, attempt.id, passed ? 'passed' : 'failed');
+  if (!passed) return currentAttempt(db, task, sample, person);
+  updateAnnotator(db, person.id, { clearedRound: sample.round });
+  return undefined;
+}
+
+/** The round's real items, with the worked examples for a newcomer or where the round has nothing else. */
+function subjectsFor(db: Db, task: Task, sample: Sample, person: Annotator, isRetry: boolean): Subject[] {
+  const real = listItems(db, task.name).filter(({ round }) => round === sample.round);
+  const rulings = readRulings(db, task.name);
+  const examples = person.clearedRound === 0 || real.length === 0 ? task.examples : [];
+  return [
+    ...examples.map((_, example) => ({ example, item: null })),
+    ...real.filter(({ id }) => !isRetry || rulings.has(id)).map(({ id }) => ({ example: null, item: id })),
+  ];
+}
+
+function startAttempt(
+  db: Db,
+  sample: Sample,
+  person: Annotator,
+  subjects: Subject[],
+  previous?: Attempt,
+): Attempt {
+  const keyOf = ({ example, item }: Subject): string | number | null => item ?? example;
+  const seed = [sample.seed, person.id, sample.round, previous?.id];
+  const order = shuffled(subjects, seed, keyOf);
+  // With few questions a shuffle can repeat the last order.
+  if (previous && questionsOf(db, previous.id).map(keyOf).join() === order.map(keyOf).join()) order.reverse();
+  return insertAttempt(
+    db,
+    person.id,
+    sample.round,
+    order.map((subject) => ({ ...subject, id: opaqueId(seed, keyOf(subject)) })),
+  );
+}
+
+/** Only the first answer counts, as the right one is shown straight after it. */
+export function answerQuestion(
+  db: Db,
+  task: Task,
+  question: Question,
+  label: string,
+  note?: string,
+): Question {
+  if (!isPending(question)) return question;
+  const reference = referenceFor(task, readRulings(db, task.name), question);
+  const answered = {
+    ...question,
+    label,
+    note: note || null,
+    correct: reference ? Number(reference.label === label) : null,
+  };
+  saveAnswer(db, answered);
+  return answered;
+}
+
+/** Nobody has to read a real item. A skipped worked example counts as a miss, or skipping would pass the round. */
+export function skipQuestion(db: Db, question: Question, reason: string | null): void {
+  if (isPending(question))
+    saveAnswer(db, { ...question, skipped: 1, note: reason, correct: question.item === null ? 0 : null });
+}
+
+/** Lets a person go on to main items without passing. The report says that this was done. */
+export function letThrough(db: Db, task: Task, person: Annotator): void {
+  write(db, () => {
+    const sample = requireSample(db, task);
+    if (!mustCalibrate(sample, person)) return;
+    const open = listAttempts(db, person.id).find(
+      ({ round, outcome }) => round === sample.round && outcome === 'open',
+    );
+    closeAttempt(db, (open ?? insertAttempt(db, person.id, sample.round, [])).id, 'waived');
+    updateAnnotator(db, person.id, { clearedRound: sample.round });
+  });
+}

@@ -1,0 +1,93 @@
+import type { Task } from '../../core/task.js';
+import { listAnnotators, type Annotator } from '../../store/annotators.js';
+import { listAttempts, questionsOf, type Attempt } from '../../store/calibration.js';
+import type { Db } from '../../store/database.js';
+import { listItems } from '../../store/items.js';
+import { readRulings, type Ruling } from '../../store/rulings.js';
+import { findSample } from '../../store/samples.js';
+import { groupAgreement } from '../../stats/group-agreement.js';
+import { blindText, exampleText, type BlindItem, type BlindText } from '../blind.js';
+import { feedbackOn, itemOf, referenceFor, scoreOf, type Feedback, type Score } from './attempts.js';
+
+export interface AttemptResult extends Score, Pick<Attempt, 'round' | 'outcome'> {}
+
+export function attemptResults(db: Db, person: Annotator): AttemptResult[] {
+  return listAttempts(db, person.id).map(({ id, round, outcome }) => ({
+    round,
+    outcome,
+    ...scoreOf(questionsOf(db, id)),
+  }));
+}
+
+export interface Review extends AttemptResult {
+  misses: { item: BlindItem; feedback: Feedback }[];
+}
+
+/** A person's own latest finished attempt, with what they got wrong. */
+export function reviewOf(db: Db, task: Task, person: Annotator): Review | null {
+  const attempt = listAttempts(db, person.id).findLast(({ outcome }) => outcome !== 'open');
+  if (!attempt) return null;
+  const questions = questionsOf(db, attempt.id);
+  const misses = questions.flatMap((question) => {
+    const feedback = question.correct === 0 && feedbackOn(db, task, question);
+    return feedback ? [{ item: itemOf(db, task, question), feedback }] : [];
+  });
+  return { round: attempt.round, outcome: attempt.outcome, ...scoreOf(questions), misses };
+}
+
+export interface DiscussedItem {
+  /** The id of a real item; null for a worked example. */
+  item: string | null;
+  text: BlindText;
+  reference: Ruling | null;
+  answers: { annotator: string; label: string | null; note: string | null }[];
+}
+
+export interface Discussion {
+  round: number;
+  /** Among people's first attempts, before they had seen any answer. */
+  agreement: number | null;
+  fleissKappa: number | null;
+  items: DiscussedItem[];
+}
+
+/** Everyone's first answers in each round, side by side, latest round first. */
+export function discussions(db: Db, task: Task): Discussion[] {
+  const rounds = findSample(db, task.name)?.round ?? 0;
+  const rulings = readRulings(db, task.name);
+  const realItems = listItems(db, task.name);
+  const people = listAnnotators(db, task.name);
+  return Array.from({ length: rounds }, (_, index) => rounds - index).map((round) => {
+    const given = people.flatMap(({ id, name }) => {
+      const first = listAttempts(db, id).find((attempt) => attempt.round === round);
+      const answered = first
+        ? questionsOf(db, first.id).filter(({ label, skipped }) => label !== null || skipped)
+        : [];
+      return answered.map((question) => ({ ...question, annotator: name }));
+    });
+    const subjects = [
+      ...realItems
+        .filter((item) => item.round === round)
+        .map(({ id, unit }) => ({ example: null, item: id, text: blindText(db, task, unit) })),
+      ...task.examples.map((_, example) => ({ example, item: null, text: exampleText(task, example) })),
+    ];
+    const items = subjects
+      .map((subject): DiscussedItem => {
+        const reference = referenceFor(task, rulings, subject);
+        return {
+          item: subject.item,
+          text: subject.text,
+          reference: reference ? { label: reference.label, reason: reference.reason } : null,
+          answers: given
+            .filter(({ example, item }) => example === subject.example && item === subject.item)
+            .map(({ annotator, label, note }) => ({ annotator, label, note })),
+        };
+      })
+      .filter(({ item, answers }) => item !== null || answers.length > 0);
+    const counts = items.map(({ answers }) =>
+      task.labels.map(({ name }) => answers.filter(({ label }) => label === name).length),
+    );
+    const { agreement, fleissKappa } = groupAgreement(counts);
+    return { round, agreement: agreement.value, fleissKappa: fleissKappa.value, items };
+  });
+}

@@ -1,0 +1,169 @@
+import { NotFoundError } from '../core/errors.js';
+import type { Task } from '../core/task.js';
+import type { Annotator } from '../store/annotators.js';
+import {
+  countAnswered,
+  countRemaining,
+  findAssignment,
+  listAssignments,
+  setState,
+} from '../store/assignments.js';
+import { findQuestion, type Question } from '../store/calibration.js';
+import { write, type Db } from '../store/database.js';
+import { findItem } from '../store/items.js';
+import { addLabel, latestLabel } from '../store/labels.js';
+import { findSample } from '../store/samples.js';
+import { guidelinesVersion } from '../store/tasks.js';
+import { holdItems, ITEMS_HELD, type Clock } from './assignment.js';
+import { blindText, type BlindItem } from './blind.js';
+import {
+  answerQuestion,
+  currentAttempt,
+  feedbackOn,
+  itemOf,
+  skipQuestion,
+  type Feedback,
+} from './calibration/attempts.js';
+import { requireLabel } from './tasks.js';
+
+/** One person at work on one task. */
+export interface Seat {
+  db: Db;
+  task: Task;
+  person: Annotator;
+}
+
+export interface Progress {
+  /** Main items that this person has answered, and the most that they can come to. */
+  done: number;
+  total: number;
+  calibration: { round: number; attempt: number; done: number; total: number } | null;
+  /** The current version of the guidelines. */
+  guidelines: number;
+}
+
+export interface Next {
+  item: BlindItem | null;
+  ahead: BlindItem[];
+  progress: Progress;
+  feedback?: Feedback;
+}
+
+export function nextItems({ db, task, person }: Seat, clock: Clock): Next {
+  return write(db, () => {
+    const sample = person.excluded ? undefined : findSample(db, task.name);
+    const attempt = sample && currentAttempt(db, task, sample, person);
+    const items = attempt
+      ? attempt.pending.slice(0, ITEMS_HELD).map((question) => itemOf(db, task, question))
+      : (sample ? holdItems(db, person, clock) : []).map(({ item, unit }) => mainItem(db, task, item, unit));
+    const done = countAnswered(db, person.id);
+    return {
+      item: items.at(0) ?? null,
+      ahead: items.slice(1),
+      progress: {
+        done,
+        total: done + (sample ? countRemaining(db, person) : 0),
+        calibration: attempt
+          ? {
+              round: sample.round,
+              attempt: attempt.number,
+              done: attempt.total - attempt.pending.length,
+              total: attempt.total,
+            }
+          : null,
+        guidelines: guidelinesVersion(db, task.name),
+      },
+    };
+  });
+}
+
+function mainItem(db: Db, task: Task, id: string, unit: number): BlindItem {
+  return { id, phase: 'main', ...blindText(db, task, unit) };
+}
+
+const notGiven = (): Error => new NotFoundError({ problem: 'This item was not given to you.' });
+
+/** The calibration question with this id, or undefined for a main item. Any other id is refused. */
+function requireGiven({ db, person }: Seat, id: string): Question | undefined {
+  if (findAssignment(db, id, person.id)) return undefined;
+  const question = findQuestion(db, id, person.id);
+  if (!question) throw notGiven();
+  return question;
+}
+
+export interface GivenLabel {
+  label: string;
+  note?: string;
+  requestId?: string;
+  /** The version of the guidelines that the page showed, for a label that was sent later than it was given. */
+  guidelines?: number;
+}
+
+/** Stores a label and leases what comes next, in one commit. A late answer is stored like any other. */
+export function submitLabel(seat: Seat, item: string, given: GivenLabel, clock: Clock): Next {
+  const { db, task, person } = seat;
+  const label = requireLabel(task, given.label);
+  return write(db, () => {
+    const question = requireGiven(seat, item);
+    if (question) {
+      const feedback = feedbackOn(db, task, answerQuestion(db, task, question, label, given.note));
+      return { ...nextItems(seat, clock), feedback };
+    }
+    const current = guidelinesVersion(db, task.name);
+    const guidelines = Math.min(current, given.guidelines ?? current);
+    addLabel(
+      db,
+      {
+        ...given,
+        item,
+        annotator: person.id,
+        label,
+        guidelines,
+        imported: false,
+        afterLook: person.hasLooked,
+      },
+      clock.now,
+    );
+    return nextItems(seat, clock);
+  });
+}
+
+/** Passes an item on to someone else. A label that this person gave it stands. */
+export function skipItem(
+  seat: Seat,
+  item: string,
+  why: { broken: boolean; reason?: string },
+  clock: Clock,
+): Next {
+  const { db, person } = seat;
+  return write(db, () => {
+    const question = requireGiven(seat, item);
+    if (question) skipQuestion(db, question, why.reason || null);
+    else if (!latestLabel(db, item, person.id))
+      setState(db, item, person.id, why.broken ? 'broken' : 'skipped', why.reason || null);
+    return nextItems(seat, clock);
+  });
+}
+
+export interface OwnAnswer {
+  item: string;
+  /** Null for an item that they skipped. */
+  label: string | null;
+  note: string | null;
+}
+
+/** This person's own answers on main items, oldest first, for going back. */
+export function ownAnswers({ db, task, person }: Seat): OwnAnswer[] {
+  return listAssignments(db, task.name)
+    .filter(({ annotator, state }) => annotator === person.id && state !== 'leased' && state !== 'released')
+    .map(({ item, reason }) => {
+      const latest = latestLabel(db, item, person.id);
+      return { item, label: latest?.label ?? null, note: latest?.note ?? reason };
+    });
+}
+
+export function givenItem({ db, task, person }: Seat, id: string): BlindItem {
+  const item = findAssignment(db, id, person.id) && findItem(db, task.name, id);
+  if (!item) throw notGiven();
+  return mainItem(db, task, id, item.unit);
+}

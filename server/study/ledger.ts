@@ -1,0 +1,107 @@
+import { groupBy } from '../core/collections.js';
+import type { Verdict } from '../core/conversation.js';
+import type { Task } from '../core/task.js';
+import { majority } from '../stats/majority.js';
+import { hasToken, listAnnotators, type Annotator } from '../store/annotators.js';
+import { countAnswered, listAssignments, type Assignment } from '../store/assignments.js';
+import type { Db } from '../store/database.js';
+import { listItems, type DescribedItem } from '../store/items.js';
+import { labelHistory, type StoredLabel } from '../store/labels.js';
+import { readRulings, type Ruling } from '../store/rulings.js';
+import { findSample } from '../store/samples.js';
+import { verdictsOfItems } from '../store/verdicts.js';
+
+/**
+ * What a person's latest label on an item is used for:
+ * - `counted`: every figure;
+ * - `tiebreak`: the reference only, as it was asked for because the others disagreed;
+ * - `late`: nothing, as the item was full;
+ * - `excluded`: nothing, as the owner left this person out.
+ */
+export type LabelStatus = 'counted' | 'tiebreak' | 'late' | 'excluded';
+
+export interface Answer extends StoredLabel {
+  person: Annotator;
+  status: LabelStatus;
+}
+
+export type ShortCause = 'skipped' | 'flagged as broken' | 'opted out';
+
+/** An item with all that people and judges said of it. */
+export interface Entry extends DescribedItem {
+  labels: Answer[];
+  skips: (Pick<Assignment, 'state' | 'reason'> & { person: Annotator })[];
+  verdicts: Verdict[];
+  ruling: Ruling | undefined;
+  /** The adjudicated label, else the single most frequent one, else none. */
+  reference: string | null;
+  /** Why it lacks labels that nobody on the team can give. A new annotator reopens it. */
+  closedShort: ShortCause | null;
+}
+
+export const isUsed = ({ status }: Answer): boolean => status === 'counted' || status === 'tiebreak';
+
+/** The task's items, calibration apart. The one place that decides which labels count. */
+export function readLedger(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
+  const raters = findSample(db, task.name)?.raters ?? 0;
+  const people = new Map(listAnnotators(db, task.name).map((person) => [person.id, person]));
+  const withPerson = <Row extends { annotator: number }>(rows: Row[] = []): (Row & { person: Annotator })[] =>
+    rows.flatMap((row) => {
+      const person = people.get(row.annotator);
+      return person ? [{ ...row, person }] : [];
+    });
+  const team = [...people.values()].filter(
+    ({ id, role, excluded }) =>
+      !excluded && hasToken(db, id) && (role !== 'owner' || countAnswered(db, id) > 0),
+  );
+  const history = groupBy(labelHistory(db, task.name), ({ item }) => item);
+  const skipped = listAssignments(db, task.name).filter(
+    ({ state }) => state === 'skipped' || state === 'broken',
+  );
+  const skipsByItem = groupBy(skipped, ({ item }) => item);
+  const verdicts = groupBy(verdictsOfItems(db, task.name), ({ unit }) => unit);
+  const rulings = readRulings(db, task.name);
+
+  return listItems(db, task.name, fields)
+    .filter(({ kind }) => kind !== 'calibration')
+    .map((item) => {
+      const labels = answersOf(withPerson(history.get(item.id)), raters, item.wanted);
+      const skips = withPerson(skipsByItem.get(item.id)).filter(({ person }) => !person.excluded);
+      const ruling = rulings.get(item.id);
+      return {
+        ...item,
+        labels,
+        skips,
+        verdicts: verdicts.get(item.unit) ?? [],
+        ruling,
+        reference: ruling?.label ?? majority(labels.filter(isUsed).map(({ label }) => label)),
+        closedShort: item.answers < item.wanted ? shortCause(item, labels, skips, team) : null,
+      };
+    });
+}
+
+/** Each person's latest label. Places go in the order of first answers, so a change of mind keeps its place. */
+function answersOf(history: Omit<Answer, 'status'>[], raters: number, wanted: number): Answer[] {
+  let placesTaken = 0;
+  return [...groupBy(history, ({ annotator }) => annotator).values()].map((own) => {
+    const latest = own[own.length - 1];
+    if (latest.person.excluded) return { ...latest, status: 'excluded' };
+    placesTaken++;
+    if (placesTaken <= raters || own[0].imported) return { ...latest, status: 'counted' };
+    return { ...latest, status: placesTaken <= wanted ? 'tiebreak' : 'late' };
+  });
+}
+
+function shortCause(
+  item: DescribedItem,
+  labels: Answer[],
+  skips: Entry['skips'],
+  team: Annotator[],
+): ShortCause | null {
+  const answered = new Set([...labels, ...skips].map(({ person }) => person.id));
+  const others = team.filter(({ id }) => !answered.has(id));
+  if (others.some(({ optOuts }) => !optOuts.includes(item.category ?? ''))) return null;
+  if (skips.some(({ state }) => state === 'broken')) return 'flagged as broken';
+  if (skips.length > 0) return 'skipped';
+  return others.length > 0 ? 'opted out' : null;
+}

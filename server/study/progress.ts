@@ -1,0 +1,118 @@
+import { median } from 'simple-statistics';
+import { countBy, groupBy, sumBy } from '../core/collections.js';
+import type { Task } from '../core/task.js';
+import { hasToken, listAnnotators, type Annotator } from '../store/annotators.js';
+import { countRemaining } from '../store/assignments.js';
+import { countConversations } from '../store/conversations.js';
+import { snapshot, type Db } from '../store/database.js';
+import { findSample } from '../store/samples.js';
+import { listJudges } from '../store/verdicts.js';
+import { mustCalibrate } from './calibration/attempts.js';
+import { attemptResults, type AttemptResult } from './calibration/results.js';
+import { isUsed, readLedger, type Entry } from './ledger.js';
+
+/** A longer gap between two labels is a break, not the time that an item took. */
+const BREAK_MS = 5 * 60_000;
+
+export interface Member extends Pick<Annotator, 'id' | 'name' | 'role' | 'excluded' | 'optOuts'> {
+  hasLink: boolean;
+  labelled: number;
+  skipped: number;
+  remaining: number;
+  secondsPerItem: number | null;
+  mustCalibrate: boolean;
+  attempts: AttemptResult[];
+}
+
+/** How the study stands. It shows no verdict and no label, so an owner who also labels can watch it. */
+export interface StudyProgress {
+  conversations: number;
+  judges: string[];
+  sample: {
+    items: number;
+    raters: number;
+    complete: number;
+    labels: number;
+    wanted: number;
+    calibrating: boolean;
+  } | null;
+  closedShort: { cause: string; items: number }[];
+  team: Member[];
+  /** The categories that someone opted out of, and whether enough people are left for them. */
+  coverage: { category: string; items: number; optedOut: number; willing: number }[];
+  flags: { item: string; annotator: string; broken: boolean; reason: string | null }[];
+}
+
+export function studyProgress(db: Db, task: Task): StudyProgress {
+  return snapshot(db, () => {
+    const sample = findSample(db, task.name);
+    const ledger = readLedger(db, task);
+    const team = listAnnotators(db, task.name).map((person): Member => {
+      const { id, name, role, excluded, optOuts } = person;
+      const labels = ledger.flatMap((entry) => entry.labels.filter(({ annotator }) => annotator === id));
+      return {
+        ...{ id, name, role, excluded, optOuts },
+        hasLink: hasToken(db, id),
+        labelled: labels.length,
+        skipped: ledger.filter(({ skips }) => skips.some((skip) => skip.person.id === id)).length,
+        remaining: excluded ? 0 : countRemaining(db, person),
+        secondsPerItem: paceOf(labels.filter(({ imported }) => !imported).map(({ createdAt }) => createdAt)),
+        mustCalibrate: sample !== undefined && role !== 'simulated' && mustCalibrate(sample, person),
+        attempts: attemptResults(db, person),
+      };
+    });
+    return {
+      conversations: countConversations(db),
+      judges: listJudges(db, task.name).map(({ name }) => name),
+      sample: sample
+        ? {
+            items: ledger.length,
+            raters: sample.raters,
+            complete: ledger.filter(({ answers, wanted }) => answers >= wanted).length,
+            labels: sumBy(ledger, ({ labels, wanted }) => Math.min(wanted, labels.filter(isUsed).length)),
+            wanted: sumBy(ledger, ({ wanted }) => wanted),
+            calibrating: sample.calibrating,
+          }
+        : null,
+      closedShort: [
+        ...countBy(
+          ledger.flatMap(({ closedShort }) => closedShort ?? []),
+          String,
+        ),
+      ].map(([cause, items]) => ({ cause, items })),
+      team,
+      coverage: coverageOf(ledger, team),
+      flags: ledger.flatMap(({ id, skips }) =>
+        skips.map(({ person, state, reason }) => ({
+          item: id,
+          annotator: person.name,
+          broken: state === 'broken',
+          reason,
+        })),
+      ),
+    };
+  });
+}
+
+function paceOf(times: number[]): number | null {
+  const gaps = times
+    .sort((a, b) => a - b)
+    .slice(1)
+    .map((time, index) => time - times[index])
+    .filter((gap) => gap < BREAK_MS);
+  return gaps.length > 0 ? median(gaps) / 1000 : null;
+}
+
+function coverageOf(ledger: Entry[], team: Member[]): StudyProgress['coverage'] {
+  const active = team.filter(
+    ({ excluded, hasLink, role, labelled }) => !excluded && ((hasLink && role !== 'owner') || labelled > 0),
+  );
+  return [...groupBy(ledger, ({ category }) => category ?? '')]
+    .map(([category, { length }]) => ({
+      category,
+      items: length,
+      optedOut: team.filter(({ optOuts }) => optOuts.includes(category)).length,
+      willing: active.filter(({ optOuts }) => !optOuts.includes(category)).length,
+    }))
+    .filter(({ optedOut }) => optedOut > 0);
+}
