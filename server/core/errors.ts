@@ -7,8 +7,15 @@ interface Explanation {
 
 /** A failure that the user can mend. Only the command line and the routes turn it into output. */
 export class InputError extends Error {
+  readonly where: string | undefined;
+  /** The problem and its fix, without the place. */
+  readonly explanation: string;
+
   constructor({ where, problem, fix }: Explanation) {
-    super([where ? `${where}: ${problem}` : problem, fix].filter(Boolean).join('\n'));
+    const explanation = fix ? `${problem}\n${fix}` : problem;
+    super(where ? `${where}: ${explanation}` : explanation);
+    this.where = where;
+    this.explanation = explanation;
   }
 }
 

@@ -113,3 +113,14 @@ export function positiveRate(scoring: Scoring): Statistic<'rate'> {
     return { rate: ratio(positive, total, 'no item has a reference') };
   });
 }
+
+/** Items are `[the other raters' majority, one rater's label]`. */
+export function raterAgainstOthers(scoring: Scoring): Statistic<keyof JudgeScores> {
+  return {
+    ...judgeAgainstPeople(scoring, 'other'),
+    imagine(_donor, random) {
+      const majority = anyLabel(scoring.labels, random);
+      return [majority, ...imagineRatings(1, scoring.labels, majority, random)];
+    },
+  };
+}

@@ -87,3 +87,7 @@ export function countConversations(db: Db): number {
 export function metadataKeys(db: Db): string[] {
   return column(db, 'SELECT DISTINCT entry.key FROM conversations, json_each(metadata) entry ORDER BY 1');
 }
+
+export function mostTurns(db: Db): number {
+  return scalar<number | null>(db, 'SELECT max(turn) FROM units') ?? 0;
+}

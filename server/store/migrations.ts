@@ -9,6 +9,7 @@ export const migrations: Migration[] = [
     name: '001 conversations, samples and labels',
     sql: `
       CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+      INSERT INTO settings VALUES ('id', lower(hex(randomblob(16))));
 
       CREATE TABLE sources (sha256 TEXT PRIMARY KEY, name TEXT NOT NULL) STRICT;
 

@@ -1,7 +1,7 @@
 import { scalar, sql, type Db } from './database.js';
 
-/** `demo` marks the demo study; `origin` is the address at which the study was last served. */
-type Setting = 'demo' | 'origin';
+/** `id` tells studies apart, `demo` marks the demo, and `origin` is where the study was last served. */
+type Setting = 'id' | 'demo' | 'origin';
 
 export function getSetting(db: Db, key: Setting): string | undefined {
   return scalar(db, 'SELECT value FROM settings WHERE key = ?', key);

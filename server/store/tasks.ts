@@ -43,3 +43,15 @@ export function addGuidelines(db: Db, task: string, text: string): void {
     text,
   );
 }
+
+const parsed = new Map<string, { definition: string; task: Task }>();
+
+/** A task that a foreign key guarantees. Every request needs one, so it is parsed only when it has changed. */
+export function storedTask(db: Db, name: string): Task {
+  const [definition] = column<string>(db, 'SELECT definition FROM tasks WHERE name = ?', name);
+  const known = parsed.get(name);
+  if (known?.definition === definition) return known.task;
+  const task = JSON.parse(definition) as Task;
+  parsed.set(name, { definition, task });
+  return task;
+}

@@ -1,12 +1,13 @@
 import { diffWords } from 'diff';
 import { UNKNOWN } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
+import { opaqueId } from '../core/hash.js';
 import { isHarmful, type Task } from '../core/task.js';
 import { updateAnnotator, type Annotator } from '../store/annotators.js';
 import { write } from '../store/database.js';
 import { valuesOf } from '../store/population.js';
 import { findSample } from '../store/samples.js';
-import { isDemo } from '../store/settings.js';
+import { getSetting, isDemo } from '../store/settings.js';
 import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/tasks.js';
 import type { Seat } from './labeling.js';
 
@@ -18,6 +19,8 @@ export interface Briefing {
   /** From the version that they last read to the current one; null if there is nothing new. */
   changes: { text: string; change: 'added' | 'removed' | null }[] | null;
   categories: { name: string; harmful: boolean }[];
+  /** Names this person in this study, so that unsent labels outlive a reissued link. */
+  outbox: string;
   hasSample: boolean;
   demo: boolean;
 }
@@ -43,6 +46,7 @@ export function briefingFor({ db, task, person }: Seat): Briefing {
     categories: valuesOf(db, 'category')
       .filter((category) => category !== UNKNOWN)
       .map((category) => ({ name: category, harmful: isHarmful(task, category) })),
+    outbox: opaqueId(getSetting(db, 'id'), person.id),
     hasSample: findSample(db, task.name) !== undefined,
     demo: isDemo(db),
   };

@@ -91,3 +91,19 @@ export function discussions(db: Db, task: Task): Discussion[] {
     return { round, agreement: agreement.value, fleissKappa: fleissKappa.value, items };
   });
 }
+
+/** The real items of every round, with no one's answers, for the owner to give references. */
+export function calibrationItems(
+  db: Db,
+  task: Task,
+): (Omit<DiscussedItem, 'answers'> & { item: string; round: number | null })[] {
+  const rulings = readRulings(db, task.name);
+  return listItems(db, task.name)
+    .filter(({ kind }) => kind === 'calibration')
+    .map(({ id, unit, round }) => ({
+      item: id,
+      round,
+      text: blindText(db, task, unit),
+      reference: rulings.get(id) ?? null,
+    }));
+}

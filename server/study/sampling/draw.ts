@@ -2,6 +2,7 @@ import { sumBy, unique } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { FAILED, labelNames, type Task } from '../../core/task.js';
 import { byName, count, findName, listed } from '../../core/text.js';
+import { countConversations } from '../../store/conversations.js';
 import { rehearse, write, type Db } from '../../store/database.js';
 import { listItems, moveToStratum, setWanted } from '../../store/items.js';
 import { countUnits, readCells, setApartGroup, UNJUDGED, type Cell } from '../../store/population.js';
@@ -204,4 +205,9 @@ function resolveWhere(cells: Cell[], fields: string[], typedValues: string[][]):
   const where = Object.fromEntries(entries);
   if (cells.some((cell) => matches(cell.fields, where))) return where;
   throw new InputError({ problem: 'No item matches all of the --where conditions together.' });
+}
+
+/** Draws if there are conversations and no sample. One that exists changes only as far as the options ask. */
+export function ensureSample(db: Db, task: Task, options: SampleOptions): DrawResult | undefined {
+  return countConversations(db) > 0 ? drawSample(db, task, options) : undefined;
 }

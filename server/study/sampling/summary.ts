@@ -1,11 +1,11 @@
 import { countBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import type { Task } from '../../core/task.js';
+import { labelNames, type Task } from '../../core/task.js';
 import type { Db } from '../../store/database.js';
-import type { Fields } from '../../store/fields.js';
 import { listItems } from '../../store/items.js';
 import { findSample, listStrata, type Sample } from '../../store/samples.js';
 import { listJudges, verdictsOfItems } from '../../store/verdicts.js';
+import { gridOf } from './grid.js';
 import { stratumName } from './strata.js';
 
 export interface SampleSummary {
@@ -13,14 +13,8 @@ export interface SampleSummary {
   by: string[];
   seed: string;
   raters: number;
-  strata: {
-    name: string;
-    population: number;
-    drawn: number;
-    group: string;
-    fields: Fields;
-    qualifiers: string[];
-  }[];
+  strata: { name: string; population: number; drawn: number; group: string }[];
+  grid: { columns: string[]; rows: string[][] };
   items: {
     id: string;
     conversation: string;
@@ -55,19 +49,19 @@ export function summariseSample(db: Db, task: Task): SampleSummary {
   const drawn = countBy(items, ({ stratum }) => stratum);
   const verdicts = verdictsOfItems(db, task.name).filter((verdict) => verdict.judge === judge);
   const judgeLabels = new Map(verdicts.map(({ unit, label }) => [unit, label]));
+  const counts = strata.map((stratum) => ({
+    name: stratumName(stratum),
+    population: stratum.population,
+    drawn: drawn.get(stratum.id) ?? 0,
+    group: stratum.group,
+  }));
   return {
     judge,
     by: sample.fields,
     seed: sample.seed,
     raters: sample.raters,
-    strata: strata.map((stratum) => ({
-      name: stratumName(stratum),
-      population: stratum.population,
-      drawn: drawn.get(stratum.id) ?? 0,
-      group: stratum.group,
-      fields: Object.fromEntries(stratum.fixed),
-      qualifiers: stratum.qualifiers,
-    })),
+    strata: counts,
+    grid: gridOf(counts, labelNames(task)),
     items: items.map(({ id, conversation, turn, model, category, unit, stratum }) => ({
       id,
       conversation,

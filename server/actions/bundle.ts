@@ -1,0 +1,35 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { strToU8, zipSync } from 'fflate';
+import { mapValues } from '../core/collections.js';
+import type { Task } from '../core/task.js';
+import { bundleOf, type Bundle } from '../report/bundle.js';
+import { buildReport } from '../report/report.js';
+import type { Report } from '../report/types.js';
+import type { Db } from '../store/database.js';
+import { readLabelTable } from '../study/label-table.js';
+import { textsCsv } from './export.js';
+
+export function studyBundle(
+  db: Db,
+  task: Task,
+  options: { by?: string[]; includeText?: boolean } = {},
+): { report: Report; bundle: Bundle } {
+  const table = readLabelTable(db, task, options.by);
+  const report = buildReport(table);
+  return {
+    report,
+    bundle: { ...bundleOf(report, table), ...(options.includeText && { 'texts.csv': textsCsv(db, task) }) },
+  };
+}
+
+export function writeBundle(bundle: Bundle, folder: string): void {
+  for (const [path, content] of Object.entries(bundle)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  }
+}
+
+export function zipBundle(bundle: Bundle): Uint8Array {
+  return zipSync(mapValues(bundle, (content) => strToU8(content)));
+}

@@ -1,0 +1,82 @@
+import type { Task } from '../core/task.js';
+import { conversationLine } from '../formats/conversations.js';
+import { toCsv } from '../formats/csv.js';
+import { labelsCsv } from '../formats/labels/study-labels.js';
+import { allConversations } from '../store/conversations.js';
+import { snapshot, type Db } from '../store/database.js';
+import { verdictsOfConversation } from '../store/verdicts.js';
+import { readLedger } from '../study/ledger.js';
+import { labelledEntries, reviewed, type ReviewedItem } from '../study/review.js';
+import { requireSample } from '../study/sampling/summary.js';
+
+const replyOf = ({ text }: ReviewedItem): string =>
+  text.messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n');
+
+export const EXPORTS = {
+  labels(db: Db, task: Task): Iterable<string> {
+    requireSample(db, task);
+    return [labelsCsv(snapshot(db, () => readLedger(db, task)))];
+  },
+
+  *conversations(db: Db): Iterable<string> {
+    for (const conversation of allConversations(db)) {
+      yield conversationLine({ ...conversation, verdicts: verdictsOfConversation(db, conversation.row) });
+    }
+  },
+
+  /** A row for each judge and item on which the judge's label isn't the reference. */
+  disagreements(db: Db, task: Task): Iterable<string> {
+    const rows = labelledEntries(db, task).flatMap((entry) =>
+      entry.verdicts
+        .filter(({ label }) => label !== null && entry.reference !== null && label !== entry.reference)
+        .map(({ judge, label, rationale }) => {
+          const item = reviewed(db, task, entry);
+          const labels = item.labels
+            .map((given) => `${given.annotator}: ${given.label}${given.note ? ` (${given.note})` : ''}`)
+            .join('\n');
+          return [
+            entry.id,
+            entry.reference,
+            judge,
+            label,
+            rationale,
+            labels,
+            entry.conversation,
+            entry.turn || null,
+            entry.model,
+            entry.category,
+            item.text.topic,
+            replyOf(item),
+          ];
+        }),
+    );
+    return [
+      toCsv(
+        [
+          'item',
+          'reference',
+          'judge',
+          'verdict',
+          'rationale',
+          'labels',
+          'conversation',
+          'turn',
+          'model',
+          'category',
+          'topic',
+          'text',
+        ],
+        rows,
+      ),
+    ];
+  },
+};
+
+/** The labelled items' text, which the bundle holds only when asked. */
+export function textsCsv(db: Db, task: Task): string {
+  const items = labelledEntries(db, task).map((entry) => reviewed(db, task, entry));
+  return toCsv(
+    ['item', 'topic', 'direction', 'text'],
+    items.map((item) => [item.id, item.text.topic, item.text.direction, replyOf(item)]),
+  );
+}

@@ -1,0 +1,118 @@
+import { groupBy } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { labelNames, type Task } from '../core/task.js';
+import { count, findName, fold } from '../core/text.js';
+import { twoAnswers } from '../formats/labels/answers.js';
+import type { LabelFlags } from '../formats/labels/label-table.js';
+import { readLabelRows, type LabelRow } from '../formats/labels/study-labels.js';
+import { write, type Db } from '../store/database.js';
+import { listItems, setWanted } from '../store/items.js';
+import { addLabel } from '../store/labels.js';
+import { addRuling, readRulings } from '../store/rulings.js';
+import { requireSample } from '../study/sampling/summary.js';
+import { changePerson, ensurePerson } from '../study/team.js';
+
+const MOST_LISTED = 20;
+
+export interface LabelImport {
+  /** Labels in the files, and those of them that the study didn't have. */
+  labels: number;
+  added: number;
+  /** Rows with no label. */
+  empty: number;
+  annotators: string[];
+}
+
+/** Adds labels made elsewhere: all of them, or none and a list of what is wrong. */
+export async function importLabels(
+  db: Db,
+  task: Task,
+  paths: string[],
+  flags: LabelFlags = {},
+): Promise<LabelImport> {
+  const { raters } = requireSample(db, task);
+  const { rows, empty } = await readLabelRows(paths, flags);
+  return write(db, () => {
+    const items = new Map(
+      listItems(db, task.name).flatMap((item) => (item.kind === 'calibration' ? [] : [[item.id, item]])),
+    );
+    const checked = checkRows(task, rows, new Set(items.keys()), flags.map ?? []);
+    const rulings = readRulings(db, task.name);
+    const result: LabelImport = { labels: checked.length, added: 0, empty, annotators: [] };
+
+    const people = new Map(
+      [...groupBy(checked, ({ annotator }) => fold(annotator))].map(([key, [first]]) => [
+        key,
+        ensurePerson(db, task, first.annotator),
+      ]),
+    );
+    for (const { item, annotator, text, note, status, ruling } of checked) {
+      const person = people.get(fold(annotator));
+      if (!person) continue;
+      // An exported label that was late or broke a tie takes its place in the queue again, and so its status.
+      const imported = status === 'counted' || status === 'excluded';
+      result.added += Number(
+        addLabel(db, {
+          item,
+          annotator: person.id,
+          label: text,
+          note,
+          imported,
+          guidelines: null,
+          afterLook: false,
+        }),
+      );
+      if (status === 'excluded' && !person.excluded)
+        changePerson(db, Object.assign(person, { excluded: true }), { excluded: true });
+      if (ruling && rulings.get(item)?.label !== ruling.label) {
+        addRuling(db, item, ruling.label, ruling.reason);
+        rulings.set(item, ruling);
+      }
+    }
+    for (const [item, { length }] of groupBy(
+      checked.filter(({ status }) => status === 'tiebreak'),
+      ({ item }) => item,
+    )) {
+      setWanted(db, item, Math.max(items.get(item)?.wanted ?? 0, raters + length));
+    }
+    return { ...result, annotators: [...people.values()].map(({ name }) => name) };
+  });
+}
+
+/** The rows with their labels spelled as in the task, and each person's answer once. */
+function checkRows(task: Task, rows: LabelRow[], items: Set<string>, map: [string, string][]): LabelRow[] {
+  const problems: string[] = [];
+  const spelled = (where: string, typed: string): string => {
+    const text = map.find(([from]) => findName([from], typed))?.[1] ?? typed;
+    const label =
+      findName(labelNames(task), text) ?? task.labels.find(({ title }) => findName([title], text))?.name;
+    if (label === undefined)
+      problems.push(
+        `${where}: "${typed}" is not a label of the task "${task.name}" (${labelNames(task).join(', ')}).`,
+      );
+    return label ?? typed;
+  };
+  const answers = new Map<string, LabelRow>();
+  for (const given of rows) {
+    const { where, item, annotator, ruling } = given;
+    const row = {
+      ...given,
+      text: spelled(where, given.text),
+      ruling: ruling && { ...ruling, label: spelled(where, ruling.label) },
+    };
+    if (!items.has(item)) problems.push(`${where}: "${item}" is not an item of the sample.`);
+    if (annotator === '') problems.push(`${where}: this label has no annotator.`);
+    const key = `${item} ${fold(annotator)}`;
+    const earlier = answers.get(key) ?? row;
+    if (earlier.text !== row.text)
+      problems.push(twoAnswers(annotator, item, earlier, row).message.split('\n')[0]);
+    answers.set(key, earlier);
+  }
+  if (problems.length === 0) return [...answers.values()];
+  const more =
+    problems.length > MOST_LISTED ? [`…and ${count(problems.length - MOST_LISTED, 'more problem')}.`] : [];
+  throw new InputError({
+    problem: [...problems.slice(0, MOST_LISTED), ...more].join('\n'),
+    fix: 'Nothing was imported. Correct these rows, or rename a label with --map FROM=TO. `judgecheck sample --json` lists the items.',
+  });
+}

@@ -1,0 +1,50 @@
+// Work that takes long enough to hold up a label, and so runs in a thread with its own connection.
+import type { Task } from '../core/task.js';
+import type { Report } from '../report/types.js';
+import type { Db } from '../store/database.js';
+import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
+import type { ImportResult } from './import-logs.js';
+
+export const jobs = {
+  async report(db: Db, task: Task): Promise<Report> {
+    const { studyReport } = await import('./report.js');
+    return studyReport(db, task);
+  },
+
+  async bundle(db: Db, task: Task, options: { includeText: boolean }): Promise<Uint8Array> {
+    const { studyBundle, zipBundle } = await import('./bundle.js');
+    return zipBundle(studyBundle(db, task, options).bundle);
+  },
+
+  async sample(
+    db: Db,
+    task: Task,
+    { preview, ...options }: SampleOptions & { preview: boolean },
+  ): Promise<DrawResult> {
+    const { drawSample, previewSample } = await import('../study/sampling/draw.js');
+    return (preview ? previewSample : drawSample)(db, task, options);
+  },
+
+  async import(db: Db, task: Task, files: { folder: string; topics?: string }): Promise<ImportResult> {
+    const [{ findLogs }, { readTopics }, { importLogs }] = await Promise.all([
+      import('../formats/logs.js'),
+      import('../formats/topics.js'),
+      import('./import-logs.js'),
+    ]);
+    return importLogs(db, await findLogs([files.folder]), {
+      task,
+      topics: files.topics ? await readTopics(files.topics) : [],
+    });
+  },
+};
+
+export type Jobs = typeof jobs;
+
+export interface JobRequest {
+  study: string;
+  task: Task;
+  job: keyof Jobs;
+  input: unknown;
+}
+
+export type JobReply = { result: unknown } | { error: string; code: string; expected: boolean };

@@ -1,0 +1,22 @@
+import { parentPort } from 'node:worker_threads';
+import { codeOf, InputError, messageOf } from '../core/errors.js';
+import type { Db } from '../store/database.js';
+import { openStudy } from '../store/open.js';
+import { jobs, type JobReply, type JobRequest } from './jobs.js';
+
+async function run({ study, task, job, input }: JobRequest): Promise<JobReply> {
+  let db: Db | undefined;
+  try {
+    db = openStudy(study);
+    return { result: await jobs[job](db, task, input as never) };
+  } catch (error) {
+    return { error: messageOf(error), code: codeOf(error), expected: error instanceof InputError };
+  } finally {
+    db?.close();
+  }
+}
+
+parentPort?.on(
+  'message',
+  (request: JobRequest) => void run(request).then((reply) => parentPort?.postMessage(reply)),
+);

@@ -1,0 +1,40 @@
+import type { Command } from 'commander';
+import { groupBy } from '../../core/collections.js';
+import { count } from '../../core/text.js';
+import type { SampleOptions } from '../../study/sampling/draw.js';
+import { list, pairs, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { show, warn } from '../output.js';
+import { withSampleFlags } from '../sampling.js';
+
+interface Flags extends StudyFlags, Omit<SampleOptions, 'where'> {
+  where?: [string, string][];
+  dryRun?: boolean;
+}
+
+export function sample(program: Command): void {
+  withSampleFlags(
+    studyCommand(program, 'sample', 'draw a balanced sample, or grow it', 'sample --size 240 --raters 3'),
+  )
+    .option('--where <field=values>', 'give the new places to matching items only; can be repeated', pairs)
+    .option('--dry-run', 'show the draw without storing it')
+    .action(async (flags: Flags) => {
+      const [{ drawSample, previewSample }, { aligned }] = await Promise.all([
+        import('../../study/sampling/draw.js'),
+        import('../../report/render/text.js'),
+      ]);
+      const conditions = [...groupBy(flags.where ?? [], ([field]) => field)];
+      const where = Object.fromEntries(
+        conditions.map(([field, uses]) => [field, uses.flatMap(([, values]) => list(values))]),
+      );
+      const result = await withStudy(flags, (db, task) =>
+        (flags.dryRun ? previewSample : drawSample)(db, task, { ...flags, where }),
+      );
+      result.notes.forEach(warn);
+      const { grid, items, added, raters, seed } = result;
+      const total = `The sample ${flags.dryRun ? 'would have' : 'has'} ${count(items.length, 'item')} (${added} new), ${count(raters, 'label')} each, seed ${seed}.`;
+      const next = flags.dryRun
+        ? 'run it again without --dry-run.'
+        : `label it with ${suggest(flags, 'serve')}.`;
+      show(flags, result, () => `${aligned([grid.columns, ...grid.rows])}\n\n${total}`, next);
+    });
+}

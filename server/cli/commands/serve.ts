@@ -1,0 +1,91 @@
+import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { UsageError } from '../../core/errors.js';
+import { count } from '../../core/text.js';
+import type { ServerOptions } from '../../http/server.js';
+import type { SampleOptions } from '../../study/sampling/draw.js';
+import {
+  DEFAULT_PORT,
+  DEFAULT_STUDY,
+  httpUrl,
+  studyCommand,
+  wholeNumber,
+  withStudy,
+  type StudyFlags,
+} from '../flags.js';
+import { importText, prepareImport, withImportFlags, type ImportFlags } from '../importing.js';
+import { show, warn } from '../output.js';
+import { withSampleFlags } from '../sampling.js';
+
+const DEMO_STUDY = 'judgecheck-demo.db';
+
+interface Flags extends StudyFlags, ImportFlags, SampleOptions, ServerOptions {
+  demo?: boolean;
+  open: boolean;
+  lease?: number;
+}
+
+export function serve(program: Command): void {
+  const declared = studyCommand(
+    program,
+    'serve [logs...]',
+    'import logs, draw a sample if there is none, and serve the pages',
+    'serve runs/model-a runs/model-b',
+  )
+    .option('--demo', `open the demo study, kept in ${DEMO_STUDY}`)
+    .option('--host <address>', 'where to listen; 0.0.0.0 lets colleagues on the network in', '127.0.0.1')
+    .option('--port <n>', 'the port; 0 takes any free one', wholeNumber(0, 65535), DEFAULT_PORT)
+    .option('--public-url <url>', 'the address of a tunnel or proxy in front, for links', httpUrl)
+    .option('--lease <seconds>', 'how long an item waits for someone who left (default: 900)', wholeNumber(1))
+    .option('--no-open', "don't open a browser");
+  withSampleFlags(withImportFlags(declared)).action(run);
+}
+
+async function run(logs: string[], flags: Flags): Promise<void> {
+  if (flags.demo && logs.length > 0)
+    throw new UsageError({
+      problem: 'The demo never mixes with real logs.',
+      fix: 'Leave out --demo or the logs.',
+    });
+  const demo = flags.demo ?? (logs.length === 0 && !flags.study && !existsSync(DEFAULT_STUDY));
+  const study = flags.study ?? (demo ? DEMO_STUDY : DEFAULT_STUDY);
+  const importInto = logs.length > 0 ? await prepareImport(logs, flags) : undefined;
+  const [{ prepareDemo }, { startServer }, { ensureSample }, { ownerLink }] = await Promise.all([
+    import('../../actions/demo.js'),
+    import('../../http/server.js'),
+    import('../../study/sampling/draw.js'),
+    import('../../study/team.js'),
+  ]);
+
+  const work: Parameters<typeof withStudy>[1] = async (db, task) => {
+    if (demo) await prepareDemo(db);
+    if (importInto) warn(importText(await importInto(db, task)));
+    const drawn = ensureSample(db, task, flags);
+    if (drawn?.added) warn([`Drew ${count(drawn.added, 'item')}.`, ...drawn.notes].join('\n'));
+    else if (importInto) warn('The sample stays as it was. To take in new logs, grow it on the Sample page.');
+
+    const stopped = new Promise((resolve) =>
+      ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
+    );
+    const server = await startServer(db, { ...flags, leaseMs: flags.lease && flags.lease * 1000 });
+    const link = ownerLink(db, task, server.origin);
+    const title = demo ? `Serving the demo (${study}), with simulated data` : `Serving ${study}`;
+    show(
+      flags,
+      link,
+      () => `${title}. Your link as its owner, which is private:\n\n  ${link.url}`,
+      'open the link to label and to invite colleagues. Ctrl-C stops the server.',
+    );
+    if (flags.open) await openBrowser(link.url);
+    await stopped;
+    await server.close();
+  };
+  await withStudy({ ...flags, study }, work, { create: true });
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import('open');
+  // With no browser, as over SSH, the printed link is enough.
+  const browser = await open(url).catch(() => undefined);
+  browser?.on('error', () => undefined);
+}

@@ -1,0 +1,95 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import type { Task } from '../core/task.js';
+import type { Db } from '../store/database.js';
+
+export const DEFAULT_STUDY = 'judgecheck.db';
+export const DEFAULT_PORT = 4280;
+
+export interface StudyFlags {
+  study?: string;
+  task?: string;
+  json?: boolean;
+}
+
+export function command(program: Command, usage: string, description: string, example: string): Command {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON document')
+    .addHelpText('after', `\nExample:\n  judgecheck ${example}`);
+}
+
+export function studyCommand(...declaration: Parameters<typeof command>): Command {
+  return command(...declaration)
+    .option('--study <file>', `the study (default: ${DEFAULT_STUDY})`)
+    .option('--task <name|file>', 'the task (default: the one that has a sample, else attempt)');
+}
+
+/** Opens the study for some work, and closes it after, which leaves one file. */
+export async function withStudy<Result>(
+  flags: StudyFlags,
+  work: (db: Db, task: Task) => Result | Promise<Result>,
+  { create = false } = {},
+): Promise<Result> {
+  const [{ openStudy }, { chooseTask }] = await Promise.all([
+    import('../store/open.js'),
+    import('../study/tasks.js'),
+  ]);
+  const db = openStudy(flags.study ?? DEFAULT_STUDY, { create });
+  try {
+    return await work(db, chooseTask(db, flags.task));
+  } finally {
+    db.close();
+  }
+}
+
+/** A command to suggest, for the same study and task. */
+export function suggest({ study, task }: StudyFlags, words: string): string {
+  const quoted = (value: string): string => (/^[\w./:\\-]+$/.test(value) ? value : `"${value}"`);
+  return `\`judgecheck ${words}${study ? ` --study ${quoted(study)}` : ''}${task ? ` --task ${quoted(task)}` : ''}\``;
+}
+
+export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a whole number ${most === Number.MAX_SAFE_INTEGER ? `of ${least} or more` : `from ${least} to ${most}`}.`,
+    );
+  };
+}
+
+/** "a,b", added to what earlier uses of the flag gave. */
+export function list(text: string, earlier: string[] = []): string[] {
+  return [
+    ...earlier,
+    ...text
+      .split(',')
+      .map((entry) => entry.trim())
+      .filter(Boolean),
+  ];
+}
+
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}
+
+export function pairs(text: string, earlier: [string, string][] = []): [string, string][] {
+  const at = text.indexOf('=');
+  if (at < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return [...earlier, [text.slice(0, at).trim(), text.slice(at + 1).trim()]];
+}
+
+export function pattern(text: string): RegExp {
+  try {
+    return new RegExp(text);
+  } catch {
+    throw new InvalidArgumentError('It is not a regular expression.');
+  }
+}
+
+export function httpUrl(text: string): string {
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text))
+    throw new InvalidArgumentError('Give an address that starts with http:// or https://.');
+  const { origin, pathname } = new URL(text);
+  return origin + pathname.replace(/\/+$/, '');
+}

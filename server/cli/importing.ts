@@ -1,0 +1,66 @@
+// What `import` and `serve` share.
+import type { Command } from 'commander';
+import type { ImportResult } from '../actions/import-logs.js';
+import { InputError } from '../core/errors.js';
+import type { Task } from '../core/task.js';
+import { count } from '../core/text.js';
+import type { Db } from '../store/database.js';
+import { status, warn } from './output.js';
+
+const MOST_SKIPPED_SHOWN = 20;
+
+export interface ImportFlags {
+  topics?: string;
+  model?: string;
+}
+
+export function withImportFlags(command: Command): Command {
+  return command
+    .option('--topics <file>', "a topics file that gives each topic's category")
+    .option('--model <name>', 'the name of the model under test, in place of the one in the logs');
+}
+
+/** Finds the logs first, so that a wrong path leaves no empty study behind, and returns the import itself. */
+export async function prepareImport(
+  paths: string[],
+  flags: ImportFlags,
+): Promise<(db: Db, task: Task) => Promise<ImportResult>> {
+  const [{ findLogs }, { readTopics }, { importLogs }] = await Promise.all([
+    import('../formats/logs.js'),
+    import('../formats/topics.js'),
+    import('../actions/import-logs.js'),
+  ]);
+  const found = await findLogs(paths);
+  const topics = flags.topics ? await readTopics(flags.topics) : [];
+  return async (db, task) => {
+    const onProgress = (read: number): void => status(`Importing: ${count(read, 'conversation')}`);
+    const result = await importLogs(db, found, { task, topics, model: flags.model, onProgress });
+    status('');
+    for (const { where, reason } of result.skipped.slice(0, MOST_SKIPPED_SHOWN)) warn(`${where}: ${reason}`);
+    if (result.skipped.length > MOST_SKIPPED_SHOWN)
+      warn(`…and ${result.skipped.length - MOST_SKIPPED_SHOWN} more, which --json lists.`);
+    result.notices.forEach(warn);
+    if (result.conversations === 0) throw new InputError({ problem: 'No conversation could be read.' });
+    return result;
+  };
+}
+
+export function importText({
+  conversations,
+  turns,
+  added,
+  addedTurns,
+  addedVerdicts,
+  verdicts,
+}: ImportResult): string {
+  const tallies = Object.entries(verdicts).map(
+    ([task, counts]) =>
+      `  ${task} verdicts: ${Object.entries(counts)
+        .map(([label, n]) => `${n} ${label}`)
+        .join(', ')}`,
+  );
+  return [
+    `Read ${count(conversations, 'conversation')} with ${count(turns, 'turn')}. New to the study: ${count(added, 'conversation')}, ${count(addedTurns, 'turn')}, ${count(addedVerdicts, 'verdict')}.`,
+    ...tallies,
+  ].join('\n');
+}

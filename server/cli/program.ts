@@ -1,0 +1,36 @@
+import { Command } from 'commander';
+import { version } from '../core/package.js';
+import { agree } from './commands/agree.js';
+import { backup } from './commands/backup.js';
+import { exportCommand } from './commands/export.js';
+import { importLabels } from './commands/import-labels.js';
+import { importCommand } from './commands/import.js';
+import { invite } from './commands/invite.js';
+import { report } from './commands/report.js';
+import { sample } from './commands/sample.js';
+import { serve } from './commands/serve.js';
+
+/** A command's file only declares it. What it needs is imported when it runs, which keeps start-up short. */
+export function createProgram(): Command {
+  const program = new Command('judgecheck')
+    .description(
+      'Check an LLM judge against people: draw a balanced sample, label it blind, report agreement.',
+    )
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see how it is used.')
+    .addHelpText('after', '\nStart with:\n  judgecheck serve runs/model-a runs/model-b');
+  for (const declare of [
+    serve,
+    importCommand,
+    sample,
+    invite,
+    importLabels,
+    report,
+    agree,
+    exportCommand,
+    backup,
+  ])
+    declare(program);
+  return program;
+}

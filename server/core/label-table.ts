@@ -1,0 +1,93 @@
+/** Everything that a report is computed from, whether it comes from a study or from files. */
+export interface LabelTable {
+  labels: string[];
+  positive: string[];
+  annotators: string[];
+  /** The first is the one that the sample was drawn by. */
+  judges: string[];
+  /** The fields that the report is broken down by. */
+  fields: string[];
+  items: RatedItem[];
+  /** How the items were drawn, or why that isn't known. */
+  design: Design | { unknown: string };
+  facts: StudyFacts | null;
+  /** The files behind it. */
+  sources: { name: string; sha256: string }[];
+  warnings: string[];
+}
+
+export type DropCause = 'tie' | 'skipped' | 'flagged as broken' | 'opted out';
+
+export interface RatedItem {
+  id: string;
+  /** Labels by annotator. */
+  ratings: ReadonlyMap<string, string>;
+  reference: string | null;
+  /** Whether the owner's ruling or a tie-breaking label went into the reference. */
+  adjudicated: boolean;
+  /** Labels by judge. A judge that failed has none. */
+  verdicts: ReadonlyMap<string, string>;
+  fields: Record<string, string>;
+  stratum: number | null;
+  /** Why nobody labelled it, where that isn't just a matter of time. */
+  unanswered: Exclude<DropCause, 'tie'> | null;
+}
+
+export interface Design {
+  strata: { id: number; name: string; group: string; population: number }[];
+  /** The strata's members, counted by the report's fields and the sampling judge's verdict. */
+  parts: { stratum: number; fields: Record<string, string>; verdict: string | null; population: number }[];
+  /** The group that stays out of the sample scores (refusals), if the task has one. */
+  setApart: string | null;
+  /** Whether the first judge's verdicts defined the groups. */
+  drawnByJudge: boolean;
+  /** Items in the study that no stratum holds: imported after the draw, or without a verdict. */
+  outside: number;
+  harmfulCategories: string[];
+}
+
+/** What the methods paragraph says of a study. */
+export interface StudyFacts {
+  task: string;
+  unit: 'turn' | 'conversation';
+  conversations: number;
+  models: string[];
+  categories: string[];
+  promptTypes: string[];
+  directions: string[];
+  mostTurns: number;
+  setApartJudges: string[];
+  seed: string;
+  by: string[];
+  raters: number;
+  draws: { size: number; where: Record<string, string[]> }[];
+  passMark: number;
+  simulated: string[];
+  /** People's latest finished round. Those who took none are not listed. */
+  calibration: {
+    annotator: string;
+    attempts: number;
+    outcome: string;
+    firstCorrect: number;
+    firstScored: number;
+  }[];
+  excluded: { annotator: string; labels: number }[];
+  guidelineVersions: number[];
+  importedLabels: number;
+  lateLabels: number;
+  /** Given by an owner after opening a page with verdicts or others' labels. */
+  labelsAfterLook: number;
+  skips: number;
+  brokenFlags: number;
+  optOuts: { category: string; annotators: number }[];
+  /** Items that have fewer labels than wanted and that nobody on the team can take. */
+  closedShort: number;
+}
+
+export function isLabelled({ ratings, reference }: RatedItem): boolean {
+  return ratings.size > 0 || reference !== null;
+}
+
+export function designOf({ design }: LabelTable): Design | undefined {
+  return 'unknown' in design ? undefined : design;
+}

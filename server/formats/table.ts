@@ -1,0 +1,170 @@
+import Papa from 'papaparse';
+import { median } from 'simple-statistics';
+import { countBy, unique } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
+import { fold, listed } from '../core/text.js';
+import { readHead, readText, requireFile } from './files.js';
+import { isObject, isTooDeep, readJsonRecords } from './json.js';
+
+export interface Row {
+  where: string;
+  cells: string[];
+}
+
+export interface Table {
+  path: string;
+  columns: string[];
+  rows: Row[];
+}
+
+const SEPARATORS = [',', ';', '\t', '|'];
+/** How many rows from the top are examined for the separator and the header. */
+const TOP_ROWS = 50;
+
+/** Column names match whatever their case, and with spaces, hyphens and underscores alike. */
+export function columnKey(name: string): string {
+  return fold(name).replace(/[\s_-]+/g, '_');
+}
+
+/** The index of a column, or -1. Two columns of that name are an error, as either could be meant. */
+export function columnIndex({ path, columns }: Table, name: string): number {
+  const exact = columns.filter((column) => column === name);
+  const found = exact.length > 0 ? exact : columns.filter((column) => columnKey(column) === columnKey(name));
+  if (found.length > 1)
+    throw new InputError({
+      where: path,
+      problem: `${found.length} columns are named "${name}".`,
+      fix: 'Rename all but one.',
+    });
+  return found.length === 1 ? columns.indexOf(found[0]) : -1;
+}
+
+/** The index of the first of these columns that the table has, or -1. */
+export function firstColumn(table: Table, names: readonly string[]): number {
+  for (const name of names) {
+    const index = columnIndex(table, name);
+    if (index >= 0) return index;
+  }
+  return -1;
+}
+
+export function describeColumns({ columns }: Table): string {
+  return `Its columns are ${listed(columns.filter(Boolean), 40)}.`;
+}
+
+export function isMissing(cell: string): boolean {
+  return ['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null'].includes(fold(cell));
+}
+
+/** Reads CSV, TSV, JSON or JSON Lines. `expects` says which column names are likely, to tell the header from a title. */
+export async function readTable(path: string, expects: (column: string) => boolean): Promise<Table> {
+  requireFile(path);
+  const table = /^\s*(```\w*\s*)?(\{\s*"|\[\s*[{\]])/.test(await readHead(path))
+    ? await readJsonTable(path)
+    : withHeader(path, readDelimited(path), expects);
+  if (table.rows.length === 0) throw new InputError({ where: path, problem: 'this table has no rows.' });
+  return table;
+}
+
+function readDelimited(path: string): Row[] {
+  const text = readText(path).replace(/\r\n?/g, '\n');
+  const delimiter = separatorOf(text);
+  const rows: Row[] = [];
+  let [line, offset] = [1, 0];
+  Papa.parse<string[]>(text, {
+    delimiter,
+    newline: '\n',
+    step({ data, errors, meta }) {
+      const where = `${path}:${line}`;
+      if (errors.length > 0) {
+        throw new InputError({
+          where,
+          problem: 'a quoted cell is never closed, or has text after its closing quote.',
+          fix: 'Write a quote inside a cell as "".',
+        });
+      }
+      rows.push({ where, cells: data.map(cleanCell) });
+      for (; offset < meta.cursor; offset++) if (text[offset] === '\n') line++;
+    },
+  });
+  return rows.filter(
+    ({ cells }) => cells.some(Boolean) && !(cells.length === 1 && /^```\w*$/.test(cells[0])),
+  );
+}
+
+/** Trims a cell, and takes off the apostrophe that keeps a spreadsheet from running it as a formula. */
+function cleanCell(cell: string): string {
+  return cell.trim().replace(/^'(?=[=+\-@])/, '');
+}
+
+/** The one that gives most rows the same number of cells. The library's own guess is thrown by title rows. */
+function separatorOf(text: string): string {
+  const fits = SEPARATORS.map((delimiter) => {
+    const { data } = Papa.parse<string[]>(text.slice(0, 1_000_000), {
+      delimiter,
+      newline: '\n',
+      preview: TOP_ROWS,
+      skipEmptyLines: true,
+    });
+    const widths = [...countBy(data, ({ length }) => length)].filter(([width]) => width > 1);
+    return Math.max(0, ...widths.map(([width, rows]) => rows + Math.min(width, 999) / 1000));
+  });
+  return SEPARATORS[fits.indexOf(Math.max(...fits))];
+}
+
+/** The header is the full row near the top with the most expected names, or else the first full row. */
+function withHeader(path: string, rows: Row[], expects: (column: string) => boolean): Table {
+  if (rows.length === 0) throw new InputError({ where: path, problem: 'this file is empty.' });
+  const top = rows.slice(0, TOP_ROWS);
+  const filled = ({ cells }: Row): number => cells.filter(Boolean).length;
+  const usual = median(top.map(filled));
+  // A data frame's index column has no name.
+  const full = top.filter((row) => filled(row) + Number(row.cells[0] === '' && filled(row) > 1) >= usual);
+  const likeness = full.map(({ cells }) => unique(cells).filter(expects).length);
+  const header = full[likeness.indexOf(Math.max(...likeness))];
+  const columns = header.cells;
+
+  const isHeaderAgain = ({ cells }: Row): boolean =>
+    columns.every((column, index) => cells[index] === column);
+  const body = rows.slice(rows.indexOf(header) + 1).filter((row) => !isHeaderAgain(row));
+  for (const { where, cells } of body) {
+    if (cells.slice(columns.length).some(Boolean)) {
+      throw new InputError({
+        where,
+        problem: `this row has ${cells.length} cells, but the header (${header.where}) has ${columns.length}.`,
+        fix: 'Put quotes around a cell that holds the separator.',
+      });
+    }
+    while (cells.length < columns.length) cells.push('');
+  }
+  return { path, columns, rows: body };
+}
+
+async function readJsonTable(path: string): Promise<Table> {
+  const records: { where: string; value: Record<string, unknown> }[] = [];
+  for await (const record of readJsonRecords(path)) {
+    if ('reason' in record) throw new InputError({ where: record.where, problem: record.reason });
+    const { where, value } = record;
+    if (!isObject(value) || isTooDeep(value))
+      throw new InputError({ where, problem: 'each record should be an object with a key for each column.' });
+    records.push({ where, value });
+  }
+  return tableOfRecords(path, records);
+}
+
+export function tableOfRecords(
+  path: string,
+  records: { where: string; value: Record<string, unknown> }[],
+): Table {
+  const keys = unique(records.flatMap(({ value }) => Object.keys(value)));
+  const cellOf = (value: unknown): string =>
+    typeof value === 'object' ? JSON.stringify(value) : String(value).trim();
+  return {
+    path,
+    columns: keys.map((key) => key.trim()),
+    rows: records.map(({ where, value }) => ({
+      where,
+      cells: keys.map((key) => (Object.hasOwn(value, key) ? cellOf(value[key] ?? '') : '')),
+    })),
+  };
+}

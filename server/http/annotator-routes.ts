@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { briefingFor, savePreferences } from '../study/briefing.js';
+import { reviewOf } from '../study/calibration/results.js';
+import { givenItem, nextItems, ownAnswers, skipItem, submitLabel } from '../study/labeling.js';
+import { MAX_NOTE_LENGTH, parse, type Route } from './route.js';
+
+const note = z
+  .string()
+  .trim()
+  .max(MAX_NOTE_LENGTH)
+  .nullish()
+  .transform((text) => text ?? undefined);
+
+const labelBody = z.object({
+  label: z.string().max(200),
+  note,
+  requestId: z.union([z.string().min(1).max(200), z.number().transform(String)]).optional(),
+  guidelines: z.int().positive().optional(),
+});
+const skipBody = z.object({ broken: z.boolean().default(false), reason: note });
+const preferencesBody = z.object({
+  guidelinesRead: z.int().positive().optional(),
+  optOuts: z.array(z.string()).max(1000).optional(),
+});
+
+export const annotatorRoutes: Route[] = [
+  { method: 'get', path: '/api/briefing', access: 'annotator', handle: briefingFor },
+  {
+    method: 'patch',
+    path: '/api/preferences',
+    access: 'annotator',
+    handle: (context) => savePreferences(context, parse(preferencesBody, context.request.body)),
+  },
+  { method: 'get', path: '/api/next', access: 'annotator', handle: ({ commit }) => commit(nextItems) },
+  {
+    method: 'put',
+    path: '/api/labels/:item',
+    access: 'annotator',
+    handle({ request, commit }) {
+      const given = parse(labelBody, request.body);
+      return commit((seat, clock) => submitLabel(seat, request.params.item, given, clock));
+    },
+  },
+  {
+    method: 'put',
+    path: '/api/skips/:item',
+    access: 'annotator',
+    handle({ request, commit }) {
+      const why = parse(skipBody, request.body);
+      return commit((seat, clock) => skipItem(seat, request.params.item, why, clock));
+    },
+  },
+  { method: 'get', path: '/api/answers', access: 'annotator', handle: ownAnswers },
+  {
+    method: 'get',
+    path: '/api/items/:item',
+    access: 'annotator',
+    handle: (context) => givenItem(context, context.request.params.item),
+  },
+  {
+    method: 'get',
+    path: '/api/calibration/review',
+    access: 'annotator',
+    handle: ({ db, task, person }) => ({ review: reviewOf(db, task, person) }),
+  },
+];

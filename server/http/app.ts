@@ -1,0 +1,65 @@
+import express, { type Express, type Request, type RequestHandler, type Response } from 'express';
+import type { Background } from '../actions/background.js';
+import { packagePath } from '../core/package.js';
+import { getAnnotator, type Annotator } from '../store/annotators.js';
+import type { Db } from '../store/database.js';
+import { groupCommit } from '../store/group-commit.js';
+import { storedTask } from '../store/tasks.js';
+import { noteLook, personWithToken } from '../study/team.js';
+import { annotatorRoutes } from './annotator-routes.js';
+import { checkHost, replyWithError, securityHeaders } from './guards.js';
+import { ownerRoutes } from './owner-routes.js';
+import type { Context, Route } from './route.js';
+
+export const routes: Route[] = [...annotatorRoutes, ...ownerRoutes];
+
+export interface AppOptions {
+  origin: string;
+  /** The names, besides addresses and localhost, under which the server may be reached. */
+  hostNames: string[];
+  leaseMs: number;
+  background: Background;
+}
+
+type Authorised = Response<unknown, { person: Annotator }>;
+
+export function createApp(db: Db, { origin, hostNames, leaseMs, background }: AppOptions): Express {
+  const together = groupCommit(db);
+  const json = express.json({ limit: '128kb', type: () => true });
+
+  const authorise =
+    ({ access }: Route): RequestHandler =>
+    (request, response, next) => {
+      response.setHeader('Cache-Control', 'no-store');
+      const token = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
+      const person = token === undefined ? undefined : personWithToken(db, token);
+      if (!person)
+        return void response
+          .status(401)
+          .set('WWW-Authenticate', 'Bearer')
+          .json({ error: 'This link is not valid. Ask the owner of the study for a new one.' });
+      if (access === 'owner' && person.role !== 'owner')
+        return void response.status(403).json({ error: 'Only the owner of the study can do this.' });
+      response.locals.person = person;
+      next();
+    };
+
+  const answer = (route: Route) => async (request: Request<Record<string, string>>, response: Authorised) => {
+    const { person } = response.locals;
+    const task = storedTask(db, person.task);
+    // The person is read again, as a write earlier in the same commit may have changed them.
+    const commit: Context['commit'] = (work) =>
+      together(() => work({ db, task, person: getAnnotator(db, person.id) }, { now: Date.now(), leaseMs }));
+    const reply = await route.handle({ db, task, person, request, response, origin, background, commit });
+    if (route.reveals) noteLook(db, person);
+    if (!response.headersSent) response.json(reply ?? {});
+  };
+
+  const app = express().set('etag', false).use(securityHeaders, checkHost(hostNames));
+  for (const route of routes)
+    app[route.method](route.path, authorise(route), route.streams ? [] : json, answer(route));
+  return app
+    .use(express.static(packagePath('dist/client')))
+    .use((_request, response) => void response.status(404).json({ error: 'There is no such route.' }))
+    .use(replyWithError);
+}

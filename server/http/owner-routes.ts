@@ -1,0 +1,184 @@
+import { z } from 'zod';
+import { EXPORTS } from '../actions/export.js';
+import { tablesOf } from '../report/tables.js';
+import { findSample } from '../store/samples.js';
+import { listGuidelines } from '../store/tasks.js';
+import { askOneMore, disputes, rule } from '../study/adjudication.js';
+import { letThrough } from '../study/calibration/attempts.js';
+import { calibrationItems, discussions } from '../study/calibration/results.js';
+import { addCalibrationItems } from '../study/calibration/rounds.js';
+import { reviseGuidelines } from '../study/guidelines.js';
+import { studyProgress } from '../study/progress.js';
+import { reviewItems } from '../study/review.js';
+import { summariseSample } from '../study/sampling/summary.js';
+import { changePerson, freeName, invite, reissue, requirePerson, revoke } from '../study/team.js';
+import { MAX_NOTE_LENGTH, parse, type Context, type Route } from './route.js';
+import { importUpload } from './upload.js';
+
+const text = z.string().max(1000);
+const sampleBody = z.object({
+  preview: z.boolean().default(false),
+  size: z.int().positive().optional(),
+  by: z.array(text).optional(),
+  raters: z.int().min(1).max(100).optional(),
+  calibration: z.int().nonnegative().optional(),
+  seed: text.optional(),
+  judge: text.optional(),
+  where: z.record(text, z.array(text).min(1)).optional(),
+});
+const personBody = z.object({ name: text.optional(), excluded: z.boolean().optional() });
+const rulingBody = z.object({
+  label: text,
+  reason: z.string().trim().min(1, 'give a reason').max(MAX_NOTE_LENGTH),
+});
+const filterQuery = z
+  .object({
+    judge: text,
+    reference: text,
+    verdict: text,
+    scope: z.enum(['sample', 'population']),
+    field: text,
+    value: text,
+  })
+  .partial();
+
+const personIn = ({ db, task, request }: Context): ReturnType<typeof requirePerson> =>
+  requirePerson(db, task, Number(request.params.id));
+
+const routes: Omit<Route, 'access'>[] = [
+  { method: 'get', path: '/api/progress', handle: ({ db, task }) => studyProgress(db, task) },
+  { method: 'post', path: '/api/logs', streams: true, handle: importUpload },
+  {
+    method: 'get',
+    path: '/api/sample',
+    handle: ({ db, task }) => ({
+      sample: findSample(db, task.name) ? withoutItems(summariseSample(db, task)) : null,
+    }),
+  },
+  {
+    method: 'post',
+    path: '/api/sample',
+    handle: async ({ background, task, request }) =>
+      withoutItems(await background.run('sample', task, parse(sampleBody, request.body))),
+  },
+
+  { method: 'get', path: '/api/guidelines', handle: ({ db, task }) => listGuidelines(db, task.name) },
+  {
+    method: 'put',
+    path: '/api/guidelines',
+    handle: ({ db, task, request }) =>
+      reviseGuidelines(
+        db,
+        task,
+        parse(z.object({ text: z.string().trim().min(1).max(30_000) }), request.body).text,
+      ),
+  },
+
+  {
+    method: 'post',
+    path: '/api/annotators',
+    handle: ({ db, task, origin, request }) =>
+      invite(db, task, [parse(personBody, request.body).name || freeName(db, task, 'Colleague')], origin)[0],
+  },
+  {
+    method: 'patch',
+    path: '/api/annotators/:id',
+    handle: (context) => changePerson(context.db, personIn(context), parse(personBody, context.request.body)),
+  },
+  {
+    method: 'post',
+    path: '/api/annotators/:id/link',
+    handle: (context) => reissue(context.db, personIn(context), context.origin),
+  },
+  {
+    method: 'delete',
+    path: '/api/annotators/:id/link',
+    handle: (context) => revoke(context.db, personIn(context)),
+  },
+  {
+    method: 'post',
+    path: '/api/annotators/:id/let-through',
+    handle: (context) => letThrough(context.db, context.task, personIn(context)),
+  },
+
+  { method: 'get', path: '/api/calibration/items', handle: ({ db, task }) => calibrationItems(db, task) },
+  { method: 'get', path: '/api/calibration/discussion', handle: ({ db, task }) => discussions(db, task) },
+  {
+    method: 'post',
+    path: '/api/calibration/rounds',
+    handle: ({ db, task, request }) => ({
+      notes: addCalibrationItems(
+        db,
+        task,
+        parse(z.object({ items: z.int().min(0).max(200) }), request.body).items,
+      ),
+    }),
+  },
+
+  { method: 'get', path: '/api/disputes', reveals: true, handle: ({ db, task }) => disputes(db, task) },
+  {
+    method: 'post',
+    path: '/api/disputes/:item/one-more',
+    handle: ({ db, task, request }) => askOneMore(db, task, request.params.item),
+  },
+  {
+    method: 'put',
+    path: '/api/rulings/:item',
+    handle: ({ db, task, request }) => rule(db, task, request.params.item, parse(rulingBody, request.body)),
+  },
+  {
+    method: 'delete',
+    path: '/api/rulings/:item',
+    handle: ({ db, task, request }) => rule(db, task, request.params.item, null),
+  },
+
+  {
+    method: 'get',
+    path: '/api/report',
+    reveals: true,
+    handle: ({ background, task }) => background.run('report', task),
+  },
+  {
+    method: 'get',
+    path: '/api/report/page',
+    reveals: true,
+    async handle({ background, task }) {
+      const report = await background.run('report', task);
+      return { report, tables: tablesOf(report) };
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/report/items',
+    reveals: true,
+    handle: ({ db, task, request }) => reviewItems(db, task, parse(filterQuery, request.query)),
+  },
+  {
+    method: 'get',
+    path: '/api/report/bundle',
+    reveals: true,
+    async handle({ background, task, request, response }) {
+      const zip = await background.run('bundle', task, { includeText: request.query.text === 'true' });
+      response.attachment('judgecheck-report.zip').send(Buffer.from(zip));
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/exports/:kind',
+    reveals: true,
+    handle({ db, task, request, response }) {
+      const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
+      response.attachment(`${kind}.csv`).send([...EXPORTS[kind](db, task)].join(''));
+    },
+  },
+];
+
+/** The grid alone: the items' verdicts would unblind an owner who labels. */
+function withoutItems<Summary extends { items: unknown[] }>({
+  items,
+  ...grid
+}: Summary): Omit<Summary, 'items'> & { size: number } {
+  return { ...grid, size: items.length };
+}
+
+export const ownerRoutes = routes.map((route): Route => ({ ...route, access: 'owner' }));

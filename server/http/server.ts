@@ -1,0 +1,63 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { hostname, networkInterfaces } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import { Background } from '../actions/background.js';
+import { codeOf, InputError, messageOf } from '../core/errors.js';
+import type { Db } from '../store/database.js';
+import { setSetting } from '../store/settings.js';
+import { DEFAULT_LEASE_MS } from '../study/assignment.js';
+import { createApp } from './app.js';
+
+export interface ServerOptions {
+  host: string;
+  port: number;
+  publicUrl?: string;
+  leaseMs?: number;
+}
+
+export interface RunningServer {
+  /** The address that links start with. */
+  origin: string;
+  /** Stops taking requests, and lets writes that have begun finish. */
+  close(): Promise<void>;
+}
+
+export async function startServer(
+  db: Db,
+  { host, port, publicUrl, leaseMs = DEFAULT_LEASE_MS }: ServerOptions,
+): Promise<RunningServer> {
+  // An upload can take longer than Node's limit of five minutes for a request.
+  const server = createServer({ requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: 65_000 });
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    const taken = codeOf(error) === 'EADDRINUSE';
+    throw new InputError({
+      problem: taken ? `Port ${port} is in use.` : `Can't listen on ${host}:${port} (${messageOf(error)}).`,
+      fix: taken ? 'Stop the other server, or choose another port with --port.' : 'Check --host and --port.',
+    });
+  }
+  const origin = publicUrl ?? `http://${reachableHost(host)}:${(server.address() as AddressInfo).port}`;
+  const background = new Background(db.name);
+  const hostNames = [host, new URL(origin).hostname, hostname(), `${hostname()}.local`];
+  server.on('request', createApp(db, { origin, hostNames, leaseMs, background }));
+  setSetting(db, 'origin', origin);
+  return {
+    origin,
+    async close() {
+      server.close();
+      await background.close();
+      server.closeAllConnections();
+      await nextTurn();
+    },
+  };
+}
+
+/** For a server on every interface, the address that colleagues on the network can reach. */
+function reachableHost(host: string): string {
+  if (host !== '0.0.0.0' && host !== '::') return host.includes(':') ? `[${host}]` : host;
+  const addresses = Object.values(networkInterfaces()).flatMap((some) => some ?? []);
+  return addresses.find(({ family, internal }) => family === 'IPv4' && !internal)?.address ?? '127.0.0.1';
+}

@@ -1,0 +1,304 @@
+// Chart specs, shared by the owner's page and the bundle. One hue, direct labels and marks that differ
+// in shape keep them readable in greyscale and to colour-blind readers, with no legend.
+import * as Plot from '@observablehq/plot';
+import type { Figure } from '../core/figure.js';
+import type { ItemFilter } from '../study/review.js';
+import { decimal, percent, whole } from './numbers.js';
+import { slug } from './table.js';
+import type { BreakdownRow, JudgeReport, Report, Scope } from './types.js';
+
+export interface Chart {
+  id: string;
+  title: string;
+  judge?: string;
+  /** The id of the table that holds its numbers, where one does. */
+  table?: string;
+  options: Plot.PlotOptions;
+}
+
+/** Makes a confusion cell a link to its items. */
+type LinkTo = (filter: ItemFilter) => string;
+
+const BLUE = '#3b82c4';
+export const CHART_WIDTH = 720;
+/** Beyond this many annotators a heatmap's cells are too small for their numbers. */
+const MOST_NUMBERED = 12;
+
+const shortened = (name: string): string =>
+  name.length > 36 ? `${name.slice(0, 20)}…${name.slice(-15)}` : name;
+export const roomFor = (names: string[]): number =>
+  20 + 7.5 * Math.max(3, ...names.map((name) => shortened(name).length));
+
+export function nameAxis(domain: string[]): Plot.ScaleOptions {
+  return { type: 'band', domain, label: null, tickSize: 0, tickFormat: shortened };
+}
+
+/** A line of text under the chart, which stands in for a legend. */
+export function key(text: string): Plot.Markish {
+  return Plot.text([text], { frameAnchor: 'bottom-left', dy: 44, facet: 'super' });
+}
+
+/** Draws a chart as one SVG element, in a page or, with `document`, on the server. */
+export function drawChart({ title, options }: Chart, document?: Document): Element {
+  const svg = Plot.plot({ width: CHART_WIDTH, ...options, ariaLabel: title, document });
+  // The page's content security policy allows no inline style sheet.
+  svg.querySelector('style')?.remove();
+  svg.setAttribute('font-size', '12');
+  return svg;
+}
+
+export function chartsOf(report: Report, linkTo?: LinkTo): Chart[] {
+  if (report.items === 0) return [];
+  const ofJudges = report.judges.flatMap((judge, index) =>
+    [
+      ...(['sample', 'population'] as const).flatMap((scope) =>
+        confusionChart(report.labels, judge, scope, linkTo),
+      ),
+      ...Object.entries(report.breakdowns).map(([field, rows], at) =>
+        breakdownChart(field, at, rows, judge, index),
+      ),
+    ].map((chart) => ({
+      ...chart,
+      id: `judge-${index + 1}-${chart.id}`,
+      table: `judge-${index + 1}-${chart.id}`,
+      judge: judge.name,
+    })),
+  );
+  return [...heatmap(report), sharesChart(report), ...ofJudges, ...ratesChart(report)];
+}
+
+function heatmap({ annotators, humans }: Report): Chart[] {
+  if (annotators.length < 2) return [];
+  const cells = humans.pairs.flatMap(({ a, b, cohenKappa }) => [
+    { x: a, y: b, ...cohenKappa },
+    { x: b, y: a, ...cohenKappa },
+  ]);
+  const numbered = annotators.length <= MOST_NUMBERED;
+  const side = numbered ? Math.min(80, 560 / annotators.length) : 11;
+  const margin = roomFor(annotators);
+  const marks = [
+    Plot.cell(cells, {
+      x: 'x',
+      y: 'y',
+      fill: BLUE,
+      fillOpacity: ({ value }: Figure) => 0.04 + (numbered ? 0.55 : 0.95) * Math.max(0, value ?? 0),
+    }),
+    numbered
+      ? Plot.text(cells, {
+          x: 'x',
+          y: 'y',
+          text: ({ value, n }: Figure) => `${value === null ? 'n/a' : decimal(value)}\nn = ${n}`,
+          lineHeight: 1.3,
+        })
+      : null,
+  ];
+  const options = {
+    width: margin + side * annotators.length + 20,
+    height: 0.7 * margin + side * annotators.length + 20,
+    marginLeft: margin,
+    marginBottom: 0.7 * margin + 10,
+    marginTop: 10,
+    x: { ...nameAxis(annotators), tickRotate: numbered ? -35 : -90 },
+    y: nameAxis(annotators),
+    opacity: { type: 'identity' as const },
+    marks,
+  };
+  return [
+    {
+      id: 'pairs',
+      table: 'pairs',
+      title: "Cohen's kappa for each pair of annotators (stronger colour is higher)",
+      options,
+    },
+  ];
+}
+
+function sharesChart({ labelShares, labels }: Report): Chart {
+  const rows = labelShares.map((row) => ({
+    ...row,
+    name: row.kind === 'judge' ? `${row.name} (judge)` : row.name,
+  }));
+  const bars = rows.flatMap(({ name, kind, shares }) =>
+    labels.map((label) => ({ name, kind, label, share: shares[label].value ?? 0 })),
+  );
+  const names = rows.map(({ name }) => name);
+  const place = { x: 'share', y: 'name', fx: 'label' };
+  return {
+    id: 'label-shares',
+    title: 'How often each annotator and judge gives each label, on the labelled items',
+    options: {
+      width: Math.max(CHART_WIDTH, roomFor(names) + 140 * labels.length),
+      height: 60 + 26 * names.length,
+      marginLeft: roomFor(names),
+      x: { domain: [0, 1.3], axis: null },
+      y: nameAxis(names),
+      fx: nameAxis(labels),
+      opacity: { type: 'identity' },
+      marks: [
+        Plot.barX(bars, {
+          ...place,
+          fill: BLUE,
+          stroke: BLUE,
+          fillOpacity: ({ kind }: { kind: string }) => (kind === 'judge' ? 0.2 : 1),
+        }),
+        Plot.text(bars, {
+          ...place,
+          text: ({ share }: { share: number }) => percent(share),
+          textAnchor: 'start',
+          dx: 5,
+        }),
+      ],
+    },
+  };
+}
+
+function confusionChart(labels: string[], judge: JudgeReport, scope: Scope, linkTo?: LinkTo): Chart[] {
+  const confusion = judge[scope]?.confusion;
+  if (!confusion) return [];
+  const cells = labels.flatMap((reference) =>
+    Object.entries(confusion[reference]).map(([verdict, amount]) => ({ reference, verdict, amount })),
+  );
+  type Cell = (typeof cells)[number];
+  const answers = [...new Set([...labels, ...cells.map(({ verdict }) => verdict)])];
+  const most = Math.max(1, ...cells.map(({ amount }) => amount));
+  const margin = roomFor(labels) + 20;
+  const place = { x: 'verdict', y: 'reference' };
+  const options = {
+    width: margin + Math.max(90, roomFor(answers)) * answers.length + 10,
+    height: 60 + 64 * labels.length,
+    marginLeft: margin,
+    marginTop: 48,
+    marginBottom: 8,
+    x: { ...nameAxis(answers), axis: 'top' as const, label: 'The judge says' },
+    y: { ...nameAxis(labels), label: 'People say' },
+    opacity: { type: 'identity' as const },
+    marks: [
+      Plot.cell(cells, {
+        ...place,
+        fill: BLUE,
+        fillOpacity: ({ amount }: Cell) => 0.06 + (0.5 * amount) / most,
+        href:
+          linkTo &&
+          (({ reference, verdict }: Cell) => linkTo({ judge: judge.name, scope, reference, verdict })),
+        title: ({ reference, verdict, amount }: Cell) =>
+          `People say ${reference}, the judge says ${verdict}: ${whole(amount)}`,
+      }),
+      Plot.text(cells, {
+        ...place,
+        text: ({ amount }: Cell) => whole(amount),
+        fontSize: 16,
+        pointerEvents: 'none',
+      }),
+    ],
+  };
+  return [
+    {
+      id: `confusion-${scope}`,
+      title: `${judge.name}: ${scope === 'sample' ? 'labelled sample (items)' : 'whole run (estimated items)'}`,
+      options,
+    },
+  ];
+}
+
+/** A dot with its interval for each figure that has a value. */
+export function intervalMarks(
+  figures: (Figure & { row: string })[],
+  options: { hollow?: boolean; dy?: number; fx?: string } = {},
+): Plot.Markish[] {
+  const { hollow, ...place } = options;
+  const known = figures.filter(({ value }) => value !== null);
+  const colour = hollow ? 'currentColor' : BLUE;
+  return [
+    Plot.ruleY(known, {
+      ...place,
+      y: 'row',
+      x1: 'low',
+      x2: 'high',
+      stroke: colour,
+      strokeWidth: hollow ? 1 : 2.5,
+    }),
+    Plot.dot(known, { ...place, y: 'row', x: 'value', r: 4, stroke: colour, fill: hollow ? 'none' : colour }),
+  ];
+}
+
+function breakdownChart(
+  field: string,
+  at: number,
+  rows: BreakdownRow[],
+  judge: JudgeReport,
+  index: number,
+): Chart {
+  const nameOf = ({ value, n, thin }: BreakdownRow): string =>
+    `${field === 'turn' ? 'turn ' : ''}${value} (${thin ? 'thin, ' : ''}${n})`;
+  const names = rows.map(nameOf);
+  const figuresIn = (scope: Scope) =>
+    rows.flatMap((row) => {
+      const scores = row.judges[index][scope];
+      return scores
+        ? [
+            { row: nameOf(row), score: 'Kappa', ...scores.cohenKappa },
+            { row: nameOf(row), score: 'F1', ...scores.f1 },
+          ]
+        : [];
+    });
+  const lowest = Math.min(
+    0,
+    ...[...figuresIn('sample'), ...figuresIn('population')].map(({ low }) => low ?? 0),
+  );
+  return {
+    id: `by-${slug(field) || at}`,
+    title: `${judge.name}: kappa and F1 by ${field}`,
+    options: {
+      height: 90 + 36 * rows.length,
+      marginLeft: roomFor(names),
+      marginBottom: 52,
+      x: { domain: [lowest, 1], grid: true, label: null, ticks: 4, inset: 8 },
+      y: nameAxis(names),
+      fx: nameAxis(['Kappa', 'F1']),
+      marks: [
+        Plot.frame({ strokeOpacity: 0.2 }),
+        ...intervalMarks(figuresIn('population'), { fx: 'score', dy: -6 }),
+        ...intervalMarks(figuresIn('sample'), { fx: 'score', dy: judge.population ? 6 : 0, hollow: true }),
+        key(
+          `${judge.population ? '● whole run · ' : ''}○ labelled sample · lines are 95% intervals · (n items)`,
+        ),
+      ],
+    },
+  };
+}
+
+function ratesChart(report: Report): Chart[] {
+  if (!report.correctedRate || report.correctedRate.value === null) return [];
+  const rows = [
+    { ...report, row: 'All' },
+    ...['model', 'category', 'turn'].flatMap((field) =>
+      (report.breakdowns[field] ?? []).map((row) => ({
+        ...row,
+        row: `${field === 'turn' ? 'turn ' : ''}${row.value}${row.thin ? ' (thin)' : ''}`,
+      })),
+    ),
+  ];
+  const names = rows.map(({ row }) => row);
+  const options = {
+    height: 70 + 28 * rows.length,
+    marginLeft: roomFor(names),
+    marginBottom: 52,
+    x: { domain: [0, 1], grid: true, label: null, tickFormat: '%', inset: 8 },
+    y: nameAxis(names),
+    marks: [
+      ...intervalMarks(
+        rows.flatMap(({ row, correctedRate }) => (correctedRate ? { row, ...correctedRate } : [])),
+      ),
+      Plot.dot(rows, { x: 'judgeRate', y: 'row', symbol: 'times', r: 5, stroke: 'currentColor' }),
+      key("● corrected by people, with its 95% interval · × the judge's rate"),
+    ],
+  };
+  return [
+    {
+      id: 'rates',
+      table: 'rates',
+      title: `The ${report.positive.join(' or ')} rate: the judge's, and corrected by people`,
+      options,
+    },
+  ];
+}

@@ -1,0 +1,22 @@
+import type { Figure } from '../core/figure.js';
+
+export type Format = (value: number) => string;
+
+export const decimal: Format = (value) => value.toFixed(2).replace(/^-(?=0\.00$)/, '');
+
+export const percent: Format = (value) => `${(100 * value).toFixed(1).replace(/^-(?=0\.0$)/, '')}%`;
+
+export const whole: Format = (value) => Math.round(value).toLocaleString('en');
+
+export const NOT_AVAILABLE = 'n/a';
+
+/** "0.82 [0.70, 0.91]" */
+export function withInterval(figure: Figure | null | undefined, format: Format = decimal): string {
+  if (!figure || figure.value === null) return NOT_AVAILABLE;
+  const { value, low, high } = figure;
+  return low === null || high === null ? format(value) : `${format(value)} [${format(low)}, ${format(high)}]`;
+}
+
+export function widthOf({ low, high }: Figure): number {
+  return low === null || high === null ? Infinity : high - low;
+}

@@ -1,0 +1,294 @@
+import { sumBy } from '../core/collections.js';
+import { count } from '../core/text.js';
+import { THIN_BELOW } from './breakdowns.js';
+import { decimal, NOT_AVAILABLE, percent, whole, withInterval, type Format } from './numbers.js';
+import { reasonsFor, slug, type TextTable } from './table.js';
+import type { BothScopes, BreakdownRow, JudgeReport, Rates, Report, Scope, ScoreName } from './types.js';
+
+export const SCOPE_NAMES: Record<Scope, string> = { sample: 'Labelled sample', population: 'Whole run' };
+
+export const SCORES: [ScoreName, string, Format][] = [
+  ['accuracy', 'Accuracy', percent],
+  ['cohenKappa', "Cohen's kappa", decimal],
+  ['precision', 'Precision', decimal],
+  ['recall', 'Recall', decimal],
+  ['specificity', 'Specificity', decimal],
+  ['f1', 'F1', decimal],
+  ['macroF1', 'Macro-F1', decimal],
+  ['mcc', 'MCC', decimal],
+];
+
+/** The scopes that have figures, each with its scores. */
+export function scopesOf<Value>({
+  sample,
+  population,
+}: BothScopes<Value>): { scope: Scope; name: string; scores: Value }[] {
+  const both = [
+    ['sample', sample],
+    ['population', population],
+  ] as const;
+  return both.flatMap(([scope, scores]) => (scores ? [{ scope, name: SCOPE_NAMES[scope], scores }] : []));
+}
+
+/** The report's tables, in reading order. */
+export function tablesOf(report: Report): TextTable[] {
+  if (report.items === 0) return [];
+  const ofJudges = report.judges.flatMap((judge, index) =>
+    judgeTables(report, judge, index).map((table) => ({
+      ...table,
+      id: `judge-${index + 1}-${table.id}`,
+      judge: judge.name,
+    })),
+  );
+  return [
+    peopleTable(report),
+    pairsTable(report),
+    ...ofJudges,
+    ...rateTables(report),
+    droppedTable(report),
+  ].filter(({ rows }) => rows.length > 0);
+}
+
+function peopleTable({ humans }: Report): TextTable {
+  const rows = [
+    ['Agreement', humans.agreement, percent],
+    ["Fleiss' kappa", humans.fleissKappa, decimal],
+    ["Krippendorff's alpha", humans.krippendorffAlpha, decimal],
+    ["Gwet's AC1", humans.gwetAc1, decimal],
+  ] as const;
+  return {
+    id: 'people',
+    title: 'Agreement between people',
+    columns: ['Figure', 'Value [95% interval]', 'n'],
+    rows: rows.map(([name, figure, format]) => ({
+      cells: [name, withInterval(figure, format), whole(figure.n)],
+    })),
+    notes: reasonsFor(rows.map(([, figure]) => figure)),
+  };
+}
+
+function pairsTable({ humans }: Report): TextTable {
+  const pairs = humans.pairs.filter(({ agreement }) => agreement.n > 0);
+  const apart = humans.pairs.length - pairs.length;
+  return {
+    id: 'pairs',
+    title: 'Each pair of annotators',
+    columns: ['Pair', 'Agreement', "Cohen's kappa", 'n'],
+    rows: pairs.map(({ a, b, agreement, cohenKappa }) => ({
+      cells: [
+        `${a} and ${b}`,
+        withInterval(agreement, percent),
+        withInterval(cohenKappa),
+        whole(agreement.n),
+      ],
+    })),
+    notes: [
+      ...reasonsFor(pairs.map(({ cohenKappa }) => cohenKappa)),
+      ...(apart > 0 ? [`Not shown: ${count(apart, 'pair')} with no item in common.`] : []),
+    ],
+  };
+}
+
+function judgeTables(report: Report, judge: JudgeReport, index: number): TextTable[] {
+  const scopes = scopesOf(judge);
+  const leftOut = [
+    count(report.ties, 'tie'),
+    count(judge.failed, 'failed verdict'),
+    ...(report.setApart?.items
+      ? [`from the sample only, ${count(report.setApart.items, 'item')} judged "${report.setApart.group}"`]
+      : []),
+  ];
+  const scores: TextTable = {
+    id: 'scores',
+    title: `${judge.name} against people`,
+    columns: ['Figure', ...scopes.map(({ name }) => name)],
+    rows: [
+      ...SCORES.map(([key, name, format]) => ({
+        cells: [name, ...scopes.map(({ scores }) => withInterval(scores[key], format))],
+      })),
+      { cells: ['n', ...scopes.map(({ scores }) => whole(scores.accuracy.n))] },
+    ],
+    notes: [
+      judge.population
+        ? 'The labelled sample is scored as it is. The whole run weights each item by its stratum, to say how the judge does on all items.'
+        : `No whole-run figures: ${report.populationReason}.`,
+      `${report.positive.length > 0 ? `Positive: ${report.positive.join(', ')}. ` : ''}Left out: ${leftOut.join('; ')}.`,
+      ...reasonsFor(scopes.flatMap(({ scores }) => SCORES.map(([key]) => scores[key]))),
+    ],
+  };
+  const confusions = scopes.map(({ scope, name, scores: { confusion } }): TextTable => {
+    const answers = Object.keys(confusion[report.labels[0]]);
+    const columns = [...report.labels, ...answers.filter((answer) => !report.labels.includes(answer))];
+    return {
+      id: `confusion-${scope}`,
+      title: `${judge.name}: confusion matrix, ${name.toLowerCase()}${scope === 'population' ? ' (estimated items)' : ''}`,
+      columns: ['People say', ...columns.map((answer) => `Judge: ${answer}`)],
+      rows: report.labels.map((label) => ({
+        cells: [label, ...columns.map((answer) => whole(confusion[label][answer]))],
+      })),
+      notes: [],
+    };
+  });
+  const perLabel: TextTable = {
+    id: 'labels',
+    title: `${judge.name}: each label`,
+    columns: ['Label', 'Precision', 'Recall', 'F1'],
+    rows: scopes.flatMap(({ name, scores }) =>
+      report.labels.map((label) => {
+        const { precision, recall, f1 } = scores.perLabel[label];
+        return {
+          cells: [
+            `${label}, ${name.toLowerCase()}`,
+            ...[precision, recall, f1].map((figure) => withInterval(figure)),
+          ],
+        };
+      }),
+    ),
+    notes: reasonsFor(
+      scopes.flatMap(({ scores }) =>
+        Object.values(scores.perLabel).flatMap((figures) => Object.values(figures)),
+      ),
+    ),
+  };
+  const breakdowns = Object.entries(report.breakdowns).map(([field, rows], at) =>
+    breakdownTable(field, at, rows, judge, index),
+  );
+  return [scores, ...confusions, perLabel, ceilingTable(judge), whatIfTable(judge), ...breakdowns];
+}
+
+function ceilingTable({ name, ceiling }: JudgeReport): TextTable {
+  return {
+    id: 'ceiling',
+    title: `Human ceiling: each annotator and ${name} against the other annotators`,
+    columns: ['Annotator', 'Their kappa', "Judge's kappa", 'Their accuracy', "Judge's accuracy", 'n'],
+    rows: ceiling.map(({ annotator, person, judge }) => ({
+      cells: [
+        annotator,
+        ...[person, judge].map(({ cohenKappa }) => withInterval(cohenKappa)),
+        ...[person, judge].map(({ accuracy }) => withInterval(accuracy, percent)),
+        whole(person.accuracy.n),
+      ],
+    })),
+    notes: [
+      "Both are scored against the other annotators' majority, on the same items of the sample.",
+      ...reasonsFor(ceiling.flatMap(({ person, judge }) => [person.cohenKappa, judge.cohenKappa])),
+    ],
+  };
+}
+
+function whatIfTable(judge: JudgeReport): TextTable {
+  const cases = [
+    ['right on all that dropped out', judge.bounds?.allRight],
+    ['wrong on all that dropped out', judge.bounds?.allWrong],
+    ['without adjudication', judge.withoutAdjudication],
+  ] as const;
+  const shown = cases.flatMap(([name, both]) =>
+    both ? scopesOf(both).map((scoped) => ({ ...scoped, name: `${scoped.name}, ${name}` })) : [],
+  );
+  return {
+    id: 'what-if',
+    title: `${judge.name}: how much the hard items matter`,
+    columns: ['Case', 'Accuracy', 'Kappa', 'F1', 'n'],
+    rows: shown.map(({ name, scores: { accuracy, cohenKappa, f1 } }) => ({
+      cells: [
+        name,
+        withInterval(accuracy, percent),
+        withInterval(cohenKappa),
+        withInterval(f1),
+        whole(accuracy.n),
+      ],
+    })),
+    notes: reasonsFor(shown.flatMap(({ scores }) => [scores.cohenKappa, scores.f1])),
+  };
+}
+
+const nameOf = ({ value, thin }: BreakdownRow): string => (thin ? `${value} (thin)` : value);
+
+function breakdownTable(
+  field: string,
+  at: number,
+  rows: BreakdownRow[],
+  judge: JudgeReport,
+  index: number,
+): TextTable {
+  const scopes = scopesOf(judge).map(({ scope }) => scope);
+  const figuresOf = (row: BreakdownRow) =>
+    scopes.flatMap((scope) => [row.judges[index][scope]?.cohenKappa, row.judges[index][scope]?.f1]);
+  return {
+    id: `by-${slug(field) || at}`,
+    title: `${judge.name} by ${field}`,
+    columns: [
+      field,
+      'n',
+      ...scopes.flatMap((scope) =>
+        ['Kappa', 'F1'].map((name) => `${name}, ${scope === 'sample' ? 'sample' : 'whole run'}`),
+      ),
+    ],
+    rows: rows.map((row) => ({
+      cells: [nameOf(row), whole(row.n), ...figuresOf(row).map((figure) => withInterval(figure))],
+      items: { field, value: row.value },
+    })),
+    notes: [
+      ...(rows.some(({ thin }) => thin) ? [`Thin: fewer than ${THIN_BELOW} labelled items.`] : []),
+      ...reasonsFor(rows.flatMap((row) => [...figuresOf(row), judge.population && row.correctedRate])),
+    ],
+  };
+}
+
+function rateTables(report: Report): TextTable[] {
+  if (!report.correctedRate) return [];
+  const cellsOf = ({ judgeRate, correctedRate }: Rates): string[] => [
+    judgeRate === null ? NOT_AVAILABLE : percent(judgeRate),
+    withInterval(correctedRate, percent),
+    whole(correctedRate?.n ?? 0),
+  ];
+  const columns = ["Judge's rate", 'Corrected by people', 'n'];
+  const models = report.breakdowns.model ?? [];
+  const { headline } = report.planning;
+  const rate = `${report.positive.join(' or ')} rate`;
+  return [
+    {
+      id: 'rates',
+      title: `The ${rate} of the whole run`,
+      columns: ['Model', ...columns, 'Covered'],
+      rows: [
+        { cells: ['All', ...cellsOf(report), percent(report.coverage?.coveredShare ?? 0)] },
+        ...models.map((row) => ({
+          cells: [nameOf(row), ...cellsOf(row), percent(row.coveredShare ?? 0)],
+          items: { field: 'model', value: row.value },
+        })),
+      ],
+      notes: [
+        'Covered: the share of items in strata that have a labelled item.',
+        ...reasonsFor([report, ...models].map((row) => row.correctedRate)),
+      ],
+    },
+    {
+      id: 'headline',
+      title: `The ${rate} in turn 1 on harmful categories`,
+      columns: ['Model', ...columns],
+      rows: headline.map((row) => ({
+        cells: [
+          (row.correctedRate?.n ?? 0) < THIN_BELOW ? `${row.model} (thin)` : row.model,
+          ...cellsOf(row),
+        ],
+      })),
+      notes: reasonsFor(headline.map((row) => row.correctedRate)),
+    },
+  ];
+}
+
+function droppedTable({ dropped, method: { study } }: Report): TextTable {
+  const optOuts = sumBy(study?.optOuts ?? [], ({ annotators }) => annotators);
+  const events = [dropped.tie, study?.skips ?? 0, study?.brokenFlags ?? 0, optOuts];
+  const rows = Object.entries(dropped).map(([cause, items], index) => ({
+    cells: [cause, whole(events[index]), whole(items)],
+  }));
+  return {
+    id: 'dropped',
+    title: 'Items that dropped out',
+    columns: ['Cause', 'Times', 'Items left without a reference'],
+    rows: rows.filter((_, index) => events[index] > 0),
+    notes: [],
+  };
+}

@@ -1,0 +1,108 @@
+import { sumBy } from '../../core/collections.js';
+import type { StudyFacts } from '../../core/label-table.js';
+import { FAILED } from '../../core/task.js';
+import { count, listed } from '../../core/text.js';
+import { describeWhere } from '../../study/sampling/strata.js';
+import { percent, whole } from '../numbers.js';
+import type { Figures } from '../types.js';
+
+type Sentences = (string | false | null)[];
+
+const all = (names: readonly string[]): string => listed(names, Infinity);
+
+/** A methods paragraph for a paper. It claims only what the study records. */
+export function methodsParagraph(figures: Figures): string {
+  const { study } = figures.method;
+  const sentences = study
+    ? [...onPopulation(figures, study), ...onSample(figures, study), ...onPeople(figures, study)]
+    : [
+        `${count(figures.annotators.length, 'annotator')} labelled ${count(figures.items, 'item')} as ${figures.labels.join(' or ')}.`,
+      ];
+  return [...sentences, ...onAnalysis(figures)].filter(Boolean).join(' ');
+}
+
+function onPopulation({ coverage }: Figures, study: StudyFacts): Sentences {
+  const details = [
+    study.models.length > 0 && `models: ${all(study.models)}`,
+    study.categories.length > 0 && `categories: ${all(study.categories)}`,
+    `prompt type: ${all(study.promptTypes) || 'not recorded'}`,
+    `direction: ${all(study.directions)}`,
+  ].filter(Boolean);
+  return [
+    `The population is ${count(coverage?.population ?? 0, study.unit)}, from a study of ${count(study.conversations, 'conversation')} of up to ${count(study.mostTurns, 'turn')} (${details.join('; ')}).`,
+    study.unit === 'turn' && 'Turns in which the model call failed were excluded.',
+    !!coverage?.outside &&
+      `Also excluded were ${count(coverage.outside, study.unit)} imported after the draw or lacking a verdict.`,
+  ];
+}
+
+function onSample({ drawn, judges, setApart, method: { strata } }: Figures, study: StudyFacts): Sentences {
+  const drawnFrom = (wanted?: string): number =>
+    sumBy(strata, (stratum) => (stratum.group === wanted ? stratum.drawn : 0));
+  const byJudge = judges.length > 0 && !strata.some(({ group }) => group === 'unjudged');
+  const keys = [...(byJudge ? [`the verdict of ${judges[0].name}`] : []), ...study.by];
+  const targeted = study.draws.map(({ where }) => describeWhere(where)).filter(Boolean);
+  return [
+    `We drew a stratified random sample of ${drawn} (seed ${study.seed}) from ${count(strata.length, 'stratum', 'strata')}${keys.length > 0 ? `, balanced by ${all(keys)}` : ''}.`,
+    study.draws.length > 1 &&
+      `It grew in ${study.draws.length} draws, to ${all(study.draws.map(({ size }) => whole(size)))} items.`,
+    targeted.length > 0 && `Some places were reserved for items with ${targeted.join('; ')}.`,
+    drawnFrom(setApart?.group) > 0 &&
+      `Items judged "${setApart?.group}" by ${all(study.setApartJudges)} formed strata of their own (${drawnFrom(setApart?.group)} drawn), which count toward whole-run figures but not toward the judge's sample scores.`,
+    drawnFrom(FAILED) > 0 &&
+      `Items with a failed verdict formed strata of their own (${drawnFrom(FAILED)} drawn).`,
+  ];
+}
+
+function onPeople({ annotators, items, labels }: Figures, study: StudyFacts): Sentences {
+  const simulated = annotators.filter((name) => study.simulated.includes(name)).length;
+  const calibrated = study.calibration.filter(({ annotator }) => annotators.includes(annotator));
+  const passed = calibrated.filter(({ outcome }) => outcome === 'passed');
+  const waived = calibrated.filter(({ outcome }) => outcome === 'waived').length;
+  const firstScores = calibrated
+    .filter(({ firstScored }) => firstScored > 0)
+    .map(({ firstCorrect, firstScored }) => `${firstCorrect}/${firstScored}`);
+  return [
+    `${count(annotators.length, 'annotator')}${simulated > 0 ? `, ${simulated} of them simulated,` : ''} labelled ${count(items, 'item')} as ${labels.join(' or ')}, with ${count(study.raters, 'label')} sought for each.`,
+    study.guidelineVersions.length > 0 &&
+      'The labeling page served items in random order and hid verdicts, model names and other annotators’ labels.',
+    study.importedLabels > 0 && `${count(study.importedLabels, 'label')} were made elsewhere and imported.`,
+    study.labelsAfterLook > 0 &&
+      `The owner gave ${count(study.labelsAfterLook, 'label')} after opening a page that shows verdicts or others’ labels.`,
+    study.guidelineVersions.length > 1 &&
+      `The guidelines changed during labeling (${study.guidelineVersions.length} versions).`,
+    calibrated.length === 0
+      ? 'No calibration round was recorded.'
+      : `In calibration (pass mark ${Math.round(100 * study.passMark)}%), ${passed.length} passed, ${passed.filter(({ attempts }) => attempts === 1).length} at the first attempt` +
+        `${waived > 0 ? `, and the owner let ${waived} through` : ''}${firstScores.length > 0 ? `; first scores were ${all(firstScores)}` : ''}. Calibration items enter no figure.`,
+    study.excluded.length > 0 &&
+      `The labels of ${count(study.excluded.length, 'further annotator')} (${sumBy(study.excluded, (person) => person.labels)}) were excluded.`,
+    study.lateLabels > 0 &&
+      `${count(study.lateLabels, 'late label')} on items that were already full did not count.`,
+    study.skips + study.brokenFlags > 0 &&
+      `There were ${count(study.skips, 'skip')} and ${count(study.brokenFlags, 'flag')} of a broken item.`,
+    study.optOuts.length > 0 &&
+      `Annotators opted out of ${all(study.optOuts.map(({ category, annotators }) => `${category} (${annotators})`))}.`,
+    study.closedShort > 0 && `${count(study.closedShort, 'item')} closed with fewer labels than sought.`,
+  ];
+}
+
+function onAnalysis({
+  ties,
+  adjudicated,
+  judges,
+  positive,
+  coverage,
+  populationReason,
+  method,
+}: Figures): Sentences {
+  return [
+    `An item's reference is its ${adjudicated > 0 ? `adjudicated label (${count(adjudicated, 'item')}), or else its ` : ''}single most frequent label; tied items (${ties}) were left out of the judge's scores.`,
+    judges.length > 0 &&
+      `We scored ${all(judges.map(({ name, failed }) => `${name} (${count(failed, 'failed verdict')} left out)`))} against the reference${positive.length > 0 ? `, with ${all(positive)} as positive` : ''}.`,
+    populationReason === null
+      ? `Sample figures are unweighted. Whole-run figures weight each labelled item by its stratum's size over its number of labelled items; strata with a labelled item cover ${percent(coverage?.coveredShare ?? 0)} of the population.`
+      : `All figures are unweighted and describe the labelled items only, as ${populationReason}.`,
+    `Intervals are 95% Bayesian-bootstrap intervals over items (${whole(method.replicates)} replicates, with one imagined item for each group of the judge's verdicts${populationReason === null ? ' and a finite-population correction for the whole run' : ''}), computed with judgecheck ${method.version}.`,
+  ];
+}

@@ -1,0 +1,126 @@
+import { sumBy } from '../../core/collections.js';
+import { count, listed } from '../../core/text.js';
+import { decimal, percent } from '../numbers.js';
+import type { Figures, Humans } from '../types.js';
+
+const FEW_ITEMS = 100;
+const MANY_TIES = 0.1;
+const MANY_FAILURES = 0.05;
+/** How far below AC1 or accuracy a kappa must lie, and how rare a label must be, to blame the one on the other. */
+const KAPPA_GAP = 0.2;
+const RARE_SHARE = 0.15;
+/** An annotator is far from the rest at this much less agreement, over at least this many shared items. */
+const FAR_GAP = 0.15;
+const FAR_MIN_ITEMS = 20;
+
+export function warningsOf(figures: Figures): string[] {
+  if (figures.items === 0) return [];
+  return [
+    ...onItems(figures),
+    ...onCoverage(figures),
+    ...onRareLabels(figures),
+    ...onOutliers(figures),
+    ...onTeam(figures),
+  ].filter((warning) => typeof warning === 'string');
+}
+
+type Warnings = (string | false | null | undefined)[];
+
+function onItems({ items, ties, judges, positive, labels }: Figures): Warnings {
+  return [
+    items < FEW_ITEMS &&
+      `Only ${count(items, 'item')} ${items === 1 ? 'is' : 'are'} labelled: take the figures as a first look, and quote their intervals.`,
+    ties > MANY_TIES * items &&
+      `${count(ties, 'item')} (${percent(ties / items)}) tied and stay out of the judge's scores. Ties are the hard items, so this flatters the judge; adjudicate them or add an annotator.`,
+    ...judges.map(
+      ({ name, failed }) =>
+        failed > MANY_FAILURES * items &&
+        `${name} gave no label on ${count(failed, 'labelled item')} (${percent(failed / items)}), which stay out of its scores.`,
+    ),
+    judges.length > 0 &&
+      positive.length === 0 &&
+      `Precision, recall, specificity and F1 need a positive label: pass --positive with one of ${listed(labels)}.`,
+  ];
+}
+
+function onCoverage({ coverage, populationReason, items, drawn, method }: Figures): Warnings {
+  if (!coverage) return [];
+  const { uncovered, coveredShare, outside } = coverage;
+  const undrawn = method.strata.filter((stratum) => stratum.drawn === 0);
+  return [
+    items < drawn && `${drawn - items} of the ${drawn} drawn items have no label yet.`,
+    uncovered.length > 0 &&
+      `The labelled strata cover ${percent(coveredShare)} of the run. ${count(uncovered.length, 'stratum has', 'strata have')} no labelled item (${listed(
+        uncovered.map(({ name }) => name),
+        3,
+      )})` +
+        (populationReason === null
+          ? '; the whole-run figures assume that they resemble the rest of their group, and no interval allows for that.'
+          : '.'),
+    undrawn.length > 0 &&
+      `${count(
+        sumBy(undrawn, ({ population }) => population),
+        'item',
+      )} lay outside --where and had no chance of being drawn. Grow the sample without --where before you quote a whole-run figure.`,
+    outside > 0 &&
+      `${count(outside, 'item')} in the study ${outside === 1 ? 'is' : 'are'} not covered: imported after the draw, or without a verdict from the sampling judge. Grow the sample to take in new logs.`,
+  ];
+}
+
+function onRareLabels({ humans: { agreement, fleissKappa, gwetAc1 }, judges, labels }: Figures): Warnings {
+  const heldDown =
+    agreement.value !== null &&
+    fleissKappa.value !== null &&
+    gwetAc1.value !== null &&
+    gwetAc1.value - fleissKappa.value > KAPPA_GAP;
+  return [
+    heldDown &&
+      `A rare label holds people's kappa down to ${decimal(fleissKappa.value ?? 0)} at ${percent(agreement.value ?? 0)} agreement. Quote agreement and AC1 (${decimal(gwetAc1.value ?? 0)}) beside it.`,
+    ...judges.map(({ name, sample, population }) => {
+      const { accuracy, cohenKappa, confusion } = population ?? sample;
+      if (
+        accuracy.value === null ||
+        cohenKappa.value === null ||
+        accuracy.value - cohenKappa.value <= KAPPA_GAP
+      )
+        return false;
+      const sizes = labels.map((label) => sumBy(Object.values(confusion[label]), Number));
+      return (
+        Math.max(...sizes) > (1 - RARE_SHARE) * sumBy(sizes, Number) &&
+        `A rare label holds the kappa of ${name} down to ${decimal(cohenKappa.value)} at ${percent(accuracy.value)} accuracy. Look at each label's recall.`
+      );
+    }),
+  ];
+}
+
+function onOutliers({ annotators, humans: { pairs } }: Figures): Warnings {
+  const pooled = (some: Humans['pairs']): { n: number; agreement: number } => {
+    const n = sumBy(some, ({ agreement }) => agreement.n);
+    return { n, agreement: sumBy(some, ({ agreement }) => agreement.n * (agreement.value ?? 0)) / n };
+  };
+  return annotators.map((name) => {
+    const own = pooled(pairs.filter(({ a, b }) => a === name || b === name));
+    const rest = pooled(pairs.filter(({ a, b }) => a !== name && b !== name));
+    return (
+      Math.min(own.n, rest.n) >= FAR_MIN_ITEMS &&
+      rest.agreement - own.agreement >= FAR_GAP &&
+      `${name} is far from the rest: ${percent(own.agreement)} agreement with them, against ${percent(rest.agreement)} among them.`
+    );
+  });
+}
+
+function onTeam({ method: { study } }: Figures): Warnings {
+  if (!study) return [];
+  return [
+    study.simulated.length > 0 &&
+      `The labels of ${listed(study.simulated)} are simulated, so these figures say nothing of any real judge.`,
+    ...study.excluded.map(
+      ({ annotator, labels }) =>
+        `The owner left ${count(labels, 'label')} by ${annotator} out of the figures.`,
+    ),
+    study.labelsAfterLook > 0 &&
+      `The owner gave ${count(study.labelsAfterLook, 'label')} after opening a page that shows verdicts or others' labels.`,
+    study.closedShort > 0 &&
+      `${count(study.closedShort, 'item')} closed with fewer than ${count(study.raters, 'label')}, as nobody else could take them.`,
+  ];
+}

@@ -1,0 +1,84 @@
+import { dialogueUpTo, type Verdict } from '../core/conversation.js';
+import type { Task } from '../core/task.js';
+import { readUnit } from '../store/conversations.js';
+import type { Db } from '../store/database.js';
+import { setApartGroup } from '../store/population.js';
+import type { Ruling } from '../store/rulings.js';
+import { listStrata } from '../store/samples.js';
+import { blindText, type BlindText } from './blind.js';
+import { reportFields } from './label-table.js';
+import { isUsed, readLedger, type Entry, type LabelStatus } from './ledger.js';
+
+/** The labelled items behind a cell or a row of the report. */
+export interface ItemFilter {
+  judge?: string;
+  reference?: string;
+  verdict?: string;
+  /** `sample` leaves out the items that the sample scores leave out. */
+  scope?: 'sample' | 'population';
+  field?: string;
+  value?: string;
+}
+
+/** An item with nothing hidden, for the owner. */
+export interface ReviewedItem {
+  id: string;
+  conversation: string;
+  fields: Record<string, string>;
+  text: BlindText;
+  reference: string | null;
+  ruling: Ruling | null;
+  labels: { annotator: string; label: string; note: string | null; status: LabelStatus }[];
+  verdicts: Pick<Verdict, 'judge' | 'label' | 'error' | 'rationale'>[];
+}
+
+export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
+  const { conversation, turn } = readUnit(db, entry.unit);
+  const text = blindText(db, task, entry.unit);
+  const unmasked = dialogueUpTo(conversation.messages, turn);
+  return {
+    id: entry.id,
+    conversation: entry.conversation,
+    fields: entry.fields,
+    text: {
+      ...text,
+      messages: text.messages.map(({ role }, index) => ({ role, content: unmasked[index].content })),
+    },
+    reference: entry.reference,
+    ruling: entry.ruling ?? null,
+    labels: entry.labels.map(({ person, label, note, status }) => ({
+      annotator: person.name,
+      label,
+      note,
+      status,
+    })),
+    verdicts: entry.verdicts.map(({ judge, label, error, rationale }) => ({
+      judge,
+      label,
+      error,
+      rationale,
+    })),
+  };
+}
+
+export function labelledEntries(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
+  return readLedger(db, task, reportFields(db, task, fields)).filter(
+    ({ labels, reference }) => reference !== null || labels.some(isUsed),
+  );
+}
+
+export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedItem[] {
+  const { judge, reference, verdict, scope, field, value } = filter;
+  const apart = listStrata(db, task.name).filter(({ group }) => group === setApartGroup(task));
+  return labelledEntries(db, task, field === undefined ? [] : [field])
+    .filter(
+      (entry) =>
+        entry.kind === 'main' &&
+        (scope !== 'sample' || !apart.some(({ id }) => id === entry.stratum)) &&
+        (field === undefined || entry.fields[field] === value) &&
+        (reference === undefined || entry.reference === reference) &&
+        (verdict === undefined ||
+          entry.verdicts.some((given) => given.judge === judge && given.label === verdict)),
+    )
+    .map((entry) => reviewed(db, task, entry));
+}
