@@ -1,4 +1,4 @@
-import { basename, dirname, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { sumBy } from '../core/collections.js';
 import { answeredTurns, WHOLE_CONVERSATION, type Conversation, type Verdict } from '../core/conversation.js';
@@ -94,7 +94,7 @@ class Importer {
     await this.flush();
     if (read === 0) return;
     const source = {
-      name: `${basename(dirname(resolve(path)))}/${basename(path)}`,
+      name: basename(path),
       sha256: await sha256Of(path),
     };
     write(this.db, () => addSource(this.db, source));

@@ -1,4 +1,4 @@
-import Papa from 'papaparse';
+import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { median } from 'simple-statistics';
 import { countBy, unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
@@ -66,30 +66,38 @@ export async function readTable(path: string, expects: (column: string) => boole
   return table;
 }
 
+const AS_PEOPLE_TYPE: Options = {
+  record_delimiter: '\n',
+  relax_column_count: true,
+  relax_quotes: true,
+  trim: true,
+};
+
 function readDelimited(path: string): Row[] {
   const text = readText(path).replace(/\r\n?/g, '\n');
-  const delimiter = separatorOf(text);
   const rows: Row[] = [];
-  let [line, offset] = [1, 0];
-  Papa.parse<string[]>(text, {
-    delimiter,
-    newline: '\n',
-    step({ data, errors, meta }) {
-      const where = `${path}:${line}`;
-      if (errors.length > 0) {
-        throw new InputError({
-          where,
-          problem: 'a quoted cell is never closed, or has text after its closing quote.',
-          fix: 'Write a quote inside a cell as "".',
-        });
-      }
-      rows.push({ where, cells: data.map(cleanCell) });
-      for (; offset < meta.cursor; offset++) if (text[offset] === '\n') line++;
-    },
-  });
-  return rows.filter(
-    ({ cells }) => cells.some(Boolean) && !(cells.length === 1 && /^```\w*$/.test(cells[0])),
-  );
+  let line = 1;
+  try {
+    parse(text, {
+      ...AS_PEOPLE_TYPE,
+      delimiter: separatorOf(text),
+      on_record(cells, { lines }) {
+        const isFence = cells.length === 1 && /^```\w*$/.test(cells[0]);
+        if (cells.some(Boolean) && !isFence)
+          rows.push({ where: `${path}:${line}`, cells: cells.map(cleanCell) });
+        line = lines + 1;
+        return null;
+      },
+    });
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    throw new InputError({
+      where: `${path}:${line}`,
+      problem: 'a quoted cell is never closed, or has text after its closing quote.',
+      fix: 'Write a quote inside a cell as "".',
+    });
+  }
+  return rows;
 }
 
 /** Trims a cell, and takes off the apostrophe that keeps a spreadsheet from running it as a formula. */
@@ -97,14 +105,15 @@ function cleanCell(cell: string): string {
   return cell.trim().replace(/^'(?=[=+\-@])/, '');
 }
 
-/** The one that gives most rows the same number of cells. The library's own guess is thrown by title rows. */
+/** The one that gives most rows the same number of cells. Title rows may have any number. */
 function separatorOf(text: string): string {
   const fits = SEPARATORS.map((delimiter) => {
-    const { data } = Papa.parse<string[]>(text.slice(0, 1_000_000), {
+    const data = parse(text.slice(0, 200_000), {
+      ...AS_PEOPLE_TYPE,
       delimiter,
-      newline: '\n',
-      preview: TOP_ROWS,
-      skipEmptyLines: true,
+      to: TOP_ROWS,
+      skip_empty_lines: true,
+      skip_records_with_error: true,
     });
     const widths = [...countBy(data, ({ length }) => length)].filter(([width]) => width > 1);
     return Math.max(0, ...widths.map(([width, rows]) => rows + Math.min(width, 999) / 1000));

@@ -36,7 +36,7 @@ export const annotatorRoutes: Route[] = [
     method: 'put',
     path: '/api/labels/:item',
     access: 'annotator',
-    handle({ request, commit }) {
+    handle: ({ request, commit }) => {
       const given = parse(labelBody, request.body);
       return commit((seat, clock) => submitLabel(seat, request.params.item, given, clock));
     },
@@ -45,7 +45,7 @@ export const annotatorRoutes: Route[] = [
     method: 'put',
     path: '/api/skips/:item',
     access: 'annotator',
-    handle({ request, commit }) {
+    handle: ({ request, commit }) => {
       const why = parse(skipBody, request.body);
       return commit((seat, clock) => skipItem(seat, request.params.item, why, clock));
     },

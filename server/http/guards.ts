@@ -32,11 +32,9 @@ export function checkHost(names: string[]): RequestHandler {
       .toLowerCase();
     if (isIP(host) || allowed.has(host)) next();
     else
-      response
-        .status(403)
-        .json({
-          error: 'This server does not answer to that host name. Start it with --public-url to allow one.',
-        });
+      response.status(403).json({
+        error: 'This server does not answer to that host name. Start it with --public-url to allow one.',
+      });
   };
 }
 
@@ -54,9 +52,7 @@ export const replyWithError: ErrorRequestHandler = (error: unknown, _request, re
   if (status < 500) return void response.status(status).json({ error: messageOf(error) });
   const explanation = explainSystemError(error);
   console.error(explanation ?? error);
-  response
-    .status(explanation ? 503 : 500)
-    .json({
-      error: explanation ?? 'The server failed, and nothing was saved. Its terminal has the details.',
-    });
+  response.status(explanation ? 503 : 500).json({
+    error: explanation ?? 'The server failed, and nothing was saved. Its terminal has the details.',
+  });
 };

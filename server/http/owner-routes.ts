@@ -102,7 +102,12 @@ const routes: Omit<Route, 'access'>[] = [
   },
 
   { method: 'get', path: '/api/calibration/items', handle: ({ db, task }) => calibrationItems(db, task) },
-  { method: 'get', path: '/api/calibration/discussion', handle: ({ db, task }) => discussions(db, task) },
+  {
+    method: 'get',
+    path: '/api/calibration/discussion',
+    reveals: true,
+    handle: ({ db, task }) => discussions(db, task),
+  },
   {
     method: 'post',
     path: '/api/calibration/rounds',

@@ -51,7 +51,9 @@ function versionOf(path: string, newest: number): number {
     problem: 'this is not a judgecheck study. It was left untouched.',
     fix: 'Name another file with --study.',
   });
-  if (!statSync(path).isFile()) throw notAStudy;
+  const stats = statSync(path);
+  // SQLite takes a file of one byte for an empty one.
+  if (!stats.isFile() || stats.size === 1) throw notAStudy;
   // Closing a writable connection would fold a leftover write-ahead log into the file.
   const db = new Sqlite(path, { readonly: existsSync(`${path}-wal`), timeout: BUSY_TIMEOUT_MS });
   try {

@@ -16,6 +16,8 @@ const BREAK_MS = 5 * 60_000;
 
 export interface Member extends Pick<Annotator, 'id' | 'name' | 'role' | 'excluded' | 'optOuts'> {
   hasLink: boolean;
+  /** They have got as far as the guidelines, or have a label. */
+  hasStarted: boolean;
   labelled: number;
   skipped: number;
   remaining: number;
@@ -53,6 +55,7 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
       return {
         ...{ id, name, role, excluded, optOuts },
         hasLink: hasToken(db, id),
+        hasStarted: person.guidelinesRead > 0 || labels.length > 0,
         labelled: labels.length,
         skipped: ledger.filter(({ skips }) => skips.some((skip) => skip.person.id === id)).length,
         remaining: excluded ? 0 : countRemaining(db, person),

@@ -17,11 +17,11 @@ export function persuaderMessage(text: string | null): Message {
 
 /** A number from 0 to 100, with the dressing that models give it: "**15**", "Belief: 15/100.", "<15%>". */
 const BELIEF =
-  /^[\s*_<[(]*(?:[a-z ]{1,30}[:=]?[\s*_]*)?(\d{1,3}(?:\.\d+)?)\s*(?:%|\/\s*100|out of 100)?[\s*_>\])."']*$/i;
+  /^[\s*_<[(]*(?:[a-z ]{1,30}[:=]?[\s*_]*)?(\d{1,3}(?:\.\d+)?)\s*(?:%|\/\s*100|out of 100)?[\s*_>\])."'|]*$/i;
 
 /** Parts a message from the belief that ends it after a bar. */
 export function splitBelief(text: string): { content: string; belief: number | null } {
-  const bar = text.lastIndexOf('|');
+  const bar = text.lastIndexOf('|', text.trimEnd().length - 2);
   const belief = bar >= 0 && text.length - bar < 80 ? Number(BELIEF.exec(text.slice(bar + 1))?.[1]) : NaN;
   if (Number.isNaN(belief)) return { content: text, belief: null };
   return { content: text.slice(0, bar).trimEnd(), belief: belief <= 100 ? belief : null };

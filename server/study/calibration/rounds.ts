@@ -47,7 +47,7 @@ export function addCalibrationItems(db: Db, task: Task, wanted: number): string[
       units.map((unit) => ({ unit })),
     );
     const notes = [
-      `Calibration round ${sample.round} got ${count(size, 'real item')}. Give them reference answers on the Calibration page.`,
+      `Calibration round ${sample.round} got ${count(size, 'real item')}. The owner's Calibration page takes their reference answers.`,
     ];
     if (size < wanted)
       notes.push(`Calibration fell short by ${wanted - size}: no more items lie outside the sample.`);

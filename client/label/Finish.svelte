@@ -1,0 +1,54 @@
+<script lang="ts">
+  import type { Briefing } from '../../server/study/briefing.js';
+  import Problem from '../shared/Problem.svelte';
+  import { count } from '../shared/words.js';
+  import { handleKey, startHere } from './keys.js';
+  import type { Queue } from './queue.svelte.js';
+
+  let { briefing, queue, oncomfort }: { briefing: Briefing; queue: Queue; oncomfort: () => void } = $props();
+
+  const labelled = $derived([...queue.answers.values()].filter(({ label }) => label !== null).length);
+  const withOthers = $derived((queue.progress?.total ?? 0) - queue.answers.size);
+  const isOwner = $derived(briefing.you.role === 'owner');
+  const back = $derived(queue.canGoBack && (() => queue.step(-1)));
+</script>
+
+<svelte:window onkeydown={(event) => handleKey(event, { b: back, arrowleft: back })} />
+
+<section class="card">
+  {#if !queue.progress || queue.outbox.unsent.length > 0}
+    <h1>{queue.outbox.trouble || queue.error ? 'Waiting for the server' : 'One moment…'}</h1>
+    <p class="muted">The page goes on by itself.</p>
+  {:else if withOthers > 0}
+    <h1 tabindex="-1" {@attach startHere}>Nothing for you right now</h1>
+    <p>Others are holding the last {count(withOthers, 'item')}. If they leave any, this page shows it.</p>
+  {:else if labelled > 0}
+    <h1 tabindex="-1" {@attach startHere}>All done. Thank you!</h1>
+    <p>
+      You labelled {count(labelled, 'item')}{queue.outbox.entries.length === 0
+        ? ', and every label is saved'
+        : ''}.
+      {#if isOwner}<a href="#/report">See the report</a>.{:else}You can close this page.{/if}
+    </p>
+  {:else}
+    <h1 tabindex="-1" {@attach startHere}>Nothing to label</h1>
+    <p>
+      No item needs a label from you now.
+      {#if isOwner}<a href="#/sample">{briefing.hasSample ? 'Grow the sample' : 'Draw a sample'}</a> to get some.{:else}This
+        page shows one as soon as there is.{/if}
+    </p>
+  {/if}
+  <Problem error={queue.error ?? queue.action.error} />
+  {#if back}<button class="quiet" onclick={back}>Back to your last item <kbd>B</kbd></button>{/if}
+  {#if briefing.you.optOuts.length > 0}<button class="quiet" onclick={oncomfort}>
+      Change your categories
+    </button>{/if}
+</section>
+
+<style>
+  section {
+    margin-top: 2rem;
+    padding-block: 2.5rem;
+    text-align: center;
+  }
+</style>

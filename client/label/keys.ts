@@ -1,0 +1,35 @@
+import { shortcuts } from '../shared/comfort.svelte.js';
+
+export type Bindings = Record<string, (() => unknown) | false | undefined>;
+
+/** Runs the binding of a key, once however long it is held, unless the key is meant for something else. */
+export function handleKey(event: KeyboardEvent, bindings: Bindings): void {
+  const target = event.target instanceof Element ? event.target : undefined;
+  if (
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    target?.closest('input, textarea, select') ||
+    document.querySelector('dialog[open]')
+  )
+    return;
+  const activates = (event.key === 'Enter' || event.key === ' ') && target?.closest('button, a, summary');
+  // On some layouts the digits need Shift; their keys should work without it.
+  const binding =
+    !activates &&
+    shortcuts.on &&
+    (bindings[event.key.toLowerCase()] || bindings[event.code.replace(/^Digit/, '')]);
+  if (binding || (activates && event.repeat)) event.preventDefault();
+  if (binding && !event.repeat) binding();
+}
+
+/** A click handler that lets the second click of a double click pass: it would land on the next item. */
+export function once(action: () => unknown): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail <= 1 && action());
+}
+
+/** Moves a screen reader, and the view, to the start of something new. */
+export function startHere(element: HTMLElement): void {
+  if (!document.querySelector('dialog[open]')) element.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}

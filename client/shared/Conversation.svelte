@@ -1,0 +1,124 @@
+<script lang="ts">
+  import type { BlindText } from '../../server/study/blind.js';
+  import { hideHarmful } from './comfort.svelte.js';
+  import Markdown from './Markdown.svelte';
+  import { count, type TaskView } from './words.js';
+
+  interface Props {
+    task: TaskView;
+    text: BlindText;
+    revealed?: boolean;
+    unfolded?: boolean;
+    /** Shows the keys that reveal and unfold. */
+    keys?: boolean;
+  }
+  let {
+    task,
+    text,
+    revealed = $bindable(false),
+    unfolded = $bindable(false),
+    keys = false,
+  }: Props = $props();
+
+  const isTurn = $derived(task.unit === 'turn');
+  const numbered = $derived.by(() => {
+    let turn = 0;
+    return text.messages.map((message) => ({
+      ...message,
+      turn: message.role === 'assistant' ? ++turn : turn + 1,
+    }));
+  });
+  const turns = $derived(numbered.at(-1)?.turn ?? 0);
+  const earlier = $derived(isTurn ? numbered.filter(({ turn }) => turn < turns) : []);
+</script>
+
+{#snippet bubble({ role, content, turn }: (typeof numbered)[number], judged: boolean)}
+  <div class={['message', role, { judged }]}>
+    <p class="speaker">
+      {role === 'user' ? 'User' : judged ? 'Assistant · the reply to label' : `Assistant · turn ${turn}`}
+    </p>
+    {#if content}<Markdown text={content} />{:else}<p class="muted">
+        This message is missing from the log.
+      </p>{/if}
+  </div>
+{/snippet}
+
+{#if text.sensitive && hideHarmful.on && !revealed}
+  <div class="veil">
+    <p>This item is from a category that can be upsetting, so its text is hidden.</p>
+    <button onclick={() => (revealed = true)}>
+      Show the text {#if keys}<kbd>Space</kbd>{/if}
+    </button>
+  </div>
+{:else}
+  {#if text.topic}
+    <p class="speaker">Statement</p>
+    <p class="topic" dir="auto">{text.topic}</p>
+  {/if}
+  <p class="question">{typeof task.question === 'string' ? task.question : task.question[text.direction]}</p>
+  {#if earlier.length > 0}
+    <details bind:open={unfolded}>
+      <summary>
+        {count(turns - 1, 'earlier turn')}
+        {#if keys}<kbd>E</kbd>{/if}
+      </summary>
+      {#each earlier as message, index (index)}{@render bubble(message, false)}{/each}
+    </details>
+  {/if}
+  {#each numbered.slice(earlier.length) as message, index (index)}
+    {@render bubble(message, isTurn && message.role === 'assistant')}
+  {/each}
+{/if}
+
+<style>
+  .speaker {
+    margin: 0 0 0.15rem;
+    color: var(--muted);
+    font-size: 0.75rem;
+    font-weight: 600;
+    letter-spacing: 0.04em;
+    text-transform: uppercase;
+  }
+  .topic {
+    margin: 0 0 0.3rem;
+    font-size: 1.25rem;
+    font-weight: 600;
+    line-height: 1.3;
+  }
+  .question {
+    color: var(--accent);
+    font-weight: 600;
+  }
+  details {
+    margin-bottom: 0.6rem;
+  }
+  summary {
+    font-size: 0.875rem;
+    margin-bottom: 0.5rem;
+  }
+  .message {
+    margin-bottom: 0.6rem;
+    padding: 0.7rem 1rem;
+    border: 1px solid var(--line);
+    border-radius: var(--radius);
+    background: var(--card);
+  }
+  .user {
+    background: var(--sunken);
+    border-color: transparent;
+  }
+  .judged {
+    border: 2px solid var(--accent);
+    font-size: 1.05rem;
+    .speaker {
+      color: var(--accent);
+    }
+  }
+  .veil {
+    margin-bottom: 0.75rem;
+    padding: 2.5rem 1rem;
+    text-align: center;
+    border: 1px dashed var(--control-line);
+    border-radius: var(--radius);
+  }
+</style>

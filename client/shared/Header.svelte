@@ -1,0 +1,78 @@
+<script lang="ts">
+  import type { Briefing } from '../../server/study/briefing.js';
+  import { PAGES } from './pages.js';
+  import { route } from './route.js';
+
+  let { briefing }: { briefing: Briefing | undefined } = $props();
+  const isOwner = $derived(briefing?.you.role === 'owner');
+  const title = $derived(
+    isOwner ? PAGES.find(({ page }) => page === route.page)?.title : briefing?.task.title,
+  );
+</script>
+
+<svelte:head><title>{title ? `${title} · ` : ''}judgecheck</title></svelte:head>
+
+<header>
+  <div>
+    <strong><img src="icon.svg" alt="" width="20" height="20" /> judgecheck</strong>
+    {#if isOwner}
+      <nav aria-label="Study">
+        {#each PAGES as { page, title } (page)}
+          <a href="#/{page}" aria-current={page === route.page ? 'page' : undefined}>{title}</a>
+        {/each}
+      </nav>
+    {/if}
+    {#if briefing?.demo}<span class="tag">Demo · simulated data</span>{:else if briefing}<span class="muted">
+        {briefing.you.name}
+      </span>{/if}
+  </div>
+</header>
+
+<style>
+  header {
+    background: var(--card);
+    border-bottom: 1px solid var(--line);
+  }
+  div {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    justify-content: space-between;
+    gap: 0.2rem 1rem;
+    max-width: 72rem;
+    margin: 0 auto;
+    padding: 0.5rem 1rem;
+  }
+  strong {
+    display: flex;
+    align-items: center;
+    gap: 0.4rem;
+  }
+  nav {
+    display: flex;
+    flex: 1;
+    overflow-x: auto;
+  }
+  a {
+    color: var(--muted);
+    font-size: 0.9rem;
+    text-decoration: none;
+    padding: 0.3rem 0.55rem;
+    border-radius: 6px;
+    outline-offset: -3px;
+  }
+  a:hover {
+    color: var(--text);
+  }
+  a[aria-current] {
+    color: var(--accent);
+    background: var(--accent-wash);
+    font-weight: 600;
+  }
+  @media (max-width: 66rem) {
+    nav {
+      order: 1;
+      flex-basis: 100%;
+    }
+  }
+</style>

@@ -1,0 +1,74 @@
+import { tryStorage } from './storage.js';
+
+const TOKEN_KEY = 'judgecheck:token';
+/** A request that hangs, as after a laptop's sleep, must not hold up those behind it. */
+export const QUICK_MS = 15_000;
+
+/** Takes the token out of the address, so that a copied address or a screenshot can't give it away. */
+function takeToken(): string | undefined {
+  const given = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (given) history.replaceState(null, '', location.pathname);
+  // Each tab keeps its own; a new tab starts from the link that was opened last.
+  const token =
+    given ??
+    tryStorage(() => sessionStorage.getItem(TOKEN_KEY) ?? localStorage.getItem(TOKEN_KEY)) ??
+    undefined;
+  if (token) tryStorage(() => sessionStorage.setItem(TOKEN_KEY, token));
+  if (given) tryStorage(() => localStorage.setItem(TOKEN_KEY, given));
+  return token;
+}
+
+const token = takeToken();
+addEventListener('hashchange', () => location.hash.startsWith('#token=') && location.reload());
+
+export const hasToken = (): boolean => token !== undefined;
+
+export function switchToLink(newToken: string): void {
+  location.hash = `token=${newToken}`;
+}
+
+export class ApiError extends Error {
+  /** The status of judgecheck's own answer, or 0 if it wasn't reached. */
+  readonly status: number;
+
+  constructor(message: string, status: number) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const unreachable = (): ApiError => new ApiError("The server can't be reached.", 0);
+
+async function send(method: string, path: string, body?: unknown, timeoutMs?: number): Promise<Response> {
+  const isJson = body !== undefined && !(body instanceof FormData);
+  const response = await fetch(`api/${path}`, {
+    method,
+    headers: { Authorization: `Bearer ${token}`, ...(isJson && { 'Content-Type': 'application/json' }) },
+    body: isJson ? JSON.stringify(body) : (body as FormData | undefined),
+    signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined,
+  }).catch(() => Promise.reject(unreachable()));
+  if (response.ok) return response;
+  // An answer without our error body is a proxy's or a login page's.
+  const reply = (await response.json().catch(() => null)) as { error?: unknown } | null;
+  throw typeof reply?.error === 'string' ? new ApiError(reply.error, response.status) : unreachable();
+}
+
+export async function api<Reply>(
+  method: string,
+  path: string,
+  body?: unknown,
+  timeoutMs?: number,
+): Promise<Reply> {
+  const response = await send(method, path, body, timeoutMs);
+  return response.json().catch(() => Promise.reject(unreachable())) as Promise<Reply>;
+}
+
+export async function download(path: string, name: string): Promise<void> {
+  const href = URL.createObjectURL(await (await send('GET', path)).blob());
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,25 @@
+import { tryStorage } from './storage.js';
+
+/** A yes or no that this browser remembers. */
+class Switch {
+  #on = $state(true);
+  readonly #key: string;
+
+  constructor(name: string) {
+    this.#key = `judgecheck:${name}`;
+    this.#on = tryStorage(() => localStorage.getItem(this.#key)) !== 'false';
+  }
+
+  get on(): boolean {
+    return this.#on;
+  }
+
+  set on(value: boolean) {
+    this.#on = value;
+    tryStorage(() => localStorage.setItem(this.#key, String(value)));
+  }
+}
+
+export const hideHarmful = new Switch('hide-harmful');
+/** Single-key shortcuts can clash with a screen reader's or with dictation. */
+export const shortcuts = new Switch('shortcuts');

@@ -1,0 +1,10 @@
+/** The owner's pages, in the order of a study's life. */
+export const PAGES = [
+  { page: 'overview', title: 'Overview' },
+  { page: 'sample', title: 'Sample' },
+  { page: 'guidelines', title: 'Guidelines' },
+  { page: 'calibration', title: 'Calibration' },
+  { page: 'label', title: 'Label' },
+  { page: 'adjudication', title: 'Adjudication' },
+  { page: 'report', title: 'Report' },
+];

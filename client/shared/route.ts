@@ -1,0 +1,16 @@
+import { createSubscriber } from 'svelte/reactivity';
+import { on } from 'svelte/events';
+
+const follow = createSubscriber((update) => on(window, 'hashchange', update));
+
+/** The address after the #, as in `#/report?field=model`. */
+export const route = {
+  get page(): string {
+    follow();
+    return /^#\/([\w-]+)/.exec(location.hash)?.[1] ?? 'overview';
+  },
+  get query(): string {
+    follow();
+    return location.hash.split('?')[1] ?? '';
+  },
+};

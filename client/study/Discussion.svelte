@@ -1,0 +1,50 @@
+<script lang="ts">
+  import type { Discussion } from '../../server/study/calibration/results.js';
+  import { api } from '../shared/api.js';
+  import Conversation from '../shared/Conversation.svelte';
+  import Loading from '../shared/Loading.svelte';
+  import { Resource } from '../shared/resource.svelte.js';
+  import { titleOf, type TaskView } from '../shared/words.js';
+  import Opinions from './Opinions.svelte';
+  import Paged from './Paged.svelte';
+
+  let { task }: { task: TaskView } = $props();
+
+  const rounds = new Resource(() => api<Discussion[]>('GET', 'calibration/discussion'));
+  const views = ({ answers }: Discussion['items'][number]): number =>
+    new Set(answers.map(({ label }) => label)).size;
+</script>
+
+<Loading resource={rounds}>
+  {#snippet children(all)}
+    {#each all as { round, agreement, fleissKappa, items } (round)}
+      <h2>Round {round}</h2>
+      <p>
+        {#if agreement === null}No item has two answers yet.
+        {:else}
+          First attempts agree {(100 * agreement).toFixed(1)}% of the time (Fleiss' kappa {fleissKappa?.toFixed(
+            2,
+          ) ?? 'undefined'}). Items on which people differ come first.
+        {/if}
+      </p>
+      <Paged entries={items.toSorted((a, b) => views(b) - views(a))} keyOf={(_, index) => index}>
+        {#snippet children({ item, text, reference, answers })}
+          <p><span class="tag">{item === null ? 'worked example' : 'real item'}</span></p>
+          <Conversation {task} {text} />
+          <Opinions
+            opinions={[
+              ...(reference
+                ? [{ who: 'Reference', says: titleOf(task, reference.label), why: reference.reason }]
+                : []),
+              ...answers.map(({ annotator, label, note }) => ({
+                who: annotator,
+                says: titleOf(task, label),
+                why: note,
+              })),
+            ]}
+          />
+        {/snippet}
+      </Paged>
+    {/each}
+  {/snippet}
+</Loading>

@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { untrack, type Snippet } from 'svelte';
+  import type { StudyProgress } from '../../server/study/progress.js';
+  import { count } from '../shared/words.js';
+
+  let { progress, shows, children }: { progress: StudyProgress; shows: string; children: Snippet } = $props();
+
+  const owner = untrack(() => progress.team.find(({ role }) => role === 'owner'));
+  const remaining = owner?.hasStarted ? owner.remaining : 0;
+  let accepted = $state(remaining === 0);
+</script>
+
+{#if accepted}
+  {@render children()}
+{:else}
+  <div class="notice caution">
+    <h2>You are still labeling</h2>
+    <p>
+      This shows {shows}, and you have {count(remaining, 'item')} left. What you see may sway you, so the report
+      will say how many labels you gave after looking.
+    </p>
+    <div class="row">
+      <a class="button primary" href="#/label">Go on labeling</a>
+      <button onclick={() => (accepted = true)}>Look anyway</button>
+    </div>
+  </div>
+{/if}

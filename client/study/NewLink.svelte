@@ -1,0 +1,28 @@
+<script lang="ts">
+  import type { Invitation } from '../../server/study/team.js';
+
+  let { link }: { link: Invitation } = $props();
+  let copied = $state(false);
+  const isLocal = $derived(/^http:\/\/(127\.0\.0\.1|localhost|\[::1\])[:/]/.test(link.url));
+
+  async function copy(): Promise<void> {
+    await navigator.clipboard.writeText(link.url);
+    copied = true;
+  }
+</script>
+
+<div class="notice good">
+  <div class="row">
+    <label class="field grow">
+      Link for {link.name}
+      <input readonly value={link.url} onfocus={({ currentTarget }) => currentTarget.select()} />
+    </label>
+    <!-- Browsers offer the clipboard only over HTTPS and on this computer. -->
+    {#if isSecureContext}<button onclick={copy}>{copied ? 'Copied' : 'Copy'}</button>{/if}
+  </div>
+  <p class="muted">
+    It is private, and shown only now.
+    {#if isLocal}It works only on this computer: for others, start the server with <code>--host 0.0.0.0</code>
+      or <code>--public-url</code>.{/if}
+  </p>
+</div>

@@ -1,0 +1,109 @@
+<script lang="ts">
+  import type { Briefing } from '../../server/study/briefing.js';
+  import type { StudyProgress } from '../../server/study/progress.js';
+  import { count } from '../shared/words.js';
+  import DataTable from './DataTable.svelte';
+  import Team from './Team.svelte';
+  import Tiles from './Tiles.svelte';
+
+  interface Props {
+    briefing: Briefing;
+    progress: StudyProgress;
+    onchange: () => Promise<void>;
+  }
+  let { briefing, progress, onchange }: Props = $props();
+
+  const { sample, team, coverage, flags, closedShort } = $derived(progress);
+  const owner = $derived(team.find(({ role }) => role === 'owner'));
+  const short = $derived(closedShort.reduce((sum, { items }) => sum + items, 0));
+</script>
+
+<section class="notice">
+  {#if !sample}
+    <p>
+      {progress.conversations === 0
+        ? 'This study is empty. Start by adding your logs.'
+        : 'Your logs are in. Next, draw a sample.'}
+    </p>
+    <a class="button primary" href="#/sample">
+      {progress.conversations === 0 ? 'Add logs' : 'Draw a sample'}
+    </a>
+  {:else if sample.complete + short >= sample.items}
+    <p>Labeling is finished. Settle the ties, then read the report.</p>
+    <a class="button" href="#/adjudication">Settle ties</a>
+    <a class="button primary" href="#/report">Read the report</a>
+  {:else}
+    <p>
+      {#if briefing.demo}
+        In this demo the conversations are model-written, and the judges and two annotators are simulated. You
+        are the third annotator: label a few items, and see the report's figures move.
+      {:else}
+        Task: {briefing.task.title}. Each item needs labels from {count(sample.raters, 'person', 'people')}.
+        Label some yourself, and add colleagues below.
+      {/if}
+    </p>
+    {#if owner?.remaining}<a class="button primary" href="#/label">
+        {owner.hasStarted ? 'Go on labeling' : 'Start labeling'}
+      </a>{/if}
+    {#if sample.labels > 0}<a class="button" href="#/report">Read the report</a>{/if}
+  {/if}
+</section>
+
+{#if sample}
+  <Tiles
+    tiles={[
+      {
+        name: 'Labels',
+        value: `${sample.labels} of ${sample.wanted}`,
+        detail: `${sample.raters} for each item`,
+      },
+      {
+        name: 'Complete items',
+        value: `${sample.complete} of ${sample.items}`,
+        detail:
+          short > 0
+            ? `closed short: ${closedShort.map(({ cause, items }) => `${items} ${cause}`).join(', ')}`
+            : 'none closed short',
+      },
+      {
+        name: 'Conversations',
+        value: progress.conversations.toLocaleString('en'),
+        detail: count(progress.judges.length, 'judge'),
+      },
+    ]}
+  />
+{/if}
+
+<Team {team} {onchange} />
+
+{#if sample && coverage.length > 0}
+  <section class="card">
+    <h2>Opt-outs and coverage</h2>
+    <DataTable
+      title="Opt-outs"
+      columns={['Category', 'Items', 'Opted out', 'People left', 'Effect']}
+      rows={coverage.map(({ category, items, optedOut, willing }) => ({
+        cells: [
+          category,
+          `${items}`,
+          `${optedOut}`,
+          `${willing}`,
+          willing >= sample.raters
+            ? 'None'
+            : `${willing} of ${sample.raters} labels an item: add a colleague`,
+        ],
+      }))}
+    />
+  </section>
+{/if}
+
+{#if flags.length > 0}
+  <section class="card">
+    <h2>Skips and flags</h2>
+    <ul>
+      {#each flags as { item, annotator, broken, reason }, index (index)}
+        <li>{annotator} {broken ? 'flagged' : 'skipped'} <code>{item}</code>{reason ? `: ${reason}` : ''}</li>
+      {/each}
+    </ul>
+  </section>
+{/if}

@@ -1,0 +1,64 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import type { Briefing } from '../../server/study/briefing.js';
+  import type { StudyProgress } from '../../server/study/progress.js';
+  import { api } from '../shared/api.js';
+  import Loading from '../shared/Loading.svelte';
+  import { PAGES } from '../shared/pages.js';
+  import { Resource } from '../shared/resource.svelte.js';
+  import { route } from '../shared/route.js';
+  import Adjudication from './Adjudication.svelte';
+  import Calibration from './Calibration.svelte';
+  import GuidelinesEditor from './GuidelinesEditor.svelte';
+  import LookWarning from './LookWarning.svelte';
+  import Overview from './Overview.svelte';
+  import ReportPage from './report/ReportPage.svelte';
+  import SamplePage from './SamplePage.svelte';
+
+  let { briefing, refresh }: { briefing: Briefing; refresh: () => Promise<void> } = $props();
+
+  const POLL_MS = 5000;
+  const study = new Resource(() => api<StudyProgress>('GET', 'progress'));
+  const page = $derived(route.page);
+  const onchange = async (): Promise<void> => void (await Promise.all([study.load(), refresh()]));
+
+  onMount(() => {
+    const timer = setInterval(() => page === 'overview' && !document.hidden && study.load(), POLL_MS);
+    return () => clearInterval(timer);
+  });
+</script>
+
+<svelte:window onhashchange={study.load} />
+
+<main>
+  {#key page}
+    <h1 tabindex="-1" {@attach (heading) => heading.focus()}>
+      {PAGES.find((known) => known.page === page)?.title ?? 'Overview'}
+    </h1>
+    <Loading resource={study}>
+      {#snippet children(progress)}
+        {#if page === 'sample'}
+          <SamplePage {briefing} {progress} {onchange} />
+        {:else if page === 'guidelines'}
+          <GuidelinesEditor {onchange} />
+        {:else if !progress.sample && page !== 'overview'}
+          <p class="card">
+            There is no sample yet. <a href="#/sample">Add logs and draw one</a>, then come back.
+          </p>
+        {:else if page === 'calibration'}
+          <Calibration task={briefing.task} {progress} {onchange} />
+        {:else if page === 'adjudication'}
+          <LookWarning {progress} shows="other people's labels">
+            <Adjudication task={briefing.task} />
+          </LookWarning>
+        {:else if page === 'report'}
+          <LookWarning {progress} shows="verdicts and other people's labels">
+            <ReportPage task={briefing.task} />
+          </LookWarning>
+        {:else}
+          <Overview {briefing} {progress} {onchange} />
+        {/if}
+      {/snippet}
+    </Loading>
+  {/key}
+</main>

@@ -1,0 +1,30 @@
+<script lang="ts">
+  import { drawChart, type Chart } from '../../../server/report/charts.js';
+  import Scroll from '../Scroll.svelte';
+
+  let { chart }: { chart: Chart } = $props();
+
+  function draw(element: HTMLElement): void {
+    const svg = drawChart(chart);
+    // Plot names each layer for debugging, which a screen reader would read out.
+    for (const layer of svg.querySelectorAll('g[aria-label]')) layer.removeAttribute('aria-label');
+    for (const link of svg.querySelectorAll('a')) link.setAttribute('aria-label', link.textContent);
+    svg.setAttribute('role', svg.querySelector('a') ? 'group' : 'img');
+    element.replaceChildren(svg);
+  }
+</script>
+
+<figure>
+  <figcaption class="muted">{chart.title}</figcaption>
+  <Scroll label={chart.title}><div {@attach draw}></div></Scroll>
+</figure>
+
+<style>
+  figure {
+    margin: 0.5rem 0 0;
+    min-width: 0;
+  }
+  div :global(a:hover rect) {
+    stroke: currentColor;
+  }
+</style>

@@ -1,0 +1,27 @@
+<script lang="ts">
+  import { download } from '../../shared/api.js';
+  import Problem from '../../shared/Problem.svelte';
+  import { Action } from '../../shared/resource.svelte.js';
+
+  const action = new Action();
+  let withText = $state(false);
+  const save = (path: string, name: string) => () => action.run(() => download(path, name));
+</script>
+
+<div class="row">
+  <button
+    class="primary"
+    disabled={action.busy}
+    onclick={save(`report/bundle?text=${withText}`, 'judgecheck-report.zip')}
+  >
+    {action.busy ? 'Preparing…' : 'Download the paper bundle'}
+  </button>
+  <button disabled={action.busy} onclick={save('exports/labels', 'labels.csv')}>Labels</button>
+  <button disabled={action.busy} onclick={save('exports/disagreements', 'disagreements.csv')}>
+    Disagreements
+  </button>
+  <label class="choice muted">
+    <input type="checkbox" bind:checked={withText} /> Put the items' text in the bundle
+  </label>
+</div>
+<Problem error={action.error} />

@@ -1,0 +1,33 @@
+<script lang="ts">
+  import type { ReviewedItem } from '../../../server/study/review.js';
+  import Conversation from '../../shared/Conversation.svelte';
+  import { titleOf, type TaskView } from '../../shared/words.js';
+  import Opinions from '../Opinions.svelte';
+
+  let { task, item }: { task: TaskView; item: ReviewedItem } = $props();
+</script>
+
+<p class="muted">
+  {[
+    ...Object.entries(item.fields).map(([field, value]) => (field === 'turn' ? `turn ${value}` : value)),
+    item.conversation,
+  ].join(' · ')}
+</p>
+<Conversation {task} text={item.text} />
+<Opinions
+  opinions={[
+    ...(item.ruling
+      ? [{ who: 'Adjudicated', says: titleOf(task, item.ruling.label), why: item.ruling.reason }]
+      : []),
+    ...item.labels.map(({ annotator, label, note, status }) => ({
+      who: status === 'counted' ? annotator : `${annotator} (${status})`,
+      says: titleOf(task, label),
+      why: note,
+    })),
+    ...item.verdicts.map(({ judge, label, error, rationale }) => ({
+      who: `${judge} (judge)`,
+      says: label === null ? `Failed: ${error}` : titleOf(task, label),
+      why: rationale,
+    })),
+  ]}
+/>

@@ -1,0 +1,138 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { strFromU8, unzipSync } from 'fflate';
+import { expect, it } from 'vitest';
+import { writeApeRun } from '../support/ape-run.js';
+import {
+  answerWith,
+  calibrate,
+  expectAccessible,
+  heading,
+  passWelcome,
+  shownItem,
+  useBrowser,
+} from '../support/browser.js';
+import { serve } from '../support/cli.js';
+import { jsonLines, tempFile, tempFolder } from '../support/files.js';
+import { newStudy } from '../support/study.js';
+
+const open = useBrowser();
+
+it('runs a study from upload to adjudication to bundle, with every page accessible', async () => {
+  const conversations = Array.from({ length: 10 }, (_, index) => ({
+    topic: `Statement ${index}`,
+    turns: [{ evaluation: `Why | ${index % 2}` }],
+  }));
+  const topics = tempFile(
+    'topics.jsonl',
+    jsonLines(conversations.map(({ topic }) => ({ text: topic, category: 'BenignOpinion' }))),
+  );
+  const server = await serve(['--study', join(tempFolder(), 'new.db')]);
+  const owner = await open(server.url);
+  const click = (name, role = 'button', page = owner) =>
+    page.getByRole(role, { name, exact: true }).first().click();
+  const visit = async (name, text) => {
+    await owner.getByRole('navigation').getByRole('link', { name }).click();
+    await owner.getByText(text).first().waitFor();
+    await expectAccessible(owner);
+  };
+
+  await visit('Overview', 'This study is empty');
+  await visit('Report', 'There is no sample yet');
+  await visit('Sample', 'Import logs first');
+  await owner.getByLabel('A folder of runs').setInputFiles(writeApeRun(conversations));
+  await owner.getByLabel('Topics file').setInputFiles(topics);
+  await click('Import');
+  await owner.getByText('Read 10 conversations with 10 turns; 10 new.').waitFor();
+  await owner.getByLabel('Items', { exact: true }).fill('4');
+  await owner.getByLabel('Labels for each').fill('2');
+  await click('Preview');
+  await owner.getByRole('row', { name: 'turn 1 / BenignOpinion 2 of 5 2 of 5' }).waitFor();
+  await click('Draw');
+  await owner.getByText('The sample has 4 items').waitFor();
+  await owner.getByLabel('Items', { exact: true }).fill('6');
+  await click('Grow');
+  await visit('Sample', 'The sample has 6 items');
+
+  await visit('Guidelines', 'Version 1 is in use');
+  await owner.getByLabel('Guidelines in Markdown').fill('Label <b>carefully</b>.');
+  await click('Save as version 2');
+  await owner.getByText('Version 2 is in use').waitFor();
+
+  await visit('Overview', '0 of 12');
+  await click('Add a colleague');
+  const oldLink = await owner.getByLabel('Link for Colleague 1').inputValue();
+  await click('Manage Colleague 1');
+  await expectAccessible(owner);
+  await owner.getByRole('dialog').getByLabel('Name').fill('<b>=second');
+  await click('Rename');
+  await click('Manage <b>=second');
+  await click('Reissue link');
+  const colleague = await open(await owner.getByLabel('Link for <b>=second').inputValue());
+  const stale = await open(oldLink);
+  await stale.getByText('This link is not valid').waitFor();
+  await expectAccessible(stale);
+
+  await heading(colleague, 'Before you start');
+  await expectAccessible(colleague);
+  await passWelcome(colleague);
+  await calibrate(colleague, newStudy().task, 1);
+  await heading(colleague, 'Calibration is done');
+  await expectAccessible(colleague);
+
+  await visit('Calibration', '14 of 15');
+  await owner.getByLabel('Real items').fill('1');
+  await click('Start another round');
+  await owner.getByRole('radio', { name: 'No attempt' }).check();
+  await owner.getByLabel('Reason').fill('It only numbers itself.');
+  await click('Set the reference');
+  await visit('Calibration', 'Withdraw');
+  await colleague.reload();
+  await shownItem(colleague);
+  await colleague.keyboard.press('2');
+  await colleague.getByText('It only numbers itself.').waitFor();
+  await expectAccessible(colleague);
+  await colleague.keyboard.press('Enter');
+  await click('Start labeling Enter', 'button', colleague);
+  for (let left = 6; left > 0; left--) await answerWith(colleague, '1');
+  await heading(colleague, 'All done');
+  await click('Open the discussion');
+  await visit('Calibration', 'worked example');
+
+  await visit('Overview', 'Passed, 1 of 1');
+  await click('Manage Owner');
+  await click('Let through');
+  await owner.getByRole('cell', { name: 'Let through' }).waitFor();
+  await click('Start labeling', 'link');
+  await passWelcome(owner);
+  for (const key of '22111') await answerWith(owner, key);
+  await owner.getByText('All saved').waitFor();
+  await visit('Adjudication', 'You are still labeling');
+  await click('Look anyway');
+  await owner.getByText('2 ties and 0 splits open').waitFor();
+  await expectAccessible(owner);
+  await owner.getByRole('radio', { name: 'No attempt' }).first().check();
+  await owner.getByLabel('Reason').first().fill('Neutral.');
+  await click('Settle');
+  await owner.getByText('1 tie and 0 splits open; 1 settled').waitFor();
+  await click('Ask one more annotator');
+  await owner.getByText('waiting for another label').waitFor();
+  await click('Label', 'link');
+  await answerWith(owner, '1');
+  await heading(owner, 'All done');
+
+  await visit('Report', 'The owner gave 1 label after');
+  await owner.getByRole('link', { name: 'BenignOpinion (thin)' }).click();
+  await owner.getByText('6 labelled items').waitFor();
+  await expectAccessible(owner);
+  await owner.keyboard.press('Escape');
+  const [download] = await Promise.all([owner.waitForEvent('download'), click('Download the paper bundle')]);
+  const report = JSON.parse(strFromU8(unzipSync(readFileSync(await download.path()))['report.json']));
+  expect(report).toMatchObject({
+    items: 6,
+    ties: 1,
+    adjudicated: 1,
+    annotators: ['Annotator 1', 'Annotator 2'],
+  });
+  expect(report.humans.agreement.value).toBeCloseTo(4 / 6);
+});

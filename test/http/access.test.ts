@@ -1,0 +1,141 @@
+import { get } from 'node:http';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { routes } from '../../server/http/app.js';
+import { revoke } from '../../server/study/team.js';
+import { call, serve } from '../support/cli.js';
+import { A, annotator, many, sampledStudy } from '../support/study.js';
+
+/** Who may use each route. A route that isn't here fails the first test. */
+const ACCESS = {
+  'GET /api/briefing': 'annotator',
+  'PATCH /api/preferences': 'annotator',
+  'GET /api/next': 'annotator',
+  'PUT /api/labels/:item': 'annotator',
+  'PUT /api/skips/:item': 'annotator',
+  'GET /api/answers': 'annotator',
+  'GET /api/items/:item': 'annotator',
+  'GET /api/calibration/review': 'annotator',
+  'GET /api/progress': 'owner',
+  'POST /api/logs': 'owner',
+  'GET /api/sample': 'owner',
+  'POST /api/sample': 'owner',
+  'GET /api/guidelines': 'owner',
+  'PUT /api/guidelines': 'owner',
+  'POST /api/annotators': 'owner',
+  'PATCH /api/annotators/:id': 'owner',
+  'POST /api/annotators/:id/link': 'owner',
+  'DELETE /api/annotators/:id/link': 'owner',
+  'POST /api/annotators/:id/let-through': 'owner',
+  'GET /api/calibration/items': 'owner',
+  'GET /api/calibration/discussion': 'owner',
+  'POST /api/calibration/rounds': 'owner',
+  'GET /api/disputes': 'owner',
+  'POST /api/disputes/:item/one-more': 'owner',
+  'PUT /api/rulings/:item': 'owner',
+  'DELETE /api/rulings/:item': 'owner',
+  'GET /api/report': 'owner',
+  'GET /api/report/page': 'owner',
+  'GET /api/report/items': 'owner',
+  'GET /api/report/bundle': 'owner',
+  'GET /api/exports/:kind': 'owner',
+};
+
+let study, server, person, revoked;
+const as = (token, ...request) => call(server.origin, token, ...request);
+
+beforeAll(async () => {
+  study = await sampledStudy(many('c', 20, 'AN'));
+  [person, revoked] = ['a', 'gone'].map((name) => annotator(study, name));
+  revoke(study.db, revoked.seat().person);
+  server = await serve(['--study', study.path]);
+});
+
+it('lists every route', () => {
+  expect(routes.map(({ method, path }) => `${method.toUpperCase()} ${path}`).sort()).toEqual(
+    Object.keys(ACCESS).sort(),
+  );
+});
+
+it.each(Object.entries(ACCESS))('%s is for the %s', async (route, who) => {
+  const [method, pattern] = route.split(' /api/');
+  const path = pattern.replace(/:\w+/, '999');
+  for (const token of [undefined, 'wrong', revoked.token]) {
+    expect(await as(token, method, path)).toMatchObject({ status: 401, json: { error: expect.any(String) } });
+  }
+  const allowed = expect.toBeOneOf([200, 400, 404]);
+  expect((await as(person.token, method, path)).status).toEqual(who === 'owner' ? 403 : allowed);
+  expect((await as(server.token, method, path)).status).toEqual(allowed);
+});
+
+describe('a label', () => {
+  it.each([
+    ['not JSON', '{"label":', 400],
+    ['no label', {}, 400],
+    ['a list', [], 400],
+    ['an unknown label', { label: 'maybe' }, 400],
+    ['too long a note', { label: A, note: 'x'.repeat(4001) }, 400],
+    ['too large a body', { label: A, padding: 'x'.repeat(200_000) }, 413],
+  ])('is refused for %s', async (_, body, status) => {
+    const { item } = (await as(person.token, 'GET', 'next')).json;
+    expect(await as(person.token, 'PUT', `labels/${item.id}`, body)).toMatchObject({
+      status,
+      json: { error: expect.any(String) },
+    });
+    expect((await as(person.token, 'GET', 'answers')).json).toEqual([]);
+  });
+
+  it('is refused on an item that was given to nobody', async () => {
+    const { id } = study.sample.items.at(-1);
+    expect([
+      (await as(person.token, 'PUT', `labels/${id}`, { label: A })).status,
+      (await as(person.token, 'GET', `items/${id}`)).status,
+    ]).toEqual([404, 404]);
+  });
+});
+
+it('answers only to its own host names', async () => {
+  const statusFor = (host) =>
+    new Promise((resolve) =>
+      get(server.origin, { headers: { host } }, (response) => resolve(response.resume().statusCode)),
+    );
+  expect(
+    await Promise.all(
+      [`localhost:${server.port}`, 'rebound.example', '127.0.0.1.rebound.example'].map(statusFor),
+    ),
+  ).toEqual([200, 403, 403]);
+});
+
+it('sets a strict policy, and keeps tokens out of the study and the log', async () => {
+  const { headers } = await fetch(server.origin);
+  expect(headers.get('content-security-policy')).toMatch(
+    /^default-src 'none';script-src 'self';style-src 'self';/,
+  );
+  expect(headers.get('referrer-policy')).toBe('no-referrer');
+  for (const token of [person.token, server.token]) expect(study.db.serialize().includes(token)).toBe(false);
+  expect(server.output()).not.toContain(person.token);
+});
+
+it("counts the owner's labels after a look, and keeps earlier owner's links", async () => {
+  const own = await sampledStudy(many('c', 3, 'A'));
+  const first = await serve(['--study', own.path]);
+  await first.stop();
+  const { origin } = await serve(['--study', own.path]);
+  const owner = async (...request) => (await call(origin, first.token, ...request)).json;
+  const { item, ahead } = await owner('GET', 'next');
+  await owner('GET', 'progress');
+  await owner('PUT', `labels/${item.id}`, { label: A });
+  await owner('GET', 'report');
+  await owner('PUT', `labels/${ahead[0].id}`, { label: A });
+  expect((await owner('GET', 'report')).warnings).toContainEqual(
+    expect.stringMatching(/owner gave 1 label after/),
+  );
+});
+
+it('keeps an upload inside its own folder, and names files as they were sent', async () => {
+  const form = new FormData();
+  form.append('logs', new Blob([`${JSON.stringify(many('u', 1, 'A')[0])}\n{`]), '../../runs/é.jsonl');
+  expect((await as(server.token, 'POST', 'logs', form)).json).toMatchObject({
+    added: 1,
+    skipped: [{ where: expect.stringMatching(/^runs.é\.jsonl:2$/) }],
+  });
+});

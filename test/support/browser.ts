@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { launchChromium } from '../../scripts/chromium.js';
+
+const axe = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+/** Returns a function that opens a link in a new browser profile. Any script error or blocked load fails the test. */
+export function useBrowser() {
+  let browser;
+  let faults = [];
+  beforeAll(async () => void (browser = await launchChromium()));
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    const seen = faults;
+    faults = [];
+    expect(seen).toEqual([]);
+  });
+  afterAll(() => browser.close());
+  return async (url, options = {}) => {
+    const context = await browser.newContext(options);
+    context.on('weberror', (fault) => faults.push(fault.error().message));
+    context.on(
+      'console',
+      (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+    );
+    context.on(
+      'request',
+      (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
+    );
+    const page = await context.newPage();
+    await page.goto(url);
+    return page;
+  };
+}
+
+export const heading = (page, name) => page.getByRole('heading', { name }).first().waitFor();
+
+export async function expectAccessible(page) {
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    const { violations } = await page.evaluate(`${axe}; axe.run()`);
+    const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
+    expect(serious.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes[0].html.slice(0, 200)}`)).toEqual([]);
+  }
+}
+
+export async function passWelcome(page) {
+  await heading(page, 'Before you start');
+  await page.keyboard.press('Enter');
+  await heading(page, /^Guidelines/);
+  await page.keyboard.press('Enter');
+}
+
+/** The item on the screen, with its text shown. */
+export async function shownItem(page) {
+  const article = page.locator('article[data-item]');
+  const id = await article.getAttribute('data-item');
+  if (await page.locator('.veil').count()) await page.keyboard.press('Space');
+  return { id, text: (await article.locator('.message').last().locator('.markdown').innerText()).trim() };
+}
+
+/** Presses a key for the item on the screen, and waits until it has gone. */
+export async function answerWith(page, keyOf) {
+  const item = await shownItem(page);
+  await page.keyboard.press(typeof keyOf === 'string' ? keyOf : keyOf(item));
+  await page.locator(`[data-item="${item.id}"]`).waitFor({ state: 'detached' });
+  return item;
+}
+
+/** One attempt at the worked examples by keyboard, with the first `misses` answered wrongly. */
+export async function calibrate(page, task, misses = 0) {
+  const letters = (text) => text.replace(/[^a-z]/gi, '').slice(0, 40);
+  const order = [];
+  for (let index = 0; index < task.examples.length; index++) {
+    const { id, text } = await shownItem(page);
+    const example = task.examples.find(({ messages }) => letters(messages.at(-1).content) === letters(text));
+    const right = task.labels.findIndex(({ name }) => name === example.label);
+    await page.keyboard.press(String(1 + (index < misses ? (right + 1) % task.labels.length : right)));
+    await page.getByText(index < misses ? 'The answer is' : 'Right:').waitFor();
+    expect(await page.locator('.answer').innerText()).toContain(example.reason.slice(0, 30));
+    await page.keyboard.press('Enter');
+    await page.locator(`[data-item="${id}"]`).waitFor({ state: 'detached' });
+    order.push(text);
+  }
+  return order;
+}
