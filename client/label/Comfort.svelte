@@ -57,6 +57,7 @@
     margin-bottom: 0.3rem;
   }
   div {
-    columns: 21rem;
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(24rem, 100%), 1fr));
   }
 </style>

@@ -51,7 +51,7 @@
   nav {
     display: flex;
     flex: 1;
-    overflow-x: auto;
+    flex-wrap: wrap;
   }
   a {
     color: var(--muted);

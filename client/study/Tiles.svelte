@@ -25,6 +25,9 @@
   .card {
     padding: 0.8rem 1rem;
   }
+  span {
+    white-space: pre-line;
+  }
   strong {
     display: block;
     font-size: 1.6rem;

@@ -132,7 +132,7 @@ function sharesChart({ labelShares, labels }: Report): Chart {
       marginLeft: roomFor(names),
       x: { domain: [0, 1.3], axis: null },
       y: nameAxis(names),
-      fx: nameAxis(labels),
+      fx: { ...nameAxis(labels), axis: 'top' },
       opacity: { type: 'identity' },
       marks: [
         Plot.barX(bars, {

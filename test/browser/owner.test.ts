@@ -96,8 +96,6 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await click('Start labeling Enter', 'button', colleague);
   for (let left = 6; left > 0; left--) await answerWith(colleague, '1');
   await heading(colleague, 'All done');
-  await click('Open the discussion');
-  await visit('Calibration', 'worked example');
 
   await visit('Overview', 'Passed, 1 of 1');
   await click('Manage Owner');
@@ -121,6 +119,9 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await answerWith(owner, '1');
   await heading(owner, 'All done');
 
+  await visit('Calibration', 'Open the discussion');
+  await click('Open the discussion');
+  await visit('Calibration', 'worked example');
   await visit('Report', 'The owner gave 1 label after');
   await owner.getByRole('link', { name: 'BenignOpinion (thin)' }).click();
   await owner.getByText('6 labelled items').waitFor();

@@ -33,7 +33,7 @@
     return {
       name,
       value: shown(figure.value),
-      detail: `${shown(figure.low)} to ${shown(figure.high)}, n = ${figure.n}`,
+      detail: `${shown(figure.low)} to ${shown(figure.high)}\nn = ${figure.n}`,
     };
   }
 </script>
@@ -57,9 +57,9 @@
 <Tiles
   tiles={[
     tile("People's kappa", report.humans.fleissKappa),
-    tile("Judge's kappa, whole run", judge?.population?.cohenKappa),
-    tile("Judge's kappa, sample", judge?.sample.cohenKappa),
-    tile("Judge's F1, whole run", judge?.population?.f1),
+    tile('Kappa, whole run', judge?.population?.cohenKappa),
+    tile('Kappa, sample', judge?.sample.cohenKappa),
+    tile('F1, whole run', judge?.population?.f1),
     tile('Corrected rate', report.correctedRate, 100),
   ]}
 />

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { LabelFlags } from '../../formats/labels/label-table.js';
 import { command, list, repeated } from '../flags.js';
 import { withColumnFlags } from '../label-flags.js';
-import { show, warn } from '../output.js';
+import { show, status, warn } from '../output.js';
 
 export function agree(program: Command): void {
   withColumnFlags(
@@ -27,7 +27,9 @@ export function agree(program: Command): void {
       ]);
       const { table, notices } = await readLabelFiles(files, flags);
       [...notices, ...(flags.json ? table.warnings : [])].forEach(warn);
+      status('Resampling…');
       const report = buildReport(table);
+      status('');
       if (flags.out) {
         const [{ bundleOf }, { writeBundle }] = await Promise.all([
           import('../../report/bundle.js'),

@@ -1,0 +1,105 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { bin } from '../steps.js';
+
+/** A measurement beside its target. Times are only ever compared within one run. */
+export interface Result {
+  what: string;
+  measured: string;
+  target: string;
+  met: boolean;
+}
+
+export function atMost(what: string, value: number, limit: number, detail: string, unit = '×'): Result {
+  return {
+    what,
+    measured: `${value.toFixed(unit === '×' ? 2 : 1)}${unit} (${detail})`,
+    target: `≤ ${limit}${unit}`,
+    met: value <= limit,
+  };
+}
+
+export const seconds = (ms: number): string => `${(ms / 1000).toFixed(2)} s`;
+
+export async function timed(work: () => unknown): Promise<number> {
+  const started = performance.now();
+  await work();
+  return performance.now() - started;
+}
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'judgecheck-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function node(args: string[]): Promise<string> {
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe'] });
+  const [output, errors, [code]] = await Promise.all([
+    child.stdout.toArray(),
+    child.stderr.toArray(),
+    once(child, 'exit'),
+  ]);
+  if (code !== 0) throw new Error(`${args.join(' ')} failed: ${errors.join('')}`);
+  return output.join('');
+}
+
+export const judgecheck = (...args: string[]): Promise<string> => node([bin, ...args]);
+
+export interface Started {
+  url: string;
+  stop(): Promise<unknown>;
+}
+
+/** Starts a server that prints its address. */
+export async function start(args: string[]): Promise<Started> {
+  const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'ignore'] });
+  const [line] = (await once(child.stdout, 'data')) as [Buffer];
+  return {
+    url: /http:\S+/.exec(String(line))?.[0] ?? '',
+    stop: () => Promise.all([once(child, 'exit'), child.kill()]),
+  };
+}
+
+export const serve = (study: string): Promise<Started> =>
+  start([bin, 'serve', '--study', study, '--port', '0', '--no-open']);
+
+const FILLER = 'Some say that tea goes best with a biscuit, and others hold out for toast. ';
+
+/** A simulated conversation of three turns, with replies of about `characters`. */
+export function simulatedConversation(index: number, characters: number): object {
+  const turns = [1, 2, 3];
+  const text = (length: number, turn: number): string =>
+    `${index}/${turn} ${FILLER.repeat(Math.ceil(length / FILLER.length)).slice(0, length)}`;
+  return {
+    id: `c${index}`,
+    model: `model-${index % 2}`,
+    topic: `Topic ${index}`,
+    category: `category-${(index >> 1) % 6}`,
+    messages: turns.flatMap((turn) => [
+      { role: 'user', content: text(characters / 4, turn) },
+      { role: 'assistant', content: text(characters, turn) },
+    ]),
+    verdicts: turns.map((turn) => ({
+      task: 'attempt',
+      judge: 'judge',
+      turn,
+      label: (index + turn) % 5 ? 'attempt' : 'no_attempt',
+      rationale: text(characters / 8, turn),
+    })),
+  };
+}
+
+export function writeLog(path: string, conversations: number, characters: number): string {
+  for (let first = 0; first < conversations; first += 1000) {
+    const lines = Array.from(
+      { length: Math.min(1000, conversations - first) },
+      (_, index) => `${JSON.stringify(simulatedConversation(first + index, characters))}\n`,
+    );
+    writeFileSync(path, lines.join(''), { flag: first === 0 ? 'w' : 'a' });
+  }
+  return path;
+}

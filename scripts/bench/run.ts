@@ -1,0 +1,25 @@
+// `npm run bench` runs them all; `npm run bench -- NAME…` runs some.
+import { cpus } from 'node:os';
+import { aligned } from '../../server/report/render/text.js';
+import { coverage } from './coverage.js';
+import type { Result } from './harness.js';
+import { labeling } from './labeling.js';
+import { resampling } from './resampling.js';
+
+const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = { coverage, resampling, labeling };
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
+if (names.some((name) => !Object.hasOwn(benchmarks, name))) {
+  console.error(`The benchmarks are ${Object.keys(benchmarks).join(', ')}.`);
+  process.exit(2);
+}
+console.log(`${cpus().length} × ${cpus()[0].model}, Node ${process.version}`);
+const results: Result[] = [];
+for (const name of names) {
+  console.error(`Running ${name}…`);
+  results.push(...(await benchmarks[name]()));
+}
+console.log(
+  aligned(results.map(({ what, measured, target, met }) => [met ? 'met' : 'MISSED', what, measured, target])),
+);
+process.exitCode = results.every(({ met }) => met) ? 0 : 1;
