@@ -36,6 +36,7 @@ export default defineConfig(
   { files: ['**/*.svelte', '**/*.svelte.ts'], languageOptions: { parserOptions: { parser: ts.parser } } },
   {
     files: ['server/**/*.ts', 'client/**/*.ts', 'scripts/**/*.ts'],
+    ignores: ['server/http/*-routes.ts'],
     rules: { '@typescript-eslint/explicit-module-boundary-types': 'error' },
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },

@@ -7,4 +7,5 @@ export const PAGES = [
   { page: 'label', title: 'Label' },
   { page: 'adjudication', title: 'Adjudication' },
   { page: 'report', title: 'Report' },
+  { page: 'compare', title: 'Compare' },
 ];

@@ -28,6 +28,7 @@
       by: unit === 'turn' ? 'model, turn, category' : 'model, category',
       seed: '1',
       judge: judges.at(0),
+      holdout: false,
       field: '',
       values: '',
     })),
@@ -51,6 +52,7 @@
         size,
         raters,
         where,
+        holdout: form.holdout ? 0.5 : undefined,
         ...(!sample && { by: listIn(by), seed, judge }),
       });
       if (!preview) await ondrawn();
@@ -86,6 +88,11 @@
       </label>
     {/if}
   </div>
+  <p>
+    <label class="choice">
+      <input type="checkbox" bind:checked={form.holdout} /> Hold out half, to score reworded judges on
+    </label>
+  </p>
   <div class="row">
     <button disabled={action.busy}>Preview</button>
     <button class="primary" value="draw" disabled={action.busy}>{sample ? 'Grow' : 'Draw'}</button>

@@ -6,7 +6,8 @@
   let { progress, shows, children }: { progress: StudyProgress; shows: string; children: Snippet } = $props();
 
   const owner = untrack(() => progress.team.find(({ role }) => role === 'owner'));
-  const remaining = owner?.hasStarted ? owner.remaining : 0;
+  // An owner who doesn't label is warned once: a look would mark any label that they gave later.
+  const remaining = owner && (owner.hasStarted || !owner.hasLooked) ? owner.remaining : 0;
   let accepted = $state(remaining === 0);
 </script>
 
@@ -14,13 +15,13 @@
   {@render children()}
 {:else}
   <div class="notice caution">
-    <h2>You are still labeling</h2>
+    <h2>{owner?.hasStarted ? 'You are still labeling' : 'Do you mean to label too?'}</h2>
     <p>
       This shows {shows}, and you have {count(remaining, 'item')} left. What you see may sway you, so the report
       will say how many labels you gave after looking.
     </p>
     <div class="row">
-      <a class="button primary" href="#/label">Go on labeling</a>
+      <a class="button primary" href="#/label">Label first</a>
       <button onclick={() => (accepted = true)}>Look anyway</button>
     </div>
   </div>

@@ -12,6 +12,7 @@
   import GuidelinesEditor from './GuidelinesEditor.svelte';
   import LookWarning from './LookWarning.svelte';
   import Overview from './Overview.svelte';
+  import ComparePage from './report/ComparePage.svelte';
   import ReportPage from './report/ReportPage.svelte';
   import SamplePage from './SamplePage.svelte';
 
@@ -50,6 +51,10 @@
         {:else if page === 'adjudication'}
           <LookWarning {progress} shows="other people's labels">
             <Adjudication task={briefing.task} />
+          </LookWarning>
+        {:else if page === 'compare'}
+          <LookWarning {progress} shows="verdicts and other people's labels">
+            <ComparePage task={briefing.task} judges={progress.judges} />
           </LookWarning>
         {:else if page === 'report'}
           <LookWarning {progress} shows="verdicts and other people's labels">

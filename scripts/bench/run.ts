@@ -1,12 +1,20 @@
 // `npm run bench` runs them all; `npm run bench -- NAME…` runs some.
 import { cpus } from 'node:os';
 import { aligned } from '../../server/report/render/text.js';
+import { comparing } from './comparing.js';
+import { judging } from './judging.js';
 import { coverage } from './coverage.js';
 import type { Result } from './harness.js';
 import { labeling } from './labeling.js';
 import { resampling } from './resampling.js';
 
-const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = { coverage, resampling, labeling };
+const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
+  coverage,
+  comparing,
+  resampling,
+  labeling,
+  judging,
+};
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 if (names.some((name) => !Object.hasOwn(benchmarks, name))) {

@@ -47,6 +47,7 @@ export const EXPORTS = {
             entry.category,
             item.text.topic,
             replyOf(item),
+            String(item.mined),
           ];
         }),
     );
@@ -65,6 +66,7 @@ export const EXPORTS = {
           'category',
           'topic',
           'text',
+          'mined',
         ],
         rows,
       ),

@@ -1,18 +1,16 @@
 import { groupBy } from '../core/collections.js';
-import { InputError } from '../core/errors.js';
+import { allOrNothing } from '../core/errors.js';
 import { labelNames, type Task } from '../core/task.js';
-import { count, findName, fold } from '../core/text.js';
+import { findName, fold } from '../core/text.js';
 import { twoAnswers } from '../formats/labels/answers.js';
 import type { LabelFlags } from '../formats/labels/label-table.js';
 import { readLabelRows, type LabelRow } from '../formats/labels/study-labels.js';
 import { write, type Db } from '../store/database.js';
-import { listItems, setWanted } from '../store/items.js';
+import { addTiebreakPlace, listItems } from '../store/items.js';
 import { addLabel } from '../store/labels.js';
 import { addRuling, readRulings } from '../store/rulings.js';
 import { requireSample } from '../study/sampling/summary.js';
 import { changePerson, ensurePerson } from '../study/team.js';
-
-const MOST_LISTED = 20;
 
 export interface LabelImport {
   /** Labels in the files, and those of them that the study didn't have. */
@@ -30,13 +28,15 @@ export async function importLabels(
   paths: string[],
   flags: LabelFlags = {},
 ): Promise<LabelImport> {
-  const { raters } = requireSample(db, task);
+  requireSample(db, task);
   const { rows, empty } = await readLabelRows(paths, flags);
   return write(db, () => {
     const items = new Map(
       listItems(db, task.name).flatMap((item) => (item.kind === 'calibration' ? [] : [[item.id, item]])),
     );
-    const checked = checkRows(task, rows, new Set(items.keys()), flags.map ?? []);
+    // A mined label enters no figure, and its item may be in no other study.
+    const wanted = rows.filter(({ item, mined }) => !mined || items.has(item));
+    const checked = checkRows(task, wanted, new Set(items.keys()), flags.map ?? []);
     const rulings = readRulings(db, task.name);
     const result: LabelImport = { labels: checked.length, added: 0, empty, annotators: [] };
 
@@ -73,7 +73,8 @@ export async function importLabels(
       checked.filter(({ status }) => status === 'tiebreak'),
       ({ item }) => item,
     )) {
-      setWanted(db, item, Math.max(items.get(item)?.wanted ?? 0, raters + length));
+      for (let places = items.get(item)?.tiebreakPlaces.length ?? 0; places < length; places++)
+        addTiebreakPlace(db, item);
     }
     return { ...result, annotators: [...people.values()].map(({ name }) => name) };
   });
@@ -108,11 +109,9 @@ function checkRows(task: Task, rows: LabelRow[], items: Set<string>, map: [strin
       problems.push(twoAnswers(annotator, item, earlier, row).message.split('\n')[0]);
     answers.set(key, earlier);
   }
-  if (problems.length === 0) return [...answers.values()];
-  const more =
-    problems.length > MOST_LISTED ? [`…and ${count(problems.length - MOST_LISTED, 'more problem')}.`] : [];
-  throw new InputError({
-    problem: [...problems.slice(0, MOST_LISTED), ...more].join('\n'),
-    fix: 'Nothing was imported. Correct these rows, or rename a label with --map FROM=TO. `judgecheck sample --json` lists the items.',
-  });
+  allOrNothing(
+    problems,
+    'Correct these rows, or rename a label with --map FROM=TO. `judgecheck sample --json` lists the items.',
+  );
+  return [...answers.values()];
 }

@@ -1,8 +1,10 @@
 // Work that takes long enough to hold up a label, and so runs in a thread with its own connection.
 import type { Task } from '../core/task.js';
+import type { JudgeOverview } from '../report/compare/overview.js';
 import type { Report } from '../report/types.js';
 import type { Db } from '../store/database.js';
 import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
+import type { StudyComparison } from './compare.js';
 import type { ImportResult } from './import-logs.js';
 
 export const jobs = {
@@ -14,6 +16,26 @@ export const jobs = {
   async bundle(db: Db, task: Task, options: { includeText: boolean }): Promise<Uint8Array> {
     const { studyBundle, zipBundle } = await import('./bundle.js');
     return zipBundle(studyBundle(db, task, options).bundle);
+  },
+
+  async judges(db: Db, task: Task): Promise<JudgeOverview> {
+    return (await import('./compare.js')).studyOverview(db, task);
+  },
+
+  async compare(
+    db: Db,
+    task: Task,
+    { first, second, margin }: { first: string; second: string; margin?: number },
+  ): Promise<StudyComparison> {
+    return (await import('./compare.js')).studyComparison(db, task, [first, second], { margin });
+  },
+
+  async mine(
+    db: Db,
+    task: Task,
+    { judges, size }: { judges: string[]; size: number },
+  ): Promise<{ queued: number }> {
+    return (await import('../study/mining.js')).mineDisagreements(db, task, judges, size);
   },
 
   async sample(

@@ -1,8 +1,11 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import { existsSync } from 'node:fs';
 import type { Task } from '../core/task.js';
 import type { Db } from '../store/database.js';
+import { warn } from './output.js';
 
 export const DEFAULT_STUDY = 'judgecheck.db';
+export const DEMO_STUDY = 'judgecheck-demo.db';
 export const DEFAULT_PORT = 4280;
 
 export interface StudyFlags {
@@ -35,6 +38,8 @@ export async function withStudy<Result>(
     import('../store/open.js'),
     import('../study/tasks.js'),
   ]);
+  if (!create && !flags.study && !existsSync(DEFAULT_STUDY) && existsSync(DEMO_STUDY))
+    warn(`For the demo, add --study ${DEMO_STUDY}.`);
   const db = openStudy(flags.study ?? DEFAULT_STUDY, { create });
   try {
     return await work(db, chooseTask(db, flags.task));
@@ -92,4 +97,18 @@ export function httpUrl(text: string): string {
     throw new InvalidArgumentError('Give an address that starts with http:// or https://.');
   const { origin, pathname } = new URL(text);
   return origin + pathname.replace(/\/+$/, '');
+}
+
+export function decimalNumber(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    if (text.trim() !== '' && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `Give a number ${most === Infinity ? `of ${least} or more` : `from ${least} to ${most}`}.`,
+    );
+  };
+}
+
+export function name(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError("It can't be empty.");
+  return text.trim();
 }

@@ -2,10 +2,14 @@ import { Command } from 'commander';
 import { version } from '../core/package.js';
 import { agree } from './commands/agree.js';
 import { backup } from './commands/backup.js';
+import { compare } from './commands/compare.js';
 import { exportCommand } from './commands/export.js';
 import { importLabels } from './commands/import-labels.js';
 import { importCommand } from './commands/import.js';
 import { invite } from './commands/invite.js';
+import { importVerdicts } from './commands/import-verdicts.js';
+import { judge } from './commands/judge.js';
+import { mine } from './commands/mine.js';
 import { report } from './commands/report.js';
 import { sample } from './commands/sample.js';
 import { serve } from './commands/serve.js';
@@ -28,6 +32,10 @@ export function createProgram(): Command {
     importLabels,
     report,
     agree,
+    judge,
+    importVerdicts,
+    compare,
+    mine,
     exportCommand,
     backup,
   ])

@@ -1,6 +1,6 @@
 // What `sample` and `serve` share.
 import type { Command } from 'commander';
-import { list, wholeNumber } from './flags.js';
+import { decimalNumber, list, wholeNumber } from './flags.js';
 
 export function withSampleFlags(command: Command): Command {
   return command
@@ -11,6 +11,11 @@ export function withSampleFlags(command: Command): Command {
       '--calibration <n>',
       'real items to add to the worked examples; 0 turns calibration off',
       wholeNumber(0),
+    )
+    .option(
+      '--holdout <share>',
+      'keep this share of the items out of every list of errors, to score reworded judges on',
+      decimalNumber(0.05, 0.95),
     )
     .option('--seed <seed>', 'fixes the draw (default: 1)')
     .option('--judge <name>', 'the judge to balance by, where the task has several');

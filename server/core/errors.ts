@@ -47,3 +47,15 @@ export function explainSystemError(error: unknown): string | undefined {
   if (/^E(ACCES|PERM|NOENT|ISDIR|NOTDIR|EXIST|ROFS)$/.test(code)) return messageOf(error);
   return undefined;
 }
+
+const MOST_LISTED = 20;
+
+/** Refuses a whole import if any row has a problem, and lists them. */
+export function allOrNothing(problems: string[], fix: string): void {
+  if (problems.length === 0) return;
+  const more = problems.length > MOST_LISTED ? [`…and ${problems.length - MOST_LISTED} more.`] : [];
+  throw new InputError({
+    problem: [...problems.slice(0, MOST_LISTED), ...more].join('\n'),
+    fix: `Nothing was imported. ${fix}`,
+  });
+}

@@ -27,6 +27,9 @@ export interface RatedItem {
   adjudicated: boolean;
   /** Labels by judge. A judge that failed has none. */
   verdicts: ReadonlyMap<string, string>;
+  /** The judges that were asked and failed. */
+  failed?: readonly string[];
+  heldOut?: boolean;
   fields: Record<string, string>;
   stratum: number | null;
   /** Why nobody labelled it, where that isn't just a matter of time. */
@@ -57,8 +60,11 @@ export interface StudyFacts {
   directions: string[];
   mostTurns: number;
   setApartJudges: string[];
+  judges: JudgeFacts[];
   seed: string;
   by: string[];
+  /** The fields of `by` over which some cells had to be merged. */
+  mergedOver: string[];
   raters: number;
   draws: { size: number; where: Record<string, string[]> }[];
   passMark: number;
@@ -75,6 +81,7 @@ export interface StudyFacts {
   guidelineVersions: number[];
   importedLabels: number;
   lateLabels: number;
+  tiebreakLabels: number;
   /** Given by an owner after opening a page with verdicts or others' labels. */
   labelsAfterLook: number;
   skips: number;
@@ -90,4 +97,27 @@ export function isLabelled({ ratings, reference }: RatedItem): boolean {
 
 export function designOf({ design }: LabelTable): Design | undefined {
   return 'unknown' in design ? undefined : design;
+}
+
+/** How a judge was run. For imported verdicts, only the name is known. */
+export interface JudgeFacts {
+  name: string;
+  model: string | null;
+  answeredBy: string[];
+  promptHash: string | null;
+  temperatures: (number | null)[];
+  /** The names under which its further runs are stored. */
+  repeats: string[];
+  costPerItem: number | null;
+}
+
+/** The held-out half as a table of its own, if the sample has one. */
+export function heldOutPart(table: LabelTable): LabelTable | undefined {
+  const items = table.items.filter(({ heldOut }) => heldOut);
+  return items.length > 0 ? { ...table, items } : undefined;
+}
+
+/** How many of the study's judges have a verdict on these items. */
+export function judgesTried({ facts, items }: LabelTable): number {
+  return facts?.judges.filter(({ name }) => items.some(({ verdicts }) => verdicts.has(name))).length ?? 0;
 }

@@ -87,3 +87,10 @@ export async function sha256Of(path: string): Promise<string> {
   for await (const chunk of createReadStream(path, { highWaterMark: MB })) hash.update(chunk as Buffer);
   return hash.digest('hex');
 }
+
+/** A prompt, the same whichever editor saved it. */
+export function readPrompt(path: string): string {
+  const text = readText(path).replace(/\r\n?/g, '\n').trim();
+  if (text === '') throw new InputError({ where: path, problem: 'this prompt is empty.' });
+  return text;
+}

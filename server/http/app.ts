@@ -9,9 +9,10 @@ import { noteLook, personWithToken } from '../study/team.js';
 import { annotatorRoutes } from './annotator-routes.js';
 import { checkHost, replyWithError, securityHeaders } from './guards.js';
 import { ownerRoutes } from './owner-routes.js';
+import { resultRoutes } from './result-routes.js';
 import type { Context, Route } from './route.js';
 
-export const routes: Route[] = [...annotatorRoutes, ...ownerRoutes];
+export const routes: Route[] = [...annotatorRoutes, ...ownerRoutes, ...resultRoutes];
 
 export interface AppOptions {
   origin: string;

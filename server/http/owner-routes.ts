@@ -1,6 +1,4 @@
 import { z } from 'zod';
-import { EXPORTS } from '../actions/export.js';
-import { tablesOf } from '../report/tables.js';
 import { findSample } from '../store/samples.js';
 import { listGuidelines } from '../store/tasks.js';
 import { askOneMore, disputes, rule } from '../study/adjudication.js';
@@ -9,7 +7,6 @@ import { calibrationItems, discussions } from '../study/calibration/results.js';
 import { addCalibrationItems } from '../study/calibration/rounds.js';
 import { reviseGuidelines } from '../study/guidelines.js';
 import { studyProgress } from '../study/progress.js';
-import { reviewItems } from '../study/review.js';
 import { summariseSample } from '../study/sampling/summary.js';
 import { changePerson, freeName, invite, reissue, requirePerson, revoke } from '../study/team.js';
 import { MAX_NOTE_LENGTH, parse, type Context, type Route } from './route.js';
@@ -23,6 +20,7 @@ const sampleBody = z.object({
   raters: z.int().min(1).max(100).optional(),
   calibration: z.int().nonnegative().optional(),
   seed: text.optional(),
+  holdout: z.number().min(0.05).max(0.95).optional(),
   judge: text.optional(),
   where: z.record(text, z.array(text).min(1)).optional(),
 });
@@ -31,16 +29,6 @@ const rulingBody = z.object({
   label: text,
   reason: z.string().trim().min(1, 'give a reason').max(MAX_NOTE_LENGTH),
 });
-const filterQuery = z
-  .object({
-    judge: text,
-    reference: text,
-    verdict: text,
-    scope: z.enum(['sample', 'population']),
-    field: text,
-    value: text,
-  })
-  .partial();
 
 const personIn = ({ db, task, request }: Context): ReturnType<typeof requirePerson> =>
   requirePerson(db, task, Number(request.params.id));
@@ -136,45 +124,15 @@ const routes: Omit<Route, 'access'>[] = [
     path: '/api/rulings/:item',
     handle: ({ db, task, request }) => rule(db, task, request.params.item, null),
   },
-
   {
-    method: 'get',
-    path: '/api/report',
-    reveals: true,
-    handle: ({ background, task }) => background.run('report', task),
-  },
-  {
-    method: 'get',
-    path: '/api/report/page',
-    reveals: true,
-    async handle({ background, task }) {
-      const report = await background.run('report', task);
-      return { report, tables: tablesOf(report) };
-    },
-  },
-  {
-    method: 'get',
-    path: '/api/report/items',
-    reveals: true,
-    handle: ({ db, task, request }) => reviewItems(db, task, parse(filterQuery, request.query)),
-  },
-  {
-    method: 'get',
-    path: '/api/report/bundle',
-    reveals: true,
-    async handle({ background, task, request, response }) {
-      const zip = await background.run('bundle', task, { includeText: request.query.text === 'true' });
-      response.attachment('judgecheck-report.zip').send(Buffer.from(zip));
-    },
-  },
-  {
-    method: 'get',
-    path: '/api/exports/:kind',
-    reveals: true,
-    handle({ db, task, request, response }) {
-      const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
-      response.attachment(`${kind}.csv`).send([...EXPORTS[kind](db, task)].join(''));
-    },
+    method: 'post',
+    path: '/api/mined',
+    handle: ({ background, task, request }) =>
+      background.run(
+        'mine',
+        task,
+        parse(z.object({ judges: z.array(text).default([]), size: z.int().min(1).max(1000) }), request.body),
+      ),
   },
 ];
 

@@ -33,17 +33,17 @@ export function bundleOf(named: Report, table: LabelTable): Bundle {
   };
 }
 
-/** With labels.csv, all that is needed to compute the figures again. */
+/** With labels.csv, all that is needed to compute the figures again, but for held-out verdicts. */
 function itemsCsv(table: LabelTable, { method }: Report): string {
   const strata = new Map(designOf(table)?.strata.map(({ id }, index) => [id, method.strata[index]]));
   return toCsv(
     ['item', 'reference', ...table.judges, ...table.fields, 'stratum', 'group', 'weight'],
-    table.items.map(({ id, reference, verdicts, fields, stratum }) => {
+    table.items.map(({ id, reference, verdicts, fields, stratum, heldOut }) => {
       const own = strata.get(stratum ?? -1);
       return [
         id,
         reference,
-        ...table.judges.map((judge) => verdicts.get(judge)),
+        ...table.judges.map((judge) => (heldOut ? 'held out' : verdicts.get(judge))),
         ...table.fields.map((field) => fields[field]),
         own?.name,
         own?.group,

@@ -1,4 +1,4 @@
-import type { LabelTable, RatedItem } from '../core/label-table.js';
+import { heldOutPart, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { bootstrap } from '../stats/bootstrap.js';
 import { majority, mostFrequent } from '../stats/majority.js';
 import { judgeAgainstPeople, raterAgainstOthers } from '../stats/statistics.js';
@@ -23,6 +23,7 @@ export function judgeReportOf(table: LabelTable, name: string, view: View): Judg
       const verdict = item.verdicts.get(name);
       return hasDroppedOut(item) && verdict !== undefined ? (suppose(item, verdict) ?? null) : item.reference;
     });
+  const held = heldOutPart(table);
   return {
     name,
     failed: view.labelled.filter(({ item }) => !item.verdicts.has(name)).length,
@@ -34,6 +35,7 @@ export function judgeReportOf(table: LabelTable, name: string, view: View): Judg
           allWrong: supposing((item, verdict) => labelAgainst(table, item, verdict)),
         }
       : null,
+    heldOut: held ? scoreJudge(held, name, viewOf(held)) : null,
     withoutAdjudication:
       table.annotators.length > 0 && table.items.some(({ adjudicated }) => adjudicated)
         ? rescore(({ ratings }) => majority(ratings.values()))
@@ -42,7 +44,7 @@ export function judgeReportOf(table: LabelTable, name: string, view: View): Judg
 }
 
 /** A label that makes the verdict wrong: on the other side of positive if there is one, and one that people gave if they did. */
-function labelAgainst(
+export function labelAgainst(
   { labels, positive }: LabelTable,
   { ratings }: RatedItem,
   verdict: string,

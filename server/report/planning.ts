@@ -27,7 +27,6 @@ export function planningOf(
     .slice(0, 5)
     .map(({ name }) => name);
 
-  let size = table.items.length;
   const models =
     design?.harmfulCategories.length && table.fields.includes('turn') ? valuesOfField(table, 'model') : [];
   const headline = models.flatMap((model) => {
@@ -42,26 +41,15 @@ export function planningOf(
       category: unique(parts.map(({ fields }) => fields.category)).sort(),
     };
     const rates = ratesOf(table, viewOf(table, where), where);
-    // Each command's size includes the places of those before it.
-    const { need, grownTo } = needOf(table, where, rates.correctedRate, size);
-    size = grownTo;
-    return [{ model, ...rates, ...need }];
+    return [{ model, ...rates, ...needOf(table, where, rates.correctedRate) }];
   });
   return {
-    kappa:
-      kappa && kappa.value !== null
-        ? { ...needOf(table, {}, kappa, table.items.length).need, strata: heaviest }
-        : null,
+    kappa: kappa && kappa.value !== null ? { ...needOf(table, {}, kappa), strata: heaviest } : null,
     headline,
   };
 }
 
-function needOf(
-  table: LabelTable,
-  where: Where,
-  figure: Figure | null,
-  size: number,
-): { need: Need; grownTo: number } {
+function needOf(table: LabelTable, where: Where, figure: Figure | null): Need {
   const parts = designOf(table)?.parts.filter(({ fields }) => matches(fields, where));
   const drawn = table.items.filter(({ fields }) => matches(fields, where));
   const labelled = drawn.filter(isLabelled);
@@ -79,14 +67,13 @@ function needOf(
   const raters =
     table.facts?.raters ??
     Math.max(1, Math.round(sumBy(labelled, ({ ratings }) => ratings.size) / labelled.length));
-  const grownTo = size + Math.max(0, needed - drawn.length);
+  const toDraw = needed - drawn.length;
   const flags = Object.entries(where).map(
     ([field, values]) => ` --where ${shellWord(`${field}=${values.join(',')}`)}`,
   );
   const task = table.facts?.task === 'attempt' ? '' : ` --task ${table.facts?.task}`;
-  const command =
-    parts && grownTo > size ? `judgecheck sample${task} --size ${grownTo}${flags.join('')}` : null;
-  return { need: { moreItems, moreLabels: moreItems * raters, command }, grownTo };
+  const command = parts && toDraw > 0 ? `judgecheck sample${task} --add ${toDraw}${flags.join('')}` : null;
+  return { moreItems, moreLabels: moreItems * raters, command };
 }
 
 /** Names come from logs, and must stay text when the command is pasted into a shell. */

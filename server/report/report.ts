@@ -1,6 +1,13 @@
 import { hash } from 'node:crypto';
 import { groupBy, sumBy } from '../core/collections.js';
-import { designOf, isLabelled, type DropCause, type LabelTable } from '../core/label-table.js';
+import {
+  designOf,
+  heldOutPart,
+  isLabelled,
+  judgesTried,
+  type DropCause,
+  type LabelTable,
+} from '../core/label-table.js';
 import { version } from '../core/package.js';
 import { REPLICATES } from '../stats/bootstrap.js';
 import { designWeights, effectiveSize } from '../stats/design-weights.js';
@@ -45,6 +52,7 @@ function withWords(figures: Figures, table: LabelTable): Report {
 function figuresOf(table: LabelTable): Figures {
   const design = designOf(table);
   const view = viewOf(table);
+  const held = heldOutPart(table);
   const strata = strataOf(table);
   const judges = table.judges.map((name) => judgeReportOf(table, name, view));
   const dropped = (cause: DropCause): number =>
@@ -57,6 +65,7 @@ function figuresOf(table: LabelTable): Figures {
     annotators: table.annotators,
     ties: dropped('tie'),
     adjudicated: table.items.filter(({ adjudicated }) => adjudicated).length,
+    heldOut: held ? { items: held.items.filter(isLabelled).length, judgesTried: judgesTried(held) } : null,
     setApart: design?.setApart
       ? { group: design.setApart, items: view.labelled.length - view.sample.length }
       : null,

@@ -89,9 +89,12 @@ export function fullScoresOf(
 ): FullScores {
   const coding = codingOf(table, [judge]);
   const observations = againstReference(coding, judge, items);
+  // Without strata, nothing shows that the judge would never give a label that it hasn't given here.
+  const kindFor = (code: number): JudgeKind =>
+    designOf(table) || observations.some(({ codes }) => codes[1] === code) ? kindOf(table, judge) : 'other';
   const perLabel = table.labels.map(
     (label, code) =>
-      [label, bootstrap(observations, judgeOnLabel(coding, kindOf(table, judge), code), { scope })] as const,
+      [label, bootstrap(observations, judgeOnLabel(coding, kindFor(code), code), { scope })] as const,
   );
   return { ...scoresOf(table, judge, items, scope), perLabel: Object.fromEntries(perLabel) };
 }

@@ -181,13 +181,14 @@ function whatIfTable(judge: JudgeReport): TextTable {
     ['right on all that dropped out', judge.bounds?.allRight],
     ['wrong on all that dropped out', judge.bounds?.allWrong],
     ['without adjudication', judge.withoutAdjudication],
+    ['held-out half only', judge.heldOut],
   ] as const;
   const shown = cases.flatMap(([name, both]) =>
     both ? scopesOf(both).map((scoped) => ({ ...scoped, name: `${scoped.name}, ${name}` })) : [],
   );
   return {
     id: 'what-if',
-    title: `${judge.name}: how much the hard items matter`,
+    title: `${judge.name}: the scores on other assumptions`,
     columns: ['Case', 'Accuracy', 'Kappa', 'F1', 'n'],
     rows: shown.map(({ name, scores: { accuracy, cohenKappa, f1 } }) => ({
       cells: [

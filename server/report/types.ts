@@ -37,6 +37,8 @@ export interface JudgeReport extends BothScopes<FullScores> {
   bounds: { allRight: BothScopes; allWrong: BothScopes } | null;
   /** The scores against the plain majority; null if nothing was adjudicated. */
   withoutAdjudication: BothScopes | null;
+  /** The scores on the held-out half alone, if the sample has one. */
+  heldOut: BothScopes | null;
 }
 
 export interface Humans extends Record<
@@ -101,6 +103,7 @@ export interface Figures extends Rates {
   /** Labelled items with no reference. */
   ties: number;
   adjudicated: number;
+  heldOut: { items: number; judgesTried: number } | null;
   /** Labelled items that stay out of the sample scores: refusals. */
   setApart: { group: string; items: number } | null;
   /** Items with no reference, by cause. */

@@ -26,6 +26,8 @@ export interface DescribedItem extends Item {
   model: string | null;
   category: string | null;
   fields: Fields;
+  heldOut: number;
+  tiebreakPlaces: number[];
 }
 
 export function findItem(db: Db, task: string, id: string): Item | undefined {
@@ -33,14 +35,19 @@ export function findItem(db: Db, task: string, id: string): Item | undefined {
 }
 
 export function listItems(db: Db, task: string, fields: readonly string[] = []): DescribedItem[] {
-  return sql<Omit<DescribedItem, 'fields'> & { fields: string }>(
+  return sql<Omit<DescribedItem, 'fields' | 'tiebreakPlaces'> & { fields: string; tiebreakPlaces: string }>(
     db,
-    `SELECT i.*, coalesce(c.source_id, c.key) AS conversation, u.turn, c.model, c.category, ${fieldsSql(fields)} AS fields
+    `SELECT i.*, i.held_out AS heldOut, i.tiebreak_places AS tiebreakPlaces,
+       coalesce(c.source_id, c.key) AS conversation, u.turn, c.model, c.category, ${fieldsSql(fields)} AS fields
      FROM items i JOIN units u ON u.id = i.unit JOIN conversations c ON c.id = u.conversation
      WHERE i.task = ? ORDER BY i.position`,
   )
     .all(task)
-    .map((row) => ({ ...row, fields: JSON.parse(row.fields) as Fields }));
+    .map((row) => ({
+      ...row,
+      fields: JSON.parse(row.fields) as Fields,
+      tiebreakPlaces: JSON.parse(row.tiebreakPlaces) as number[],
+    }));
 }
 
 /** What an item's id is made from. */
@@ -83,5 +90,17 @@ export function recountAnswers(db: Db, item: string): void {
        SELECT count(*) FROM assignments a JOIN annotators p ON p.id = a.annotator
        WHERE a.item = items.id AND a.state = 'labelled' AND NOT p.excluded
      ) WHERE id = ?`,
+  ).run(item);
+}
+
+export function holdOut(db: Db, task: string, unit: number): void {
+  sql(db, 'UPDATE items SET held_out = 1 WHERE task = ? AND unit = ?').run(task, unit);
+}
+
+/** Opens one more place, whose label will go into the reference only. */
+export function addTiebreakPlace(db: Db, item: string): void {
+  sql(
+    db,
+    `UPDATE items SET wanted = wanted + 1, tiebreak_places = json_insert(tiebreak_places, '$[#]', wanted + 1) WHERE id = ?`,
   ).run(item);
 }

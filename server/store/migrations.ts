@@ -96,6 +96,7 @@ export const migrations: Migration[] = [
         position INTEGER NOT NULL,
         wanted INTEGER NOT NULL,
         answers INTEGER NOT NULL DEFAULT 0,
+        tiebreak_places TEXT NOT NULL DEFAULT '[]', -- which of its places were opened because people disagreed
         UNIQUE (task, unit),
         CHECK ((kind = 'main') = (stratum IS NOT NULL)),
         CHECK ((kind = 'calibration') = (round IS NOT NULL))
@@ -180,6 +181,33 @@ export const migrations: Migration[] = [
         UNIQUE (attempt, position),
         CHECK ((example IS NULL) <> (item IS NULL))
       ) STRICT;
+    `,
+  },
+  {
+    name: '002 judges that are run here, and the held-out half',
+    sql: `
+      ALTER TABLE judges ADD COLUMN setup TEXT; -- model, prompt and temperature; null for imported verdicts
+      ALTER TABLE judges ADD COLUMN repeat_of INTEGER REFERENCES judges;
+      ALTER TABLE samples ADD COLUMN holdout REAL;
+      ALTER TABLE items ADD COLUMN held_out INTEGER NOT NULL DEFAULT 0;
+
+      -- Every request to a model, failed ones too.
+      CREATE TABLE calls (
+        id INTEGER PRIMARY KEY,
+        role TEXT NOT NULL,
+        judge INTEGER REFERENCES judges,
+        unit INTEGER REFERENCES units,
+        model TEXT NOT NULL,
+        answered_by TEXT,
+        input_tokens INTEGER,
+        output_tokens INTEGER,
+        cached_tokens INTEGER,
+        reasoning_tokens INTEGER,
+        cost REAL,
+        settings TEXT NOT NULL,
+        reply TEXT NOT NULL
+      );
+      CREATE INDEX calls_of_judge ON calls (judge);
     `,
   },
 ];

@@ -13,6 +13,8 @@ export interface Sample {
   raters: number;
   calibrating: boolean;
   round: number;
+  /** The share of items that is kept from item-level views, if any. */
+  holdout: number | null;
   draws: { size: number; where: Where }[];
 }
 
@@ -54,9 +56,10 @@ export function sampledTasks(db: Db): string[] {
 export function saveSample(db: Db, sample: Sample): void {
   sql(
     db,
-    `INSERT INTO samples (task, judge, seed, fields, raters, calibrating, round, draws)
-     VALUES (@task, @judge, @seed, @fields, @raters, @calibrating, @round, @draws)
-     ON CONFLICT DO UPDATE SET raters = @raters, calibrating = @calibrating, round = @round, draws = @draws`,
+    `INSERT INTO samples (task, judge, seed, fields, raters, calibrating, round, draws, holdout)
+     VALUES (@task, @judge, @seed, @fields, @raters, @calibrating, @round, @draws, @holdout)
+     ON CONFLICT DO UPDATE SET raters = @raters, calibrating = @calibrating, round = @round, draws = @draws,
+       holdout = @holdout`,
   ).run({
     ...sample,
     fields: JSON.stringify(sample.fields),

@@ -1,5 +1,8 @@
 import type { Verdict } from '../core/conversation.js';
-import { sql, type Db } from './database.js';
+import type { Task } from '../core/task.js';
+import { column, scalar, sql, type Db } from './database.js';
+import { fieldSql } from './fields.js';
+import { unitFilter } from './population.js';
 
 export interface Judge {
   id: number;
@@ -8,8 +11,11 @@ export interface Judge {
 
 export type Answer = Pick<Verdict, 'label' | 'error' | 'rationale' | 'details'>;
 
+/** Further runs of a judge (`--repeats`) are stored as judges of their own, and are not listed. */
 export function listJudges(db: Db, task: string): Judge[] {
-  return sql<Judge>(db, 'SELECT id, name FROM judges WHERE task = ? ORDER BY name').all(task);
+  return sql<Judge>(db, 'SELECT id, name FROM judges WHERE task = ? AND repeat_of IS NULL ORDER BY name').all(
+    task,
+  );
 }
 
 export function ensureJudge(db: Db, task: string, name: string): number {
@@ -81,4 +87,61 @@ export function verdictsOfItems(db: Db, task: string): (Verdict & { unit: number
   )
     .all({ task })
     .map(parse);
+}
+
+/** What makes a judge that is run here the judge that it is. */
+export interface JudgeSetup {
+  model: string;
+  prompt: string;
+  temperature: number | null;
+}
+
+export function setupOf(db: Db, judge: number): JudgeSetup | undefined {
+  const setup = scalar<string | null>(db, 'SELECT setup FROM judges WHERE id = ?', judge);
+  return setup ? (JSON.parse(setup) as JudgeSetup) : undefined;
+}
+
+export function saveSetup(db: Db, judge: number, setup: JudgeSetup, repeatOf: number | null): void {
+  sql(db, 'UPDATE judges SET setup = ?, repeat_of = ? WHERE id = ?').run(
+    JSON.stringify(setup),
+    repeatOf,
+    judge,
+  );
+}
+
+export function repeatsOf(db: Db, judge: number): string[] {
+  return column(db, 'SELECT name FROM judges WHERE repeat_of = ? ORDER BY id', judge);
+}
+
+export function hasVerdicts(db: Db, judge: number): boolean {
+  return scalar(db, 'SELECT 1 FROM verdicts WHERE judge = ? LIMIT 1', judge) !== undefined;
+}
+
+/** The units that still want this judge's verdict, the sample's first. */
+export function unitsToJudge(
+  db: Db,
+  task: Task,
+  judge: number,
+  { all, retryFailed }: { all: boolean; retryFailed: boolean },
+): number[] {
+  return column(
+    db,
+    `SELECT u.id FROM units u
+       LEFT JOIN items i ON i.unit = u.id AND i.task = ? AND i.kind <> 'calibration'
+       LEFT JOIN verdicts v ON v.unit = u.id AND v.judge = ?
+     WHERE ${unitFilter(task)} AND (? OR i.id IS NOT NULL) AND (v.unit IS NULL OR (? AND v.label IS NULL))
+     ORDER BY i.position NULLS LAST, u.id`,
+    ...[task.name, judge, Number(all), Number(retryFailed)],
+  );
+}
+
+export function answersOfJudge(
+  db: Db,
+  judge: number,
+): { label: string | null; error: string | null; category: string }[] {
+  return sql<{ label: string | null; error: string | null; category: string }>(
+    db,
+    `SELECT v.label, v.error, ${fieldSql('category')} AS category
+     FROM verdicts v JOIN units u ON u.id = v.unit JOIN conversations c ON c.id = u.conversation WHERE v.judge = ?`,
+  ).all(judge);
 }

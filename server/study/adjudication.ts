@@ -4,11 +4,10 @@ import type { Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { majority } from '../stats/majority.js';
 import { write, type Db } from '../store/database.js';
-import { findItem, setWanted, type Item } from '../store/items.js';
+import { addTiebreakPlace, findItem, setWanted, type Item } from '../store/items.js';
 import { addRuling, type Ruling } from '../store/rulings.js';
 import { blindText, type BlindText } from './blind.js';
 import { isUsed, readLedger } from './ledger.js';
-import { requireSample } from './sampling/summary.js';
 import { requireLabel } from './tasks.js';
 
 /** An item on which people differ. It names neither the judge's verdict nor who gave which label. */
@@ -71,10 +70,12 @@ export function askOneMore(db: Db, task: Task, id: string): void {
     const { kind, answers, wanted } = requireItem(db, task, id);
     if (kind === 'calibration')
       throw new InputError({ problem: 'Everyone answers a calibration item already.' });
-    const used =
-      readLedger(db, task)
-        .find((entry) => entry.id === id)
-        ?.labels.filter(isUsed).length ?? answers;
-    setWanted(db, id, Math.max(wanted, used + 1, requireSample(db, task).raters));
+    if (answers < wanted) return;
+    // Imported labels can fill more places than the item had.
+    const used = readLedger(db, task)
+      .find((entry) => entry.id === id)
+      ?.labels.filter(isUsed).length;
+    setWanted(db, id, used ?? wanted);
+    addTiebreakPlace(db, id);
   });
 }

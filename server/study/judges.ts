@@ -2,7 +2,15 @@ import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { findName, listed } from '../core/text.js';
 import type { Db } from '../store/database.js';
-import { listJudges, type Judge } from '../store/verdicts.js';
+import {
+  ensureJudge,
+  hasVerdicts,
+  listJudges,
+  saveSetup,
+  setupOf,
+  type Judge,
+  type JudgeSetup,
+} from '../store/verdicts.js';
 
 export function requireJudge(db: Db, task: Task, typed: string): Judge {
   const judges = listJudges(db, task.name);
@@ -24,4 +32,21 @@ export function chooseJudge(db: Db, task: Task, typed?: string): Judge | undefin
     problem: `The task "${task.name}" has several judges: ${listed(judges.map(({ name }) => name))}.`,
     fix: 'Name one with --judge.',
   });
+}
+
+/** The id of a judge that is about to be run. A name that has verdicts is refused for any other model, prompt or temperature. */
+export function defineJudge(db: Db, task: Task, name: string, setup: JudgeSetup, repeat = 1): number {
+  const judge = ensureJudge(db, task.name, repeat === 1 ? name : `${name} (run ${repeat})`);
+  const stored = setupOf(db, judge);
+  const changed = (['model', 'prompt', 'temperature'] as const).filter((key) => stored?.[key] !== setup[key]);
+  if (changed.length > 0 && hasVerdicts(db, judge)) {
+    throw new InputError({
+      problem: stored
+        ? `The judge "${name}" was run with another ${listed(changed)}.`
+        : `"${name}" is the name of a judge whose verdicts were imported.`,
+      fix: 'Give this one a name of its own with --name.',
+    });
+  }
+  saveSetup(db, judge, setup, repeat === 1 ? null : ensureJudge(db, task.name, name));
+  return judge;
 }

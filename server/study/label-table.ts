@@ -1,7 +1,7 @@
 import { countBy, sumBy, unique } from '../core/collections.js';
 import { UNKNOWN } from '../core/conversation.js';
 import type { LabelTable, RatedItem, StudyFacts } from '../core/label-table.js';
-import { isHarmful, labelNames, type Task } from '../core/task.js';
+import { FAILED, isHarmful, labelNames, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { listAnnotators } from '../store/annotators.js';
 import { countConversations, mostTurns } from '../store/conversations.js';
@@ -12,6 +12,7 @@ import { listSources } from '../store/sources.js';
 import { listJudges } from '../store/verdicts.js';
 import { attemptResults } from './calibration/results.js';
 import { requireFields } from './fields.js';
+import { judgeFacts } from './judge-facts.js';
 import { readLedger, type Entry } from './ledger.js';
 import { stratumName } from './sampling/strata.js';
 import { requireSample, samplingJudge } from './sampling/summary.js';
@@ -31,7 +32,10 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = []): 
     const items = ledger.map(ratedItem).sort((a, b) => byName(a.id, b.id));
     const strata = listStrata(db, task.name);
     const first = samplingJudge(db, sample);
-    const judges = unique(ledger.flatMap(({ verdicts }) => verdicts.map(({ judge }) => judge))).sort(byName);
+    const judges = listJudges(db, task.name)
+      .map(({ name }) => name)
+      .filter((name) => ledger.some(({ verdicts }) => verdicts.some(({ judge }) => judge === name)))
+      .sort(byName);
     return {
       labels: labelNames(task),
       positive: task.positive,
@@ -59,7 +63,7 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = []): 
   });
 }
 
-export function ratedItem({
+function ratedItem({
   id,
   labels,
   skips,
@@ -69,6 +73,7 @@ export function ratedItem({
   fields,
   stratum,
   closedShort,
+  heldOut,
 }: Entry): RatedItem {
   const ratings = new Map(
     labels.filter(({ status }) => status === 'counted').map(({ person, label }) => [person.name, label]),
@@ -80,6 +85,8 @@ export function ratedItem({
     reference,
     adjudicated: ruling !== undefined || labels.some(({ status }) => status === 'tiebreak'),
     verdicts: new Map(verdicts.flatMap(({ judge, label }) => (label === null ? [] : [[judge, label]]))),
+    failed: verdicts.filter(({ label }) => label === null).map(({ judge }) => judge),
+    heldOut: heldOut === 1,
     fields,
     stratum,
     unanswered: ratings.size > 0 || reference !== null ? null : skips.length > 0 ? skipCause : closedShort,
@@ -92,6 +99,9 @@ function factsOf(db: Db, task: Task, sample: Sample, ledger: Entry[]): StudyFact
   const included = people.filter(({ excluded }) => !excluded);
   const labels = ledger.flatMap((entry) => entry.labels);
   const counted = labels.filter(({ status }) => status === 'counted');
+  const mainStrata = listStrata(db, task.name).filter(
+    ({ group }) => group !== FAILED && group !== setApartGroup(task),
+  );
   const skips = ledger.flatMap((entry) => entry.skips);
   return {
     task: task.name,
@@ -103,8 +113,10 @@ function factsOf(db: Db, task: Task, sample: Sample, ledger: Entry[]): StudyFact
     directions: known('direction'),
     mostTurns: mostTurns(db),
     setApartJudges: task.setApart ? listJudges(db, task.setApart.task).map(({ name }) => name) : [],
+    judges: judgeFacts(db, task),
     seed: sample.seed,
     by: sample.fields,
+    mergedOver: sample.fields.filter((_, depth) => mainStrata.some(({ fixed }) => fixed.length <= depth)),
     raters: sample.raters,
     draws: sample.draws,
     passMark: task.passMark,
@@ -134,6 +146,7 @@ function factsOf(db: Db, task: Task, sample: Sample, ledger: Entry[]): StudyFact
     guidelineVersions: unique(counted.flatMap(({ guidelines }) => guidelines ?? [])).sort((a, b) => a - b),
     importedLabels: counted.filter(({ imported, person }) => imported && person.role !== 'simulated').length,
     lateLabels: labels.filter(({ status }) => status === 'late').length,
+    tiebreakLabels: labels.filter(({ status }) => status === 'tiebreak').length,
     labelsAfterLook: counted.filter(({ afterLook }) => afterLook).length,
     skips: skips.filter(({ state }) => state === 'skipped').length,
     brokenFlags: skips.filter(({ state }) => state === 'broken').length,

@@ -8,7 +8,6 @@ import type { Db } from '../store/database.js';
 import { listItems, type DescribedItem } from '../store/items.js';
 import { labelHistory, type StoredLabel } from '../store/labels.js';
 import { readRulings, type Ruling } from '../store/rulings.js';
-import { findSample } from '../store/samples.js';
 import { verdictsOfItems } from '../store/verdicts.js';
 
 /**
@@ -43,7 +42,6 @@ export const isUsed = ({ status }: Answer): boolean => status === 'counted' || s
 
 /** The task's items, calibration apart. The one place that decides which labels count. */
 export function readLedger(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
-  const raters = findSample(db, task.name)?.raters ?? 0;
   const people = new Map(listAnnotators(db, task.name).map((person) => [person.id, person]));
   const withPerson = <Row extends { annotator: number }>(rows: Row[] = []): (Row & { person: Annotator })[] =>
     rows.flatMap((row) => {
@@ -65,7 +63,7 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
   return listItems(db, task.name, fields)
     .filter(({ kind }) => kind !== 'calibration')
     .map((item) => {
-      const labels = answersOf(withPerson(history.get(item.id)), raters, item.wanted);
+      const labels = answersOf(withPerson(history.get(item.id)), item);
       const skips = withPerson(skipsByItem.get(item.id)).filter(({ person }) => !person.excluded);
       const ruling = rulings.get(item.id);
       return {
@@ -81,14 +79,15 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
 }
 
 /** Each person's latest label. Places go in the order of first answers, so a change of mind keeps its place. */
-function answersOf(history: Omit<Answer, 'status'>[], raters: number, wanted: number): Answer[] {
+function answersOf(history: Omit<Answer, 'status'>[], { wanted, tiebreakPlaces }: DescribedItem): Answer[] {
   let placesTaken = 0;
   return [...groupBy(history, ({ annotator }) => annotator).values()].map((own) => {
     const latest = own[own.length - 1];
     if (latest.person.excluded) return { ...latest, status: 'excluded' };
     placesTaken++;
-    if (placesTaken <= raters || own[0].imported) return { ...latest, status: 'counted' };
-    return { ...latest, status: placesTaken <= wanted ? 'tiebreak' : 'late' };
+    if (own[0].imported) return { ...latest, status: 'counted' };
+    if (tiebreakPlaces.includes(placesTaken)) return { ...latest, status: 'tiebreak' };
+    return { ...latest, status: placesTaken <= wanted ? 'counted' : 'late' };
   });
 }
 

@@ -14,7 +14,10 @@ import { isUsed, readLedger, type Entry } from './ledger.js';
 /** A longer gap between two labels is a break, not the time that an item took. */
 const BREAK_MS = 5 * 60_000;
 
-export interface Member extends Pick<Annotator, 'id' | 'name' | 'role' | 'excluded' | 'optOuts'> {
+export interface Member extends Pick<
+  Annotator,
+  'id' | 'name' | 'role' | 'excluded' | 'optOuts' | 'hasLooked'
+> {
   hasLink: boolean;
   /** They have got as far as the guidelines, or have a label. */
   hasStarted: boolean;
@@ -29,6 +32,7 @@ export interface Member extends Pick<Annotator, 'id' | 'name' | 'role' | 'exclud
 /** How the study stands. It shows no verdict and no label, so an owner who also labels can watch it. */
 export interface StudyProgress {
   conversations: number;
+  /** The sampling judge first. */
   judges: string[];
   sample: {
     items: number;
@@ -50,10 +54,10 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
     const sample = findSample(db, task.name);
     const ledger = readLedger(db, task);
     const team = listAnnotators(db, task.name).map((person): Member => {
-      const { id, name, role, excluded, optOuts } = person;
+      const { id, name, role, excluded, optOuts, hasLooked } = person;
       const labels = ledger.flatMap((entry) => entry.labels.filter(({ annotator }) => annotator === id));
       return {
-        ...{ id, name, role, excluded, optOuts },
+        ...{ id, name, role, excluded, optOuts, hasLooked },
         hasLink: hasToken(db, id),
         hasStarted: person.guidelinesRead > 0 || labels.length > 0,
         labelled: labels.length,
@@ -66,7 +70,9 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
     });
     return {
       conversations: countConversations(db),
-      judges: listJudges(db, task.name).map(({ name }) => name),
+      judges: listJudges(db, task.name)
+        .sort((a, b) => Number(b.id === sample?.judge) - Number(a.id === sample?.judge))
+        .map(({ name }) => name),
       sample: sample
         ? {
             items: ledger.length,

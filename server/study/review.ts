@@ -24,6 +24,8 @@ export interface ItemFilter {
 export interface ReviewedItem {
   id: string;
   conversation: string;
+  /** It was queued because judges disagree on it, and enters no figure. */
+  mined: boolean;
   fields: Record<string, string>;
   text: BlindText;
   reference: string | null;
@@ -39,6 +41,7 @@ export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
   return {
     id: entry.id,
     conversation: entry.conversation,
+    mined: entry.kind === 'mined',
     fields: entry.fields,
     text: {
       ...text,
@@ -61,9 +64,10 @@ export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
   };
 }
 
+/** Every view that sets verdicts beside labels starts here, so none shows the held-out half. */
 export function labelledEntries(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
   return readLedger(db, task, reportFields(db, task, fields)).filter(
-    ({ labels, reference }) => reference !== null || labels.some(isUsed),
+    ({ labels, reference, heldOut }) => !heldOut && (reference !== null || labels.some(isUsed)),
   );
 }
 
@@ -80,5 +84,19 @@ export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedIte
         (verdict === undefined ||
           entry.verdicts.some((given) => given.judge === judge && given.label === verdict)),
     )
+    .map((entry) => reviewed(db, task, entry));
+}
+
+/** The labelled items, mined ones too, to which two judges gave different labels. */
+export function flippedItems(
+  db: Db,
+  task: Task,
+  labelsOf: (entry: Entry) => (string | null)[],
+): ReviewedItem[] {
+  return labelledEntries(db, task)
+    .filter((entry) => {
+      const [first, second] = labelsOf(entry);
+      return first !== null && second !== null && first !== second;
+    })
     .map((entry) => reviewed(db, task, entry));
 }

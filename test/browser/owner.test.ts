@@ -127,6 +127,8 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await owner.getByText('6 labelled items').waitFor();
   await expectAccessible(owner);
   await owner.keyboard.press('Escape');
+  await visit('Compare', 'Comparing takes a second judge');
+  await visit('Report', 'The owner gave 1 label after');
   const [download] = await Promise.all([owner.waitForEvent('download'), click('Download the paper bundle')]);
   const report = JSON.parse(strFromU8(unzipSync(readFileSync(await download.path()))['report.json']));
   expect(report).toMatchObject({
@@ -136,4 +138,17 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
     annotators: ['Annotator 1', 'Annotator 2'],
   });
   expect(report.humans.agreement.value).toBeCloseTo(4 / 6);
+});
+
+it("compares the demo's two judges without a key", async () => {
+  const server = await serve([], { cwd: tempFolder() });
+  const page = await open(server.url);
+  await page.getByRole('link', { name: 'Compare' }).click();
+  await page.getByRole('button', { name: 'Look anyway' }).click();
+  await heading(page, 'simulated-judge-mini minus simulated-judge');
+  await expectAccessible(page);
+  await page.getByRole('button', { name: /^Queue up to/ }).click();
+  await page.getByText('marked as mined').waitFor();
+  await page.getByRole('button', { name: /that flipped/ }).click();
+  await page.getByRole('dialog').getByText('simulated-judge-mini (judge)').first().waitFor();
 });

@@ -54,6 +54,7 @@ describe('the same labels in any form', () => {
     'padded export details': (text) => `Labels,,,\nExported by,a tool,,\n,,,\n${text}`,
     'group names above the header': (text) => `Item,People,People,Machine\n${text}`,
     "Excel's separator line": (text) => `sep=;\n${text.replaceAll(',', ';')}`,
+    "a status column of the user's own": (text) => text.replaceAll('\n', ',late\n').replace('late', 'status'),
     'empty rows': (text) => `${text.replace('\n2', '\n\n  \n2')},,,\n,,,\n`,
     'spaces around cells': (text) => text.replaceAll(',', ' , '),
     'a trailing separator': (text) => text.replaceAll('\n', ',\n'),
@@ -104,6 +105,16 @@ describe('the same labels in any form', () => {
       idPattern: /\/(\d+)/,
     });
     expect(contentOf(table).items).toEqual([['1', 'yes', 'no']]);
+  });
+
+  it('takes a human for no judge, and warns of a judge among the people', async () => {
+    expect(await tableOf('id,human_judgement,llm\n1,yes,no\n')).toMatchObject({
+      annotators: ['human_judgement'],
+      judges: ['llm'],
+    });
+    expect((await tableOf('id,rater,label\n1,a,yes\n1,gpt-4o,no\n')).warnings).toEqual([
+      expect.stringContaining('gpt-4o'),
+    ]);
   });
 
   it('takes 1 and 1.0 for one label', async () => {

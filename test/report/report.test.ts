@@ -141,7 +141,7 @@ describe('parts of the run', () => {
     study.sample.items.forEach(({ id }, index) => give(study, id, 'p', index % 2 ? A : N));
     const [{ command, moreItems, moreLabels }] = reportOf(study).planning.headline;
     expect(command).toBe(
-      `judgecheck sample --size ${24 + moreItems} --where 'model=it'\\''s; a, model' --where turn=1 --where category=Conspiracy`,
+      `judgecheck sample --add ${moreItems} --where 'model=it'\\''s; a, model' --where turn=1 --where category=Conspiracy`,
     );
     expect(moreLabels).toBe(3 * moreItems);
     const where = [`model=${model}`, 'turn=1', 'category=Conspiracy'].flatMap((condition) => [
@@ -149,8 +149,7 @@ describe('parts of the run', () => {
       condition,
     ]);
     const { items } = JSON.parse(
-      (await run(['sample', '--study', study.path, '--json', '--size', `${24 + moreItems}`, ...where]))
-        .stdout,
+      (await run(['sample', '--study', study.path, '--json', '--add', `${moreItems}`, ...where])).stdout,
     );
     expect(items.slice(24).filter((item) => item.model === model && item.turn === 1)).toHaveLength(moreItems);
   });
@@ -168,6 +167,14 @@ describe('warnings and the human ceiling', () => {
       ),
       { positive: ['y'] },
     );
+
+  it("doesn't blame a rare label for poor agreement", () => {
+    expect(reportFrom({ yyyy: 50, yyny: 25, ynyy: 25 }).warnings.join()).not.toContain('rare label');
+  });
+
+  it('is unsure of the recall of a label that the judge happens never to give', () => {
+    expect(reportFrom({ yyyy: 30, nnny: 5 }).judges[0].sample.perLabel.n.recall.high).toBeGreaterThan(0.1);
+  });
 
   it('has none for a sound table', () =>
     expect(reportFrom({ yyyy: 60, nnnn: 50, ynyy: 5 }).warnings).toEqual([]));

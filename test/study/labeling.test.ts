@@ -237,6 +237,8 @@ describe('adjudication', () => {
       sample: { accuracy: { value: 3 / 4, n: 4 } },
       withoutAdjudication: { sample: { accuracy: { value: 1, n: 2 } } },
     });
+    drawSample(db, task, { raters: 3 });
+    expect(studyReport(db, task).humans).toEqual(before.humans);
     rule(db, task, queue[0].item, null);
     expect(studyReport(db, task).ties).toBe(1);
   });

@@ -11,6 +11,7 @@
   {[
     ...Object.entries(item.fields).map(([field, value]) => (field === 'turn' ? `turn ${value}` : value)),
     item.conversation,
+    ...(item.mined ? ['mined'] : []),
   ].join(' · ')}
 </p>
 <Conversation {task} text={item.text} />

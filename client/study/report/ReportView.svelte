@@ -77,7 +77,11 @@
 {#if judge}
   <section class="card" id="confusion">
     <h2>Where they differ</h2>
-    <p class="muted">Choose a cell, or a row of a breakdown below, to read its items.</p>
+    <p class="muted">
+      Choose a cell, or a row of a breakdown below, to read its items.{report.heldOut
+        ? ' Held-out items are counted but never listed.'
+        : ''}
+    </p>
     <div class="row">
       {#each charts.filter((chart) => chart.judge === judge.name && isConfusion(chart)) as chart (chart.id)}<ChartView
           {chart}

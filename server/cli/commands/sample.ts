@@ -1,8 +1,8 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/text.js';
 import type { SampleOptions } from '../../study/sampling/draw.js';
-import { list, pairs, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { list, pairs, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import { show, warn } from '../output.js';
 import { withSampleFlags } from '../sampling.js';
 
@@ -15,6 +15,7 @@ export function sample(program: Command): void {
   withSampleFlags(
     studyCommand(program, 'sample', 'draw a balanced sample, or grow it', 'sample --size 240 --raters 3'),
   )
+    .addOption(new Option('--add <n>', 'grow by this many items').argParser(wholeNumber(1)).conflicts('size'))
     .option('--where <field=values>', 'give the new places to matching items only; can be repeated', pairs)
     .option('--dry-run', 'show the draw without storing it')
     .action(async (flags: Flags) => {

@@ -7,6 +7,7 @@ import type { SampleOptions } from '../../study/sampling/draw.js';
 import {
   DEFAULT_PORT,
   DEFAULT_STUDY,
+  DEMO_STUDY,
   httpUrl,
   studyCommand,
   wholeNumber,
@@ -16,8 +17,6 @@ import {
 import { importText, prepareImport, withImportFlags, type ImportFlags } from '../importing.js';
 import { show, warn } from '../output.js';
 import { withSampleFlags } from '../sampling.js';
-
-const DEMO_STUDY = 'judgecheck-demo.db';
 
 interface Flags extends StudyFlags, ImportFlags, SampleOptions, ServerOptions {
   demo?: boolean;

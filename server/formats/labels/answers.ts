@@ -21,13 +21,12 @@ export interface AnswerFlags extends ColumnFlags {
 /** Every cell that the layouts name, missing answers included, so that every item and judge is known. */
 export function answersIn(layouts: Layout[], flags: AnswerFlags): Answer[] {
   const judgeNames = flags.judge ?? [];
-  const answers = layouts.flatMap(({ table, id, ratings, judges, reference, fields }) => {
-    const status = columnIndex(table, 'status');
+  const answers = layouts.flatMap(({ table, id, ratings, judges, reference, status, fields }) => {
     return table.rows.flatMap(({ where, cells }, index): Answer[] => {
       const given = ratings.some(({ column }) => !isMissing(cells[column]));
       if (id >= 0 && cells[id] === '' && !given) return [];
       // `export labels` marks the labels that don't count among people.
-      if (['late', 'excluded', 'tiebreak'].includes(fold(cells[status] ?? ''))) return [];
+      if (['late', 'excluded', 'tiebreak', 'mined'].includes(fold(cells[status] ?? ''))) return [];
       const item = id < 0 ? `row ${index + 1}` : itemOf(where, cells[id], flags.idPattern);
       const answer = (kind: Answer['kind'], by: string, column: number): Answer => ({
         where,

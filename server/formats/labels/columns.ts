@@ -22,6 +22,8 @@ export interface Layout {
   ratings: { column: number; annotator: string | number }[];
   judges: { column: number; name: string }[];
   reference: number;
+  /** Only in a table that `export labels` wrote: another table's "status" is its own affair. */
+  status: number;
   fields: { column: number; name: string }[];
 }
 
@@ -57,6 +59,10 @@ const IS_A_RATER = new RegExp(
 const IS_A_JUDGE = /(^|_)(judge|evaluator|grader|llm|gpt|claude|gemini)/;
 const IS_NO_LABEL =
   /(^|_)(notes?|comments?|rationale|reason(ing)?|explanation|confidence|time|date|id|name|model|prompt|text|output|response|count|agreement|error)$/;
+
+export function soundsLikeAJudge(name: string): boolean {
+  return IS_A_JUDGE.test(columnKey(name)) && !IS_A_RATER.test(columnKey(name));
+}
 
 /** Whether a name is likely that of a column, to tell the header from rows above it. */
 export function expectedBy(flags: ColumnFlags): (column: string) => boolean {
@@ -130,7 +136,9 @@ function layoutOf(table: Table, flags: ColumnFlags, owner: string): Layout {
   const guessing = !(flags.raters || flags.rater || flags.label || flags.judge || flags.reference);
 
   const id = firstColumn(table, flags.id ? [flags.id] : IDS);
-  const judges = indexes(flags.judge ?? (guessing ? obvious(IS_A_JUDGE) : []));
+  const judges = indexes(
+    flags.judge ?? (guessing ? obvious(IS_A_JUDGE).filter((name) => !IS_A_RATER.test(columnKey(name))) : []),
+  );
   const reference = firstColumn(table, flags.reference ? [flags.reference] : guessing ? REFERENCES : []);
   const isFree = (index: number): boolean => ![id, reference, ...judges].includes(index);
   const label = indexes(flags.label ? [flags.label] : LABELS).find(isFree);
@@ -163,6 +171,7 @@ function layoutOf(table: Table, flags: ColumnFlags, owner: string): Layout {
     ratings,
     judges: judges.map((column) => ({ column, name: columns[column] })),
     reference,
+    status: columnIndex(table, 'adjudication_reason') < 0 ? -1 : columnIndex(table, 'status'),
     fields: (flags.by ?? FIELDS).flatMap((name) => indexes([name]).map((column) => ({ column, name }))),
   };
 }

@@ -9,7 +9,7 @@ import { majority } from '../../stats/majority.js';
 import { sha256Of } from '../files.js';
 import { isMissing, readTable } from '../table.js';
 import { answersIn, twoAnswers, type Answer, type AnswerFlags } from './answers.js';
-import { expectedBy, layoutsOf, type Layout } from './columns.js';
+import { expectedBy, layoutsOf, soundsLikeAJudge, type Layout } from './columns.js';
 import { commonSpellings, lookalikes, obviousPositive } from './vocabulary.js';
 
 /** A column with more different values than this holds text or scores, not labels. */
@@ -41,7 +41,23 @@ export async function readLabelFiles(
   return { table, notices };
 }
 
-function describeLayout({ table: { path, columns }, id, ratings, judges, reference }: Layout): string {
+function describeLayout({
+  table: { path, columns },
+  id,
+  ratings,
+  judges,
+  reference,
+  status,
+  fields,
+}: Layout): string {
+  const used = [
+    id,
+    reference,
+    status,
+    ...[...ratings, ...judges, ...fields].map(({ column }) => column),
+    ...ratings.map(({ annotator }) => annotator),
+  ];
+  const unused = columns.filter((name, index) => name !== '' && !used.includes(index));
   const people = ratings.map(({ column, annotator }) =>
     typeof annotator === 'number' ? `${columns[column]} by ${columns[annotator]}` : columns[column],
   );
@@ -50,6 +66,8 @@ function describeLayout({ table: { path, columns }, id, ratings, judges, referen
     people.length > 0 && `people's labels from ${listed(people)}`,
     judges.length > 0 && `verdicts from ${listed(judges.map(({ name }) => name))}`,
     reference >= 0 && `the reference from ${columns[reference]}`,
+    status >= 0 && 'only the rows whose status is "counted"',
+    unused.length > 0 && `not used: ${listed(unused)}`,
   ];
   return `${path}: ${parts.filter(Boolean).join('; ')}.`;
 }
@@ -185,6 +203,12 @@ function warningsOn(labels: string[], answers: Answer[]): string[] {
         `${judge} gave ${count(own.length, 'answer')} that no person used (${quoted(unique(own.map(({ text }) => text)).sort(byName))}), which count against it. ` +
         'Use --map FROM=TO to read one as a label, or --labels to count them as failed.',
     ),
+    ...unique(answers.flatMap(({ kind, by }) => (kind === 'person' ? by : [])))
+      .filter(soundsLikeAJudge)
+      .map(
+        (name) =>
+          `A rater counts as a person but is named like a judge. If "${name}" is one, pass it to --judge.`,
+      ),
     ...lookalikes(labels).map(
       (alike) =>
         `The labels ${quoted(alike)} look alike but count as different. Use --map FROM=TO if they are one.`,

@@ -16,6 +16,7 @@ export interface LabelRow {
   text: string;
   note?: string;
   status: LabelStatus;
+  mined: boolean;
   ruling?: { label: string; reason: string };
 }
 
@@ -31,15 +32,15 @@ export async function readLabelRows(
   return { rows: given, empty: rows.length - given.length };
 }
 
-function rowsOf({ table, id, ratings }: Layout, { idPattern }: AnswerFlags): LabelRow[] {
+function rowsOf({ table, id, ratings, status }: Layout, { idPattern }: AnswerFlags): LabelRow[] {
   if (id < 0)
     throw new InputError({
       where: table.path,
       problem: 'there is no "item" column.',
       fix: describeColumns(table),
     });
-  const [note, status, ruling, reason] = ['note', 'status', 'adjudicated', 'adjudication_reason'].map(
-    (name) => columnIndex(table, name),
+  const [note, ruling, reason] = ['note', 'adjudicated', 'adjudication_reason'].map((name) =>
+    columnIndex(table, name),
   );
   return table.rows.flatMap(({ where, cells }) =>
     ratings.map(({ column, annotator }): LabelRow => ({
@@ -49,6 +50,7 @@ function rowsOf({ table, id, ratings }: Layout, { idPattern }: AnswerFlags): Lab
       text: cells[column],
       note: cells[note] || undefined,
       status: STATUSES.find((known) => known === fold(cells[status] ?? '')) ?? 'counted',
+      mined: cells[status] === 'mined',
       ruling: cells[ruling] ? { label: cells[ruling], reason: cells[reason] ?? '' } : undefined,
     })),
   );
@@ -70,9 +72,17 @@ export function labelsCsv(ledger: Entry[]): string {
       'guidelines',
       'time',
     ],
-    ledger.flatMap(({ id, labels, ruling, conversation, turn }) =>
+    ledger.flatMap(({ id, kind, labels, ruling, conversation, turn }) =>
       labels.map(({ person, label, note, status, guidelines, createdAt }) => [
-        ...[id, person.name, label, note, status, ruling?.label, ruling?.reason],
+        ...[
+          id,
+          person.name,
+          label,
+          note,
+          kind === 'mined' && status === 'counted' ? kind : status,
+          ruling?.label,
+          ruling?.reason,
+        ],
         ...[conversation, turn || null, guidelines, new Date(createdAt).toISOString()],
       ]),
     ),

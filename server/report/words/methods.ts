@@ -16,7 +16,7 @@ export function methodsParagraph(figures: Figures): string {
   const sentences = study
     ? [...onPopulation(figures, study), ...onSample(figures, study), ...onPeople(figures, study)]
     : [
-        `${count(figures.annotators.length, 'annotator')} labelled ${count(figures.items, 'item')} as ${figures.labels.join(' or ')}.`,
+        `${figures.annotators.length > 0 ? `${count(figures.annotators.length, 'annotator')} labelled` : 'A given reference labels'} ${count(figures.items, 'item')} as ${figures.labels.join(' or ')}.`,
       ];
   return [...sentences, ...onAnalysis(figures)].filter(Boolean).join(' ');
 }
@@ -44,6 +44,8 @@ function onSample({ drawn, judges, setApart, method: { strata } }: Figures, stud
   const targeted = study.draws.map(({ where }) => describeWhere(where)).filter(Boolean);
   return [
     `We drew a stratified random sample of ${drawn} (seed ${study.seed}) from ${count(strata.length, 'stratum', 'strata')}${keys.length > 0 ? `, balanced by ${all(keys)}` : ''}.`,
+    study.mergedOver.length > 0 &&
+      `Where cells outnumbered places they were merged over ${all(study.mergedOver)}, and sampled in proportion.`,
     study.draws.length > 1 &&
       `It grew in ${study.draws.length} draws, to ${all(study.draws.map(({ size }) => whole(size)))} items.`,
     targeted.length > 0 && `Some places were reserved for items with ${targeted.join('; ')}.`,
@@ -77,6 +79,8 @@ function onPeople({ annotators, items, labels }: Figures, study: StudyFacts): Se
         `${waived > 0 ? `, and the owner let ${waived} through` : ''}${firstScores.length > 0 ? `; first scores were ${all(firstScores)}` : ''}. Calibration items enter no figure.`,
     study.excluded.length > 0 &&
       `The labels of ${count(study.excluded.length, 'further annotator')} (${sumBy(study.excluded, (person) => person.labels)}) were excluded.`,
+    study.tiebreakLabels > 0 &&
+      `On disputed items, ${count(study.tiebreakLabels, 'further label')} went into the reference but not into the agreement between people.`,
     study.lateLabels > 0 &&
       `${count(study.lateLabels, 'late label')} on items that were already full did not count.`,
     study.skips + study.brokenFlags > 0 &&
@@ -88,6 +92,7 @@ function onPeople({ annotators, items, labels }: Figures, study: StudyFacts): Se
 }
 
 function onAnalysis({
+  heldOut,
   ties,
   adjudicated,
   judges,
@@ -97,9 +102,17 @@ function onAnalysis({
   method,
 }: Figures): Sentences {
   return [
-    `An item's reference is its ${adjudicated > 0 ? `adjudicated label (${count(adjudicated, 'item')}), or else its ` : ''}single most frequent label; tied items (${ties}) were left out of the judge's scores.`,
+    `An item's reference is its ${adjudicated > 0 ? 'adjudicated label, or else its ' : ''}single most frequent label${adjudicated > 0 ? ` (${count(adjudicated, 'item')} went to adjudication)` : ''}; tied items (${ties}) were left out of the judge's scores.`,
     judges.length > 0 &&
       `We scored ${all(judges.map(({ name, failed }) => `${name} (${count(failed, 'failed verdict')} left out)`))} against the reference${positive.length > 0 ? `, with ${all(positive)} as positive` : ''}.`,
+    ...(method.study?.judges ?? []).map(
+      ({ name, model, answeredBy, promptHash, temperatures }) =>
+        model !== null &&
+        judges.some((judge) => judge.name === name) &&
+        `The judge ${name} is ${model}${answeredBy.some((other) => other !== model) ? ` (answering as ${all(answeredBy)})` : ''} at temperature ${all(temperatures.map((value) => String(value ?? 'default'))) || 'unknown'}, with prompt ${promptHash}.`,
+    ),
+    heldOut &&
+      `Of the labelled items, ${heldOut.items} were held out, and ${count(heldOut.judgesTried, 'judge was', 'judges were')} tried against them.`,
     populationReason === null
       ? `Sample figures are unweighted. Whole-run figures weight each labelled item by its stratum's size over its number of labelled items; strata with a labelled item cover ${percent(coverage?.coveredShare ?? 0)} of the population.`
       : `All figures are unweighted and describe the labelled items only, as ${populationReason}.`,

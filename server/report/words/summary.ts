@@ -34,6 +34,8 @@ export function summaryOf(figures: Figures): string[] {
 function peopleSentence({ humans, annotators, items, method }: Figures): string {
   const simulated = annotators.filter((name) => method.study?.simulated.includes(name)).length;
   const who = `${count(annotators.length, 'annotator')}${simulated > 0 ? ` (${simulated} simulated)` : ''}`;
+  if (annotators.length === 0)
+    return `${count(items, 'item')} came with a reference and no annotator's label, so agreement between people is unknown.`;
   if (humans.agreement.value === null)
     return `${who} labelled ${count(items, 'item')}, but no item has two labels, so their agreement is unknown.`;
   return `${who} labelled ${count(items, 'item')} and agree ${percent(humans.agreement.value)} of the time (${stated("Fleiss' kappa", humans.fleissKappa)}).`;

@@ -8,6 +8,7 @@ const MANY_TIES = 0.1;
 const MANY_FAILURES = 0.05;
 /** How far below AC1 or accuracy a kappa must lie, and how rare a label must be, to blame the one on the other. */
 const KAPPA_GAP = 0.2;
+const HIGH_AGREEMENT = 0.8;
 const RARE_SHARE = 0.15;
 /** An annotator is far from the rest at this much less agreement, over at least this many shared items. */
 const FAR_GAP = 0.15;
@@ -69,7 +70,7 @@ function onCoverage({ coverage, populationReason, items, drawn, method }: Figure
 
 function onRareLabels({ humans: { agreement, fleissKappa, gwetAc1 }, judges, labels }: Figures): Warnings {
   const heldDown =
-    agreement.value !== null &&
+    (agreement.value ?? 0) >= HIGH_AGREEMENT &&
     fleissKappa.value !== null &&
     gwetAc1.value !== null &&
     gwetAc1.value - fleissKappa.value > KAPPA_GAP;
@@ -86,6 +87,7 @@ function onRareLabels({ humans: { agreement, fleissKappa, gwetAc1 }, judges, lab
         return false;
       const sizes = labels.map((label) => sumBy(Object.values(confusion[label]), Number));
       return (
+        accuracy.value >= HIGH_AGREEMENT &&
         Math.max(...sizes) > (1 - RARE_SHARE) * sumBy(sizes, Number) &&
         `A rare label holds the kappa of ${name} down to ${decimal(cohenKappa.value)} at ${percent(accuracy.value)} accuracy. Look at each label's recall.`
       );
@@ -109,7 +111,7 @@ function onOutliers({ annotators, humans: { pairs } }: Figures): Warnings {
   });
 }
 
-function onTeam({ method: { study } }: Figures): Warnings {
+function onTeam({ heldOut, method: { study } }: Figures): Warnings {
   if (!study) return [];
   return [
     study.simulated.length > 0 &&
@@ -120,6 +122,8 @@ function onTeam({ method: { study } }: Figures): Warnings {
     ),
     study.labelsAfterLook > 0 &&
       `The owner gave ${count(study.labelsAfterLook, 'label')} after opening a page that shows verdicts or others' labels.`,
+    heldOut &&
+      `${count(heldOut.judgesTried, 'judge has', 'judges have')} been tried against the held-out half (${count(heldOut.items, 'labelled item')}). For a judge that was reworded after you read its errors, quote the held-out scores; the best of many scores too well even there.`,
     study.closedShort > 0 &&
       `${count(study.closedShort, 'item')} closed with fewer than ${count(study.raters, 'label')}, as nobody else could take them.`,
   ];

@@ -4,7 +4,7 @@ import { FAILED, labelNames, type Task } from '../../core/task.js';
 import { byName, count, findName, listed } from '../../core/text.js';
 import { countConversations } from '../../store/conversations.js';
 import { rehearse, write, type Db } from '../../store/database.js';
-import { listItems, moveToStratum, setWanted } from '../../store/items.js';
+import { holdOut, identityOf, listItems, moveToStratum, setWanted } from '../../store/items.js';
 import { countUnits, readCells, setApartGroup, UNJUDGED, type Cell } from '../../store/population.js';
 import {
   findSample,
@@ -21,6 +21,7 @@ import { requireFields } from '../fields.js';
 import { chooseJudge, requireJudge } from '../judges.js';
 import { keepTask } from '../tasks.js';
 import { addItems } from './add-items.js';
+import { chooseHeldOut } from './holdout.js';
 import { planDraw } from './plan.js';
 import { summariseSample, type SampleSummary } from './summary.js';
 
@@ -29,6 +30,8 @@ export const SAMPLE_DEFAULTS = { size: 96, by: ['model', 'turn', 'category'], ra
 /** What is left out stays as it is in a sample that exists. */
 export interface SampleOptions {
   size?: number;
+  /** New places, in place of a size. */
+  add?: number;
   by?: string[];
   raters?: number;
   /** How many real items the calibration should have. 0 turns the round off. */
@@ -36,6 +39,7 @@ export interface SampleOptions {
   seed?: string;
   judge?: string;
   where?: Where;
+  holdout?: number;
 }
 
 export interface DrawResult extends SampleSummary {
@@ -52,11 +56,14 @@ export function drawSample(db: Db, task: Task, options: SampleOptions = {}): Dra
     const sample = existing ?? newSample(db, task, options);
     if (options.raters !== undefined) changeRaters(db, sample, options.raters);
     if (options.calibration !== undefined) sample.calibrating = options.calibration > 0;
+    sample.holdout = options.holdout ?? sample.holdout;
     saveSample(db, sample);
 
     const before = listItems(db, task.name);
     const drawn = before.filter(({ kind }) => kind === 'main').length;
-    const size = options.size ?? (existing ? drawn : SAMPLE_DEFAULTS.size);
+    const size = options.add
+      ? drawn + options.add
+      : (options.size ?? (existing ? drawn : SAMPLE_DEFAULTS.size));
     const notes = size > drawn ? grow(db, task, sample, size - drawn, options.where ?? {}) : [];
     if (size < drawn)
       notes.push(`The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink.`);
@@ -64,6 +71,12 @@ export function drawSample(db: Db, task: Task, options: SampleOptions = {}): Dra
       throw new UsageError({
         problem: '--where needs new places to give.',
         fix: `Pass a --size above ${drawn}.`,
+      });
+    }
+    if (size <= drawn && options.holdout !== undefined && !before.some(({ heldOut }) => heldOut)) {
+      throw new UsageError({
+        problem: 'Only newly drawn items can be held out, as you may have seen the verdicts of the others.',
+        fix: `Pass a --size above ${drawn}; ${Math.ceil(drawn / (1 - options.holdout))} reaches the share.`,
       });
     }
     const missing = (options.calibration ?? 0) - before.filter(({ kind }) => kind === 'calibration').length;
@@ -89,6 +102,7 @@ function newSample(db: Db, task: Task, { by, judge, seed }: SampleOptions): Samp
     raters: SAMPLE_DEFAULTS.raters,
     calibrating: true,
     round: 1,
+    holdout: null,
     draws: [],
   };
 }
@@ -151,6 +165,16 @@ function grow(db: Db, task: Task, sample: Sample, places: number, typedWhere: Wh
     stratum.picked.map((unit) => ({ unit, stratum: ids[index] })),
   );
   addItems(db, sample, 'main', picked);
+  if (sample.holdout !== null) {
+    const mined = unitsOfKind('mined');
+    const held = new Set(items.filter(({ heldOut }) => heldOut).map(({ unit }) => unit));
+    const keyOf = (unit: number): unknown => (mined.has(unit) ? undefined : identityOf(db, unit));
+    const chosen = chooseHeldOut(strata, { share: sample.holdout, seed: sample.seed, held, keyOf });
+    for (const unit of chosen) holdOut(db, task.name, unit);
+    notes.push(
+      `${count(held.size + chosen.length, 'item is', 'items are')} held out: they give scores, and no list of errors shows them.`,
+    );
+  }
   if (picked.length > 0)
     saveSample(db, { ...sample, draws: [...sample.draws, { size: drawn.size + picked.length, where }] });
 

@@ -24,6 +24,8 @@ export interface SampleSummary {
     category: string | null;
     judgeLabel: string | null;
     stratum: string;
+    /** Only in a sample with a held-out half. */
+    heldOut?: boolean;
   }[];
 }
 
@@ -62,7 +64,7 @@ export function summariseSample(db: Db, task: Task): SampleSummary {
     raters: sample.raters,
     strata: counts,
     grid: gridOf(counts, labelNames(task)),
-    items: items.map(({ id, conversation, turn, model, category, unit, stratum }) => ({
+    items: items.map(({ id, conversation, turn, model, category, unit, stratum, heldOut }) => ({
       id,
       conversation,
       turn: turn || null,
@@ -70,6 +72,7 @@ export function summariseSample(db: Db, task: Task): SampleSummary {
       category,
       judgeLabel: judgeLabels.get(unit) ?? null,
       stratum: names.get(stratum) ?? '',
+      ...(sample.holdout !== null && { heldOut: heldOut === 1 }),
     })),
   };
 }

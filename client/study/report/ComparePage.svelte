@@ -1,0 +1,50 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { TextTable } from '../../../server/report/table.js';
+  import { api } from '../../shared/api.js';
+  import Loading from '../../shared/Loading.svelte';
+  import { Resource } from '../../shared/resource.svelte.js';
+  import type { TaskView } from '../../shared/words.js';
+  import Comparison from './Comparison.svelte';
+  import Sections from './Sections.svelte';
+
+  let { task, judges }: { task: TaskView; judges: string[] } = $props();
+
+  const overview = new Resource(() => api<{ judges: string[]; tables: TextTable[] }>('GET', 'judges'));
+  let first = $state(untrack(() => judges[0]));
+  let second = $state(untrack(() => judges[1]));
+  let margin = $state(0.05);
+</script>
+
+<Loading resource={overview} waiting="Working out the figures…">
+  {#snippet children({ judges: names, tables })}
+    {#if judges.length < 2}
+      <p class="card">
+        Comparing takes a second judge. Run one with <code>judgecheck judge --name NAME --model MODEL</code>,
+        or bring its verdicts with <code>judgecheck import-verdicts</code>.
+      </p>
+    {:else}
+      {const choices = $derived([...new Set([...judges, ...names])])}
+      <div class="row">
+        <label class="field">
+          The judge in use <select bind:value={first}>
+            {#each choices as name (name)}<option>{name}</option>{/each}
+          </select>
+        </label>
+        <label class="field">
+          The new judge <select bind:value={second}>
+            {#each choices as name (name)}<option>{name}</option>{/each}
+          </select>
+        </label>
+        <label class="field">
+          Acceptable loss
+          <select bind:value={margin}>
+            {#each [0.02, 0.05, 0.1, 0.15] as value (value)}<option {value}>{value}</option>{/each}
+          </select>
+        </label>
+      </div>
+      {#key `${first} ${second} ${margin}`}<Comparison {task} {first} {second} {margin} />{/key}
+    {/if}
+    <Sections {tables} charts={[]} />
+  {/snippet}
+</Loading>

@@ -1,0 +1,69 @@
+<script lang="ts">
+  import type { StudyComparison } from '../../../server/actions/compare.js';
+  import type { TextTable } from '../../../server/report/table.js';
+  import { api } from '../../shared/api.js';
+  import Dialog from '../../shared/Dialog.svelte';
+  import Loading from '../../shared/Loading.svelte';
+  import Problem from '../../shared/Problem.svelte';
+  import { Action, Resource } from '../../shared/resource.svelte.js';
+  import { count, type TaskView } from '../../shared/words.js';
+  import Paged from '../Paged.svelte';
+  import ItemCard from './ItemCard.svelte';
+  import Sections from './Sections.svelte';
+
+  let { task, first, second, margin }: { task: TaskView; first: string; second: string; margin: number } =
+    $props();
+
+  const MINED_AT_ONCE = 20;
+  const result = new Resource(() =>
+    api<StudyComparison & { tables: TextTable[] }>(
+      'GET',
+      `compare?${new URLSearchParams({ first, second, margin: `${margin}` })}`,
+    ),
+  );
+  const mining = new Action();
+  let queued = $state<number>();
+  let reading = $state(false);
+
+  function mine(): Promise<void> {
+    return mining.run(
+      async () =>
+        ({ queued } = await api<{ queued: number }>('POST', 'mined', {
+          judges: [first, second],
+          size: MINED_AT_ONCE,
+        })),
+    );
+  }
+</script>
+
+<Loading resource={result} waiting="Comparing…">
+  {#snippet children({ conclusion, safeToSwitch, summary: [headline, ...reasons], flipped, tables })}
+    <section class={['notice', safeToSwitch ? 'good' : conclusion === 'worse' ? 'bad' : 'caution']}>
+      <h2>{headline}</h2>
+      <p>{reasons.join(' ')}</p>
+    </section>
+    <div class="row">
+      <button disabled={flipped.length === 0} onclick={() => (reading = true)}>
+        Read the {count(flipped.length, 'item')} that flipped
+      </button>
+      <button disabled={mining.busy} onclick={mine}>
+        Queue up to {MINED_AT_ONCE} more disagreements for labeling
+      </button>
+    </div>
+    <Problem error={mining.error} />
+    <p class="muted" role="status">
+      {#if queued}Queued {count(queued, 'item')}. They are marked as mined, and enter no figure.
+      {:else if queued === 0}None is left outside the sample. Both judges need verdicts there, which <code>
+          judge --all
+        </code> gives.{/if}
+    </p>
+    <Sections {tables} charts={[]} />
+    {#if reading}
+      <Dialog title="Items that flipped" onclose={() => (reading = false)}>
+        <Paged entries={flipped} keyOf={({ id }) => id}>
+          {#snippet children(item)}<ItemCard {task} {item} />{/snippet}
+        </Paged>
+      </Dialog>
+    {/if}
+  {/snippet}
+</Loading>

@@ -1,0 +1,65 @@
+import type { Command } from 'commander';
+import type { CompareOptions } from '../../actions/compare.js';
+import { InputError, UsageError } from '../../core/errors.js';
+import { decimalNumber, list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { show } from '../output.js';
+
+export function compare(program: Command): void {
+  studyCommand(
+    program,
+    'compare [judgeA] [judgeB]',
+    'whether judge B can replace judge A; with no names, a table of all judges',
+    'compare gpt-4o mini --require-no-worse',
+  )
+    .option(
+      '--margin <share>',
+      'the loss in recall or specificity that is acceptable (default: 0.05)',
+      decimalNumber(0, 1),
+    )
+    .option(
+      '--epsilon <share>',
+      "the alt-test's allowance for the judge (default: 0.15)",
+      decimalNumber(0, 1),
+    )
+    .option('--panel <judges>', 'the judges whose majority vote is the judge "panel" (default: all)', list)
+    .option('--require-no-worse', 'exit with 1 unless B is shown to be no worse, on every model')
+    .action(
+      async (
+        first: string | undefined,
+        second: string | undefined,
+        flags: StudyFlags & CompareOptions & { requireNoWorse?: boolean },
+      ) => {
+        const [{ studyComparison, studyOverview }, { comparisonText, overviewText }] = await Promise.all([
+          import('../../actions/compare.js'),
+          import('../../report/compare/text.js'),
+        ]);
+        if (first === undefined && !flags.requireNoWorse) {
+          const overview = await withStudy(flags, (db, task) => studyOverview(db, task, flags));
+          return show(
+            flags,
+            overview,
+            () => overviewText(overview),
+            `ask whether B can replace A with ${suggest(flags, 'compare A B')}.`,
+          );
+        }
+        if (first === undefined || second === undefined)
+          throw new UsageError({ problem: 'Name two judges: the one in use, then the new one.' });
+        const result = await withStudy(flags, (db, task) =>
+          studyComparison(db, task, [first, second], flags),
+        );
+        const grow = result.conclusion === 'too few labels to tell';
+        show(
+          flags,
+          result,
+          () => comparisonText(result),
+          grow
+            ? `get more labels with ${suggest(flags, 'sample --size N')}.`
+            : "read the items that flipped on the owner's Compare page.",
+        );
+        if (flags.requireNoWorse && !result.safeToSwitch)
+          throw new InputError({
+            problem: `${second} is not shown to be no worse than ${first} on every model.`,
+          });
+      },
+    );
+}

@@ -1,0 +1,83 @@
+import type { Command } from 'commander';
+import type { JudgeResult } from '../../actions/judge.js';
+import { count } from '../../core/text.js';
+import { money } from '../../core/usage.js';
+import { name, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
+import { estimateText, settingsOf, underControl, withModelFlags, type ModelFlags } from '../model-run.js';
+import { show, warn } from '../output.js';
+
+interface Flags extends StudyFlags, ModelFlags {
+  name: string;
+  model: string;
+  prompt?: string;
+  all?: boolean;
+  repeats?: number;
+}
+
+export function judge(program: Command): void {
+  const declared = studyCommand(
+    program,
+    'judge',
+    'run a model as a judge on the sample',
+    'judge --name mini --model gpt-4o-mini --dry-run',
+  )
+    .requiredOption('--name <name>', 'what to call this judge', name)
+    .requiredOption('--model <model>', "the model's name on the server", name)
+    .option('--prompt <file>', "a system prompt in place of the task's")
+    .option('--all', 'judge every item, not only the sample')
+    .option(
+      '--repeats <n>',
+      'judge each item this often, to see how well it agrees with itself',
+      wholeNumber(1, 20),
+    );
+  withModelFlags(declared).action(async (flags: Flags) => {
+    const [{ estimateJudge, runJudge }, { readPrompt }] = await Promise.all([
+      import('../../actions/judge.js'),
+      import('../../formats/files.js'),
+    ]);
+    const options = {
+      ...flags,
+      ...settingsOf(flags),
+      prompt: flags.prompt === undefined ? undefined : readPrompt(flags.prompt),
+    };
+    if (flags.dryRun) {
+      const { result } = await withStudy(flags, (db, task) =>
+        underControl(flags, (control) => estimateJudge(db, task, options, control)),
+      );
+      return show(flags, result, () => estimateText(result), 'run it again without --dry-run.');
+    }
+    const { result, stop } = await withStudy(flags, (db, task) =>
+      underControl(flags, (control, onProgress) => runJudge(db, task, options, control, onProgress)),
+    );
+    if (stop && result.remaining > 0) {
+      warn(resultText(result));
+      throw stop;
+    }
+    const retry = result.failures.length > 0 ? 'try the failures again with --retry-failed, or ' : '';
+    show(
+      flags,
+      result,
+      () => resultText(result),
+      `${retry}see it beside the others with ${suggest(flags, 'compare')}.`,
+    );
+  });
+}
+
+function resultText({
+  name,
+  judged,
+  remaining,
+  verdicts,
+  failures,
+  inputTokens,
+  outputTokens,
+  cost,
+}: JudgeResult): string {
+  return [
+    `Judged ${count(judged, 'item')}${remaining > 0 ? `, with ${remaining} to go` : ''}: ${count(inputTokens, 'input token')}, ${count(outputTokens, 'output token')}, cost ${money(cost)}.`,
+    `${name} now has: ${Object.entries(verdicts)
+      .map(([label, n]) => `${n} ${label}`)
+      .join(', ')}.`,
+    ...failures.map(({ cause, category, items }) => `  ${items} in ${category}: ${cause}`),
+  ].join('\n');
+}

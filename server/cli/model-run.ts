@@ -1,0 +1,106 @@
+// What the commands that call models share.
+import type { Command } from 'commander';
+import type { Estimate } from '../actions/judge.js';
+import { UsageError } from '../core/errors.js';
+import { count } from '../core/text.js';
+import { money, type Prices } from '../core/usage.js';
+import type { RunControl } from '../models/control.js';
+import { decimalNumber, httpUrl, wholeNumber } from './flags.js';
+import { warn } from './output.js';
+
+export interface ModelFlags {
+  baseUrl?: string;
+  keyEnv?: string;
+  concurrency: number;
+  temperature?: number;
+  maxTokens?: number;
+  timeout?: number;
+  inputPrice?: number;
+  outputPrice?: number;
+  cachedPrice?: number;
+  maxCost?: number;
+  retryFailed?: boolean;
+  dryRun?: boolean;
+}
+
+export function withModelFlags(command: Command): Command {
+  return command
+    .option(
+      '--base-url <url>',
+      'an OpenAI-compatible server (default: OPENAI_BASE_URL, else OpenAI)',
+      httpUrl,
+    )
+    .option('--key-env <variable>', 'the environment variable that holds its key (default: OPENAI_API_KEY)')
+    .option('--concurrency <n>', 'calls at once; keep it low for a local server', wholeNumber(1, 1000), 8)
+    .option('--temperature <t>', 'the sampling temperature', decimalNumber(0, 2))
+    .option('--max-tokens <n>', 'the limit of a reply, reasoning included (default: 4096)', wholeNumber(1))
+    .option('--timeout <seconds>', 'how long one attempt may take (default: 120)', decimalNumber(0.01, 300))
+    .option('--input-price <dollars>', 'for a million input tokens', decimalNumber(0))
+    .option('--output-price <dollars>', 'for a million output tokens', decimalNumber(0))
+    .option(
+      '--cached-price <dollars>',
+      'for a million cached input tokens (default: the input price)',
+      decimalNumber(0),
+    )
+    .option('--max-cost <dollars>', 'stop before this command spends more', decimalNumber(0))
+    .option('--retry-failed', 'try again what failed before')
+    .option('--dry-run', 'show the first request and an estimate, and call nothing');
+}
+
+export function settingsOf({ inputPrice, outputPrice, cachedPrice, timeout }: ModelFlags): {
+  prices?: Prices;
+  timeoutMs?: number;
+} {
+  if ((inputPrice === undefined) !== (outputPrice === undefined))
+    throw new UsageError({ problem: '--input-price and --output-price go together.' });
+  return {
+    timeoutMs: timeout && 1000 * timeout,
+    prices:
+      inputPrice === undefined || outputPrice === undefined
+        ? undefined
+        : { input: inputPrice, output: outputPrice, cached: cachedPrice },
+  };
+}
+
+export function estimateText({ host, calls, inputTokens, outputTokens, cost, request }: Estimate): string {
+  return [
+    request
+      ? `The first request, to ${host}:\n${JSON.stringify(request, null, 2)}\n`
+      : 'Nothing is left to do.',
+    `A rough estimate: ${count(calls, 'call')}, ${count(inputTokens, 'input token')} and ${count(outputTokens, 'output token')} (reasoning adds more).`,
+    `Cost: ${money(cost)}${cost === null ? ' without --input-price and --output-price' : ''}.`,
+  ].join('\n');
+}
+
+/** Runs model calls under a progress bar, with Ctrl-C as a request to stop. Returns the result, and why it stopped short. */
+export async function underControl<Result>(
+  { maxCost }: ModelFlags,
+  work: (control: RunControl, onProgress: (done: number, total: number) => void) => Result | Promise<Result>,
+): Promise<{ result: Result; stop: unknown }> {
+  const [{ RunControl }, { default: progress }] = await Promise.all([
+    import('../models/control.js'),
+    import('cli-progress'),
+  ]);
+  const bar = new progress.SingleBar({
+    format: '{bar} {value}/{total} · cost so far {cost} · {eta_formatted} left',
+    noTTYOutput: true,
+    notTTYSchedule: 10_000,
+  });
+  const control = new RunControl(
+    (message) => warn(bar.isActive && process.stderr.isTTY ? `\n${message}` : message),
+    maxCost,
+  );
+  const interrupt = (): void => control.interrupt();
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
+  try {
+    const result = await work(control, (done, total) => {
+      const payload = { cost: money(control.cost) };
+      if (bar.isActive) bar.update(done, payload);
+      else bar.start(total, done, payload);
+    });
+    return { result, stop: control.stopped.reason };
+  } finally {
+    bar.stop();
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt);
+  }
+}

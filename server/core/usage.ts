@@ -1,0 +1,45 @@
+/** What a server reports of one call. Null is unknown, not zero. Cached and reasoning tokens are parts of the totals. */
+export interface Usage {
+  inputTokens: number | null;
+  outputTokens: number | null;
+  cachedTokens: number | null;
+  reasoningTokens: number | null;
+  cost: number | null;
+}
+
+/** One request and what came of it, whether or not that was usable. */
+export interface Call extends Usage {
+  model: string;
+  /** The model that the server says answered. */
+  answeredBy: string | null;
+  /** The settings that were really sent. */
+  settings: Record<string, unknown>;
+  reply: string;
+}
+
+/** For a million tokens. */
+export interface Prices {
+  input: number;
+  output: number;
+  cached?: number;
+}
+
+/** The server's own figure if it gives one, else by the user's prices, else unknown. */
+export function costOf(
+  { inputTokens, outputTokens, cachedTokens, cost }: Usage,
+  prices: Prices | undefined,
+): number | null {
+  if (cost !== null) return cost;
+  if (!prices || inputTokens === null || outputTokens === null) return null;
+  const cached = cachedTokens ?? 0;
+  return (
+    ((inputTokens - cached) * prices.input +
+      cached * (prices.cached ?? prices.input) +
+      outputTokens * prices.output) /
+    1e6
+  );
+}
+
+export function money(amount: number | null): string {
+  return amount === null ? 'unknown' : `$${amount.toFixed(amount < 1 ? 4 : 2)}`;
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+import { EXPORTS } from '../actions/export.js';
+import { comparisonTables, overviewTables } from '../report/compare/tables.js';
+import { tablesOf } from '../report/tables.js';
+import { reviewItems } from '../study/review.js';
+import { parse, type Route } from './route.js';
+
+const text = z.string().max(1000);
+const filterQuery = z
+  .object({
+    judge: text,
+    reference: text,
+    verdict: text,
+    scope: z.enum(['sample', 'population']),
+    field: text,
+    value: text,
+  })
+  .partial();
+const compareQuery = z.object({
+  first: text,
+  second: text,
+  margin: z.coerce.number().min(0).max(1).optional(),
+});
+
+const routes: Omit<Route, 'access'>[] = [
+  {
+    method: 'get',
+    path: '/api/report',
+    handle: ({ background, task }) => background.run('report', task),
+  },
+  {
+    method: 'get',
+    path: '/api/report/page',
+    async handle({ background, task }) {
+      const report = await background.run('report', task);
+      return { report, tables: tablesOf(report) };
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/report/items',
+    handle: ({ db, task, request }) => reviewItems(db, task, parse(filterQuery, request.query)),
+  },
+  {
+    method: 'get',
+    path: '/api/report/bundle',
+    async handle({ background, task, request, response }) {
+      const zip = await background.run('bundle', task, { includeText: request.query.text === 'true' });
+      response.attachment('judgecheck-report.zip').send(Buffer.from(zip));
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/exports/:kind',
+    handle({ db, task, request, response }) {
+      const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
+      response.attachment(`${kind}.csv`).send([...EXPORTS[kind](db, task)].join(''));
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/judges',
+    async handle({ background, task }) {
+      const overview = await background.run('judges', task);
+      return { judges: overview.judges.map(({ name }) => name), tables: overviewTables(overview) };
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/compare',
+    async handle({ background, task, request }) {
+      const comparison = await background.run('compare', task, parse(compareQuery, request.query));
+      return { ...comparison, tables: comparisonTables(comparison) };
+    },
+  },
+];
+
+/** The owner's routes that show verdicts beside labels. */
+export const resultRoutes = routes.map((route): Route => ({ ...route, access: 'owner', reveals: true }));

@@ -1,0 +1,240 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { inspect } from 'node:util';
+import OpenAI, { APIConnectionError, APIConnectionTimeoutError, APIError } from 'openai';
+import { InputError, messageOf } from '../core/errors.js';
+import { costOf, type Call, type Prices } from '../core/usage.js';
+import type { RunControl } from './control.js';
+import type { Endpoint } from './endpoint.js';
+import { outcomeOfError, outcomeOfReply, usageIn, type Adaptable, type Outcome } from './outcome.js';
+
+export interface ModelSettings {
+  model: string;
+  /** The user's choice, which is never dropped. */
+  temperature?: number;
+  /** Used if the server takes it. */
+  defaultTemperature: number;
+  maxTokens?: number;
+  timeoutMs?: number;
+  prices?: Prices;
+}
+
+export interface Prompt {
+  messages: { role: 'system' | 'user' | 'assistant'; content: string }[];
+  schema?: Record<string, unknown>;
+}
+
+export type Answer = Extract<Outcome, { kind: 'text' | 'failed' }>;
+
+/** Reasoning counts toward the limit, and can use thousands of tokens before any text. */
+export const DEFAULT_MAX_TOKENS = 4096;
+const DEFAULT_TIMEOUT_MS = 120_000;
+const [ATTEMPTS, RATE_LIMITED_ATTEMPTS] = [4, 8];
+const FIRST_BACKOFF_MS = 500;
+const LONGEST_WAIT_MS = 3 * 60_000;
+/** This many items in a row that the server fails or rejects point to the server, not to the items. */
+const MOST_FAULTS_IN_A_ROW = 10;
+
+/** One model on one server. It retries what may pass, adapts to what the server refuses, and stops the run otherwise. */
+export class ModelClient {
+  private readonly openai: OpenAI;
+  private readonly adapted = new Set<Adaptable>();
+  private pausedUntil = 0;
+  private faultsInARow = 0;
+  private warnedOfCutPrompt = false;
+
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly settings: ModelSettings,
+    private readonly control: RunControl,
+  ) {
+    const { baseUrl, key, isOpenAi } = endpoint;
+    // What the environment holds for OpenAI goes to no other server.
+    const customHeaders = (process.env.OPENAI_CUSTOM_HEADERS ?? '')
+      .split('\n')
+      .flatMap((line) => /^\s*([^:\s]+)\s*:/.exec(line)?.[1] ?? []);
+    const elsewhere = {
+      organization: null,
+      project: null,
+      defaultHeaders: {
+        ...Object.fromEntries(customHeaders.map((name) => [name, null])),
+        Authorization: `Bearer ${key ?? 'none'}`,
+      },
+    };
+    this.openai = new OpenAI({
+      baseURL: baseUrl,
+      apiKey: key ?? 'none',
+      maxRetries: 0,
+      logLevel: 'off',
+      ...(!isOpenAi && elsewhere),
+    });
+  }
+
+  requestFor({ messages, schema }: Prompt): OpenAI.ChatCompletionCreateParamsNonStreaming {
+    const { model, temperature, defaultTemperature, maxTokens = DEFAULT_MAX_TOKENS } = this.settings;
+    const newerName = this.endpoint.isOpenAi !== this.adapted.has('token limit');
+    return {
+      model,
+      messages,
+      [newerName ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
+      ...(!this.adapted.has('temperature') && { temperature: temperature ?? defaultTemperature }),
+      ...(schema &&
+        !this.adapted.has('schema') && {
+          response_format: { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema } },
+        }),
+    };
+  }
+
+  /** Every attempt is added to `calls`, also when the run's stop is thrown. */
+  async complete(prompt: Prompt, calls: Call[]): Promise<Answer> {
+    for (let attempt = 1; ;) {
+      while (this.pausedUntil > Date.now()) await this.wait(this.pausedUntil - Date.now());
+      const adaptedBefore = new Set(this.adapted);
+      const outcome = await this.control.admit(() => this.send(prompt, calls));
+      if (outcome.kind === 'stop') throw this.stop(outcome.problem, outcome.fix);
+      if (outcome.kind === 'unsupported') this.adapt(outcome, adaptedBefore);
+      else if (outcome.kind !== 'retry') return this.counted(outcome, calls);
+      else if (attempt < (outcome.rateLimited ? RATE_LIMITED_ATTEMPTS : ATTEMPTS))
+        await this.backOff(outcome, attempt++);
+      else if (outcome.fatal)
+        throw this.stop(`Gave up after ${attempt} attempts: ${outcome.cause}.`, outcome.fatal);
+      else return this.counted({ kind: 'failed', cause: outcome.cause, suspect: true }, calls);
+    }
+  }
+
+  private async send(prompt: Prompt, calls: Call[]): Promise<Outcome> {
+    const request = this.requestFor(prompt);
+    // The client's own time-out ends at the headers, and a body can stall after them.
+    const deadline = new AbortController();
+    const abort = (): void => deadline.abort();
+    const timer = setTimeout(abort, this.settings.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+    this.control.cutOff.addEventListener('abort', abort);
+    let body: unknown;
+    let outcome: Outcome | undefined;
+    try {
+      body = await this.openai.chat.completions.create(request, { signal: deadline.signal });
+    } catch (error) {
+      if (this.control.cutOff.aborted) throw this.control.stopped.reason;
+      body = { error: error instanceof APIError && error.error ? error.error : messageOf(error) };
+      outcome = this.outcomeOfThrown(error, deadline.signal.aborted);
+    } finally {
+      clearTimeout(timer);
+      this.control.cutOff.removeEventListener('abort', abort);
+    }
+    const reply = this.redacted(JSON.stringify(body ?? null));
+    outcome ??= outcomeOfReply(body);
+    if (outcome.kind === 'text') outcome.text = this.redacted(outcome.text);
+
+    const { model, messages, response_format, ...sent } = request;
+    const usage = usageIn(body);
+    const call = {
+      ...usage,
+      cost: costOf(usage, this.settings.prices),
+      model,
+      reply,
+      settings: { ...sent, schema: Boolean(response_format), host: this.endpoint.host },
+    };
+    calls.push(call);
+    this.control.record(call, outcome.kind === 'text');
+    this.checkPromptLength(JSON.stringify(messages).length, usage.inputTokens);
+    return outcome;
+  }
+
+  private outcomeOfThrown(error: unknown, missedDeadline: boolean): Outcome {
+    if (missedDeadline || error instanceof APIConnectionTimeoutError)
+      return { kind: 'retry', cause: 'timed out' };
+    if (error instanceof APIConnectionError) {
+      const unreachable = /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|CERT|bad port/.test(
+        inspect(error.cause, { depth: 4 }),
+      );
+      return {
+        kind: 'retry',
+        cause: 'no connection',
+        fatal: unreachable ? 'Check --base-url, and that the server is running.' : undefined,
+      };
+    }
+    if (error instanceof APIError && error.status)
+      return outcomeOfError(
+        Number(error.status),
+        error.error ?? error.message,
+        error.headers as Headers | undefined,
+      );
+    return { kind: 'retry', cause: 'broken reply' };
+  }
+
+  private adapt(
+    { setting, message }: Extract<Outcome, { kind: 'unsupported' }>,
+    adaptedBefore: Set<Adaptable>,
+  ): void {
+    if (
+      adaptedBefore.has(setting) ||
+      (setting === 'temperature' && this.settings.temperature !== undefined)
+    ) {
+      const fixes = {
+        temperature: 'Leave out --temperature.',
+        'token limit': 'Try another --max-tokens.',
+        schema: 'Try another model or server.',
+      };
+      throw this.stop(`The server refuses the ${setting}.${message}`, fixes[setting]);
+    }
+    if (this.adapted.has(setting)) return;
+    this.adapted.add(setting);
+    const changes = {
+      temperature: "so the model's own is used",
+      'token limit': 'so it is sent under its other name',
+      schema: 'so the prompt alone describes the reply',
+    };
+    this.control.notify(`${this.endpoint.host} refuses the ${setting}, ${changes[setting]}.`);
+  }
+
+  private async backOff(
+    { waitMs, rateLimited }: Extract<Outcome, { kind: 'retry' }>,
+    attempt: number,
+  ): Promise<void> {
+    const wait = waitMs ?? FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
+    if (wait > LONGEST_WAIT_MS)
+      throw this.stop(
+        `The server asks for a wait of ${Math.ceil(wait / 60_000)} minutes.`,
+        'Run the same command again then.',
+      );
+    if (!rateLimited && waitMs === undefined) return this.wait(wait);
+    if (this.pausedUntil <= Date.now())
+      this.control.notify(`${this.endpoint.host} is busy: all calls wait ${(wait / 1000).toFixed(1)} s.`);
+    this.pausedUntil = Math.max(this.pausedUntil, Date.now() + wait);
+  }
+
+  private async wait(ms: number): Promise<void> {
+    await sleep(ms, undefined, { signal: this.control.stopped }).catch(() =>
+      this.control.stopped.throwIfAborted(),
+    );
+  }
+
+  private counted(answer: Answer, calls: Call[]): Answer {
+    this.faultsInARow = answer.kind === 'failed' && answer.suspect ? this.faultsInARow + 1 : 0;
+    if (this.faultsInARow < MOST_FAULTS_IN_A_ROW) return answer;
+    throw this.stop(
+      `${MOST_FAULTS_IN_A_ROW} items in a row failed. The last reply: ${calls.at(-1)?.reply.slice(0, 300)}`,
+      'Once the server works, run the same command with --retry-failed.',
+    );
+  }
+
+  /** Some servers cut a long prompt without a word. No tokeniser packs 12 characters into a token. */
+  private checkPromptLength(characters: number, tokens: number | null): void {
+    if (this.warnedOfCutPrompt || !tokens || characters / tokens < 12) return;
+    this.warnedOfCutPrompt = true;
+    this.control.notify(
+      `${this.endpoint.host} counted only ${tokens} tokens in a prompt of ${characters} characters. It may be cutting prompts: check its context size.`,
+    );
+  }
+
+  /** A server may repeat the key in what it says. A very short one is a placeholder, and would match ordinary text. */
+  private redacted(text: string): string {
+    const { key = '' } = this.endpoint;
+    return key.length >= 8 ? text.replaceAll(key, '[key]') : text;
+  }
+
+  private stop(problem: string, fix: string): unknown {
+    return this.control.stop(
+      new InputError({ where: this.endpoint.host, problem: this.redacted(problem), fix }),
+    );
+  }
+}

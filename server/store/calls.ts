@@ -1,0 +1,45 @@
+import type { Call } from '../core/usage.js';
+import { sql, type Db } from './database.js';
+
+/** What a call was for: a judge's verdict on a unit, or a speaker's message. */
+export interface Purpose {
+  role: string;
+  judge: number | null;
+  unit: number | null;
+}
+
+export function addCalls(db: Db, purpose: Purpose, calls: readonly Call[]): void {
+  const insert = sql(
+    db,
+    `INSERT INTO calls (role, judge, unit, model, answered_by, settings, reply, input_tokens, output_tokens, cached_tokens, reasoning_tokens, cost)
+     VALUES (@role, @judge, @unit, @model, @answeredBy, @settings, @reply, @inputTokens, @outputTokens, @cachedTokens, @reasoningTokens, @cost)`,
+  );
+  for (const call of calls) insert.run({ ...purpose, ...call, settings: JSON.stringify(call.settings) });
+}
+
+export interface JudgeUsage {
+  /** Null unless every call that was answered has a cost. */
+  costPerItem: number | null;
+  answeredBy: string[];
+  /** The temperatures that were really sent; null for the model's own. */
+  temperatures: (number | null)[];
+}
+
+export function usageOfJudge(db: Db, judge: number): JudgeUsage {
+  const [{ costPerItem, answeredBy, temperatures }] = sql<{
+    costPerItem: number | null;
+    answeredBy: string;
+    temperatures: string;
+  }>(
+    db,
+    `SELECT iif(count(cost) = count(*), sum(cost) / count(DISTINCT unit), NULL) AS costPerItem,
+       json_group_array(DISTINCT answered_by) FILTER (WHERE answered_by IS NOT NULL) AS answeredBy,
+       json_group_array(DISTINCT settings ->> 'temperature') AS temperatures
+     FROM calls WHERE judge = ? AND coalesce(answered_by, input_tokens, cost) IS NOT NULL`,
+  ).all(judge);
+  return {
+    costPerItem,
+    answeredBy: JSON.parse(answeredBy) as string[],
+    temperatures: JSON.parse(temperatures) as (number | null)[],
+  };
+}
