@@ -1,4 +1,3 @@
-import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from 'simple-statistics';
@@ -17,8 +16,6 @@ import {
 } from './harness.js';
 
 const ITEMS = 240;
-/** Each round has fresh annotators label the whole sample, after others have warmed the server up. */
-const [WARM_UP_PEOPLE, MEASURED_PEOPLE, ROUNDS] = [5, 5, 3];
 
 export async function ask(origin: string, token: string, item?: string): Promise<Next> {
   const response = await fetch(`${origin}/api/${item ? `labels/${item}` : 'next'}`, {
@@ -42,14 +39,14 @@ export async function studyWithTeam(
     '--study',
     study,
   );
-  await judgecheck('sample', '--size', `${size}`, '--raters', '20', '--calibration', '0', '--study', study);
+  await judgecheck('sample', '--size', `${size}`, '--raters', '50', '--calibration', '0', '--study', study);
   const names = Array.from({ length: people }, (_, index) => `simulated ${index}`);
   const links = JSON.parse(await judgecheck('invite', ...names, '--study', study, '--json')) as Invitation[];
   return { study, tokens: links.map(({ token }) => token) };
 }
 
-/** Milliseconds for each label, with one client at a time or all 50 at once. */
-async function timePerLabel(server: Started, tokens: string[], clients: number): Promise<number> {
+/** Returns a function that has these clients give some labels each, all at once, and times one label. */
+function crowdAt(server: Started, tokens: string[]): (labels: number) => Promise<number> {
   const { origin } = new URL(server.url);
   const work = async (token: string, labels: number): Promise<void> => {
     let { item } = await ask(origin, token);
@@ -58,49 +55,31 @@ async function timePerLabel(server: Started, tokens: string[], clients: number):
       ({ item } = await ask(origin, token, item.id));
     }
   };
-  for (const token of tokens.slice(0, WARM_UP_PEOPLE)) await work(token, ITEMS);
-  const labels = MEASURED_PEOPLE * ITEMS;
-  const team = tokens.slice(WARM_UP_PEOPLE);
-  const elapsed = await timed(async () => {
-    if (clients > 1) await Promise.all(team.map((token) => work(token, labels / clients)));
-    else for (const token of team.slice(0, MEASURED_PEOPLE)) await work(token, ITEMS);
-  });
-  await server.stop();
-  return elapsed / labels;
+  return async (labels) => (await timed(() => Promise.all(tokens.map((token) => work(token, labels))))) / (labels * tokens.length);
 }
 
 export async function labeling(): Promise<Result[]> {
   const folder = scratchFolder();
-  const [small, large] = [
-    await studyWithTeam(folder, 1000, WARM_UP_PEOPLE + 50),
-    await studyWithTeam(folder, 100_000, WARM_UP_PEOPLE + 50),
+  const studies = [await studyWithTeam(folder, 1000, 50), await studyWithTeam(folder, 100_000, 50)];
+  const servers = [
+    await start([fileURLToPath(new URL('bare-server.js', import.meta.url)), join(folder, 'bare.db')]),
+    ...(await Promise.all(studies.map(({ study }) => serve(study)))),
   ];
-  let copies = 0;
-  const fresh = (): string => join(folder, `copy-${copies++}.db`);
-  const product = async ({ study, tokens }: typeof small, clients: number): Promise<number> => {
-    const copy = fresh();
-    copyFileSync(study, copy);
-    return timePerLabel(await serve(copy), tokens, clients);
-  };
-  const bare = async (clients: number): Promise<number> =>
-    timePerLabel(
-      await start([fileURLToPath(new URL('bare-server.js', import.meta.url)), fresh()]),
-      small.tokens,
-      clients,
-    );
+  const tokens = [studies[0], ...studies].map((study) => study.tokens);
 
-  const rounds: number[][] = [];
-  for (let round = 0; round < ROUNDS; round++)
-    rounds.push([
-      await bare(1),
-      await product(small, 1),
-      await product(large, 1),
-      await bare(50),
-      await product(small, 50),
-    ]);
-  const [bare1, small1, large1, bare50, small50] = rounds[0].map((_, index) =>
-    median(rounds.map((times) => times[index])),
-  );
+  /** The servers take turns in short spells, so that the machine's moods hit them alike. */
+  const medians = async (spells: number, labels: number, clientsOf: (tokens: string[], spell: number) => string[]): Promise<number[]> => {
+    const times = servers.map((): number[] => []);
+    for (let spell = 0; spell < spells; spell++) {
+      for (const [index, server] of servers.entries()) times[index].push(await crowdAt(server, clientsOf(tokens[index], spell))(labels));
+    }
+    return times.map(median);
+  };
+  // The crowd goes first, which also warms the servers up.
+  const [bare50, small50] = await medians(7, 16, (all) => all);
+  const [bare1, small1, large1] = await medians(30, 40, (all, spell) => [all[spell]]);
+  await Promise.all(servers.map((server) => server.stop()));
+
   const compare = (what: string, ours: number, theirs: number, limit: number): Result =>
     atMost(what, ours / theirs, limit, `${ours.toFixed(2)} ms against ${theirs.toFixed(2)} ms`);
   return [

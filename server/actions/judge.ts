@@ -126,16 +126,21 @@ export async function runJudge(
   const client = new ModelClient(endpoint, { ...options, defaultTemperature: 0 }, control);
   const together = groupCommit(db);
   let judged = 0;
+  // The next call doesn't wait for the disk. A verdict that can't be saved stops the run.
+  const saves: Promise<unknown>[] = [];
+  const save = (work: () => void, then?: () => void): void => {
+    saves.push(together(work).then(then, (error: unknown) => control.stop(error)));
+  };
   await workThrough(jobs, options.concurrency, control, async ({ judge, unit }) => {
     const calls: Call[] = [];
-    const saveCalls = (): void => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls);
-    const answer = await client.complete(promptFor(unit), calls).catch(async (stop: unknown) => {
-      await together(saveCalls);
-      throw stop;
-    });
-    await together(() => [saveCalls(), saveVerdict(db, unit, judge, verdictOf(task, answer))]);
-    onProgress(++judged, jobs.length);
+    try {
+      const verdict = verdictOf(task, await client.complete(promptFor(unit), calls));
+      save(() => saveVerdict(db, unit, judge, verdict), () => onProgress(++judged, jobs.length));
+    } finally {
+      save(() => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls));
+    }
   });
+  await Promise.all(saves);
 
   const answers = answersOfJudge(db, judges[0]);
   const counts = countBy(answers, ({ label }) => label ?? FAILED);

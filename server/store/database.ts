@@ -37,7 +37,12 @@ function transactionOf(db: Db): Sqlite.Transaction<(work: () => unknown) => unkn
 
 /** Does all of the work or none. It locks first: SQLite won't wait for another writer once it has begun to read. */
 export function write<Result>(db: Db, work: () => Result): Result {
-  return transactionOf(db).immediate(work) as Result;
+  return db.inTransaction ? work() : (transactionOf(db).immediate(work) as Result);
+}
+
+/** Within a transaction, takes back this work alone if it fails. */
+export function savepoint<Result>(db: Db, work: () => Result): Result {
+  return transactionOf(db)(work) as Result;
 }
 
 /** Reads the study as it was at one moment, whatever others write meanwhile. */

@@ -1,4 +1,4 @@
-import { write, type Db } from './database.js';
+import { savepoint, write, type Db } from './database.js';
 
 interface Waiting {
   /** Does the work, and returns how to tell its caller once it is on disk. */
@@ -15,7 +15,7 @@ export function groupCommit(db: Db): <Result>(work: () => Result) => Promise<Res
 
   const attempt = ({ run, reject }: Waiting): (() => void) => {
     try {
-      return write(db, run);
+      return savepoint(db, run);
     } catch (error) {
       // SQLite gives up the whole transaction on some errors, such as a full disk.
       if (!db.inTransaction) throw error;

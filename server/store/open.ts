@@ -33,6 +33,8 @@ export function openStudy(path: string, { create = false, known = migrations }: 
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = FULL');
     db.pragma('foreign_keys = ON');
+    // Else each savepoint's journal spills to a temporary file.
+    db.pragma('temp_store = MEMORY');
     if (version < known.length) {
       if (version > 0) copyStudy(db, `${path}.backup-v${version}`);
       migrate(db, known);

@@ -11,9 +11,11 @@ export interface Judge {
 
 export type Answer = Pick<Verdict, 'label' | 'error' | 'rationale' | 'details'>;
 
-/** Further runs of a judge (`--repeats`) are stored as judges of their own, and are not listed. */
+/** Leaves out further runs of a judge (`--repeats`), and a judge whose run stopped before its first verdict. */
 export function listJudges(db: Db, task: string): Judge[] {
-  return sql<Judge>(db, 'SELECT id, name FROM judges WHERE task = ? AND repeat_of IS NULL ORDER BY name').all(
+  return sql<Judge>(db, `SELECT id, name FROM judges
+     WHERE task = ? AND repeat_of IS NULL AND (setup IS NULL OR EXISTS (SELECT 1 FROM verdicts WHERE judge = judges.id))
+     ORDER BY name`).all(
     task,
   );
 }
