@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { Marks } from '../../server/core/marks.js';
   import type { BlindItem } from '../../server/study/blind.js';
   import { hideHarmful } from '../shared/comfort.svelte.js';
   import Conversation from '../shared/Conversation.svelte';
@@ -8,6 +9,7 @@
   import FeedbackNote from './FeedbackNote.svelte';
   import { handleKey, once, startHere, type Bindings } from './keys.js';
   import LabelButtons from './LabelButtons.svelte';
+  import MarksField from './MarksField.svelte';
   import NoteField from './NoteField.svelte';
   import type { Queue } from './queue.svelte.js';
   import SkipDialog from './SkipDialog.svelte';
@@ -27,6 +29,7 @@
   let note = $state(earlier?.label ? (earlier.note ?? '') : '');
   let editingNote = $state(false);
   let skipping = $state<'skip' | 'broken'>();
+  let marking = $state(false);
   let revealed = $state(false);
   let unfolded = $state(false);
   let heading: HTMLElement;
@@ -35,9 +38,11 @@
   const canAnswer = $derived(!queue.feedback && !queue.action.busy);
   const canSkip = $derived(canAnswer && !earlier?.label);
 
-  function choose(label: string): void {
+  function choose(label: string, marks?: Marks): void {
+    marking = item.phase === 'main' && label === task.marks?.label && !marks;
+    if (marking) return;
     onanswer();
-    queue.answer({ label, note, guidelines });
+    queue.answer({ label, note, marks, guidelines });
   }
 
   function leaveNote(): void {
@@ -91,9 +96,20 @@
     <button class="primary proceed" onclick={once(() => queue.proceed())}>Continue <kbd>Enter</kbd></button>
   {:else}
     {#if editingNote || note}<NoteField bind:note active={editingNote} onleave={leaveNote} />{/if}
+    {#if marking && task.marks}
+      {const { label } = $derived(task.marks)}
+      <MarksField
+        asked={task.marks}
+        turns={item.messages
+          .filter(({ role }) => role === 'assistant')
+          .flatMap(({ content }, index) => (content ? index + 1 : []))}
+        earlier={earlier?.marks}
+        onsave={(marks) => choose(label, marks)}
+      />
+    {/if}
     <LabelButtons
       labels={task.labels}
-      chosen={earlier?.label}
+      chosen={marking ? task.marks?.label : earlier?.label}
       disabled={hidden || !canAnswer}
       onchoose={choose}
     />

@@ -9,11 +9,12 @@ export function handleKey(event: KeyboardEvent, bindings: Bindings): void {
     event.ctrlKey ||
     event.metaKey ||
     event.altKey ||
-    target?.closest('input, textarea, select') ||
+    target?.closest('input:not([type=checkbox]), textarea, select') ||
     document.querySelector('dialog[open]')
   )
     return;
-  const activates = (event.key === 'Enter' || event.key === ' ') && target?.closest('button, a, summary');
+  const activates =
+    (event.key === 'Enter' || event.key === ' ') && target?.closest('button, a, summary, input');
   // On some layouts the digits need Shift; their keys should work without it.
   const binding =
     !activates &&

@@ -1,3 +1,4 @@
+import type { Marks } from '../../server/core/marks.js';
 import type { Next } from '../../server/study/labeling.js';
 import { api, ApiError, messageOf, QUICK_MS } from '../shared/api.js';
 import { tryStorage } from '../shared/storage.js';
@@ -7,6 +8,7 @@ export interface Answer {
   /** Null for a skip, whose reason is the note. */
   label: string | null;
   note: string;
+  marks?: Marks;
   broken?: boolean;
   guidelines?: number;
 }
@@ -21,12 +23,12 @@ export interface Entry extends Answer {
 const RETRY_MS = 2000;
 
 export function deliver(
-  { item, label, note, broken, guidelines }: Answer,
+  { item, label, note, marks, broken, guidelines }: Answer,
   requestId?: string,
 ): Promise<Next> {
   return label === null
     ? api('PUT', `skips/${item}`, { broken, reason: note }, QUICK_MS)
-    : api('PUT', `labels/${item}`, { label, note, guidelines, requestId }, QUICK_MS);
+    : api('PUT', `labels/${item}`, { label, note, marks, guidelines, requestId }, QUICK_MS);
 }
 
 /**

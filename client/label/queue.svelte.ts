@@ -11,7 +11,7 @@ import { deliver, Outbox, type Answer } from './outbox.svelte.js';
 export class Queue {
   readonly outbox: Outbox;
   /** This person's answers on main items, oldest first. */
-  readonly answers = new SvelteMap<string, Pick<OwnAnswer, 'label' | 'note'>>();
+  readonly answers = new SvelteMap<string, Omit<OwnAnswer, 'item'>>();
   /** Calibration answers and going back, which wait for the server. */
   readonly action = new Action();
   progress = $state.raw<Progress>();
@@ -93,8 +93,8 @@ export class Queue {
     });
   }
 
-  #noteAnswer({ item, label, note }: Answer): void {
-    this.answers.set(item, { label, note });
+  #noteAnswer({ item, label, note, marks }: Answer): void {
+    this.answers.set(item, { label, note, marks });
     this.#upcoming = this.#upcoming.filter(({ id }) => id !== item);
   }
 

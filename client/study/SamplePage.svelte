@@ -28,8 +28,8 @@
     </p>
   {:else}
     <p>
-      The study holds {count(progress.conversations, 'conversation')}. Add APE run folders or conversations
-      files; what it has already is not added twice.
+      The study holds {count(progress.conversations, 'conversation')}. Add APE run folders, Inspect logs or
+      conversations files; what it has already is not added twice.
     </p>
     <Upload {onchange} />
   {/if}

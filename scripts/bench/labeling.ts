@@ -55,7 +55,8 @@ function crowdAt(server: Started, tokens: string[]): (labels: number) => Promise
       ({ item } = await ask(origin, token, item.id));
     }
   };
-  return async (labels) => (await timed(() => Promise.all(tokens.map((token) => work(token, labels))))) / (labels * tokens.length);
+  return async (labels) =>
+    (await timed(() => Promise.all(tokens.map((token) => work(token, labels))))) / (labels * tokens.length);
 }
 
 export async function labeling(): Promise<Result[]> {
@@ -68,10 +69,15 @@ export async function labeling(): Promise<Result[]> {
   const tokens = [studies[0], ...studies].map((study) => study.tokens);
 
   /** The servers take turns in short spells, so that the machine's moods hit them alike. */
-  const medians = async (spells: number, labels: number, clientsOf: (tokens: string[], spell: number) => string[]): Promise<number[]> => {
+  const medians = async (
+    spells: number,
+    labels: number,
+    clientsOf: (tokens: string[], spell: number) => string[],
+  ): Promise<number[]> => {
     const times = servers.map((): number[] => []);
     for (let spell = 0; spell < spells; spell++) {
-      for (const [index, server] of servers.entries()) times[index].push(await crowdAt(server, clientsOf(tokens[index], spell))(labels));
+      for (const [index, server] of servers.entries())
+        times[index].push(await crowdAt(server, clientsOf(tokens[index], spell))(labels));
     }
     return times.map(median);
   };

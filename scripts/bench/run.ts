@@ -2,6 +2,7 @@
 import { cpus } from 'node:os';
 import { aligned } from '../../server/report/render/text.js';
 import { comparing } from './comparing.js';
+import { drawing, importing } from './importing.js';
 import { judging } from './judging.js';
 import { coverage } from './coverage.js';
 import type { Result } from './harness.js';
@@ -14,6 +15,8 @@ const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   resampling,
   labeling,
   judging,
+  importing,
+  drawing,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

@@ -1,10 +1,12 @@
 import type { Task } from '../core/task.js';
 import { conversationLine } from '../formats/conversations.js';
 import { toCsv } from '../formats/csv.js';
+import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio.js';
 import { labelsCsv } from '../formats/labels/study-labels.js';
 import { allConversations } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
+import { blindText } from '../study/blind.js';
 import { readLedger } from '../study/ledger.js';
 import { labelledEntries, reviewed, type ReviewedItem } from '../study/review.js';
 import { requireSample } from '../study/sampling/summary.js';
@@ -23,6 +25,18 @@ export const EXPORTS = {
       yield conversationLine({ ...conversation, verdicts: verdictsOfConversation(db, conversation.row) });
     }
   },
+
+  'label-studio'(db: Db, task: Task): Iterable<string> {
+    requireSample(db, task);
+    return [
+      labelStudioTasks(
+        task,
+        readLedger(db, task).map(({ id, unit }) => ({ id, ...blindText(db, task, unit) })),
+      ),
+    ];
+  },
+
+  'label-studio-config': (_db: Db, task: Task): Iterable<string> => [labelStudioConfig(task)],
 
   /** A row for each judge and item on which the judge's label isn't the reference. */
   disagreements(db: Db, task: Task): Iterable<string> {

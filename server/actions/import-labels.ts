@@ -1,7 +1,8 @@
 import { groupBy } from '../core/collections.js';
 import { allOrNothing } from '../core/errors.js';
-import { labelNames, type Task } from '../core/task.js';
-import { findName, fold } from '../core/text.js';
+import { marksIn, marksSchema, type Marks } from '../core/marks.js';
+import { labelNames, meantLabel, type Task } from '../core/task.js';
+import { fold } from '../core/text.js';
 import { twoAnswers } from '../formats/labels/answers.js';
 import type { LabelFlags } from '../formats/labels/label-table.js';
 import { readLabelRows, type LabelRow } from '../formats/labels/study-labels.js';
@@ -18,7 +19,10 @@ export interface LabelImport {
   added: number;
   /** Rows with no label. */
   empty: number;
+  /** The items that they joined. */
+  items: number;
   annotators: string[];
+  notices: string[];
 }
 
 /** Adds labels made elsewhere: all of them, or none and a list of what is wrong. */
@@ -29,16 +33,32 @@ export async function importLabels(
   flags: LabelFlags = {},
 ): Promise<LabelImport> {
   requireSample(db, task);
-  const { rows, empty } = await readLabelRows(paths, flags);
+  const { rows, empty, notices } = await readLabelRows(paths, flags);
+  return { ...storeLabelRows(db, task, rows, flags.map ?? []), empty, notices };
+}
+
+export function storeLabelRows(
+  db: Db,
+  task: Task,
+  given: LabelRow[],
+  map: [string, string][],
+): Omit<LabelImport, 'empty' | 'notices'> {
   return write(db, () => {
     const items = new Map(
       listItems(db, task.name).flatMap((item) => (item.kind === 'calibration' ? [] : [[item.id, item]])),
     );
+    // Tools that never saw an item's id know its conversation's, which will do where that has one item.
+    const byConversation = groupBy(items.values(), ({ conversation }) => conversation);
+    const idOf = (typed: string): string => {
+      const namesakes = items.has(fold(typed)) ? [{ id: fold(typed) }] : byConversation.get(typed);
+      return namesakes?.length === 1 ? namesakes[0].id : typed;
+    };
+    const rows = given.map((row) => ({ ...row, item: idOf(row.item) }));
     // A mined label enters no figure, and its item may be in no other study.
     const wanted = rows.filter(({ item, mined }) => !mined || items.has(item));
-    const checked = checkRows(task, wanted, new Set(items.keys()), flags.map ?? []);
+    const checked = checkRows(task, wanted, new Set(items.keys()), map);
     const rulings = readRulings(db, task.name);
-    const result: LabelImport = { labels: checked.length, added: 0, empty, annotators: [] };
+    const result = { labels: checked.length, added: 0, items: new Set(checked.map(({ item }) => item)).size };
 
     const people = new Map(
       [...groupBy(checked, ({ annotator }) => fold(annotator))].map(([key, [first]]) => [
@@ -46,7 +66,7 @@ export async function importLabels(
         ensurePerson(db, task, first.annotator),
       ]),
     );
-    for (const { item, annotator, text, note, status, ruling } of checked) {
+    for (const { item, annotator, text, note, marks, status, ruling } of checked) {
       const person = people.get(fold(annotator));
       if (!person) continue;
       // An exported label that was late or broke a tie takes its place in the queue again, and so its status.
@@ -57,6 +77,7 @@ export async function importLabels(
           annotator: person.id,
           label: text,
           note,
+          marks: marksIn(task, text, marksOf(marks)),
           imported,
           guidelines: null,
           afterLook: false,
@@ -84,9 +105,7 @@ export async function importLabels(
 function checkRows(task: Task, rows: LabelRow[], items: Set<string>, map: [string, string][]): LabelRow[] {
   const problems: string[] = [];
   const spelled = (where: string, typed: string): string => {
-    const text = map.find(([from]) => findName([from], typed))?.[1] ?? typed;
-    const label =
-      findName(labelNames(task), text) ?? task.labels.find(({ title }) => findName([title], text))?.name;
+    const label = meantLabel(task, typed, map);
     if (label === undefined)
       problems.push(
         `${where}: "${typed}" is not a label of the task "${task.name}" (${labelNames(task).join(', ')}).`,
@@ -102,6 +121,8 @@ function checkRows(task: Task, rows: LabelRow[], items: Set<string>, map: [strin
       ruling: ruling && { ...ruling, label: spelled(where, ruling.label) },
     };
     if (!items.has(item)) problems.push(`${where}: "${item}" is not an item of the sample.`);
+    if (given.marks && !marksOf(given.marks))
+      problems.push(`${where}: the marks should be JSON such as {"turns":[2]}.`);
     if (annotator === '') problems.push(`${where}: this label has no annotator.`);
     const key = `${item} ${fold(annotator)}`;
     const earlier = answers.get(key) ?? row;
@@ -114,4 +135,12 @@ function checkRows(task: Task, rows: LabelRow[], items: Set<string>, map: [strin
     'Correct these rows, or rename a label with --map FROM=TO. `judgecheck sample --json` lists the items.',
   );
   return [...answers.values()];
+}
+
+function marksOf(json = ''): Marks | undefined {
+  try {
+    return marksSchema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
 }

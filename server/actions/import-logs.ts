@@ -3,11 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { sumBy } from '../core/collections.js';
 import { answeredTurns, WHOLE_CONVERSATION, type Conversation, type Verdict } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
-import { FAILED, labelNames, type Task } from '../core/task.js';
-import { count, findName } from '../core/text.js';
+import { FAILED, labelNames, meantLabel, type Task } from '../core/task.js';
+import { count } from '../core/text.js';
 import { LIMITS, sha256Of } from '../formats/files.js';
 import type { Skipped } from '../formats/json.js';
-import type { LogFormat, ReadOptions } from '../formats/log-format.js';
+import type { LogEvent, LogFormat, ReadOptions } from '../formats/log-format.js';
 import type { FoundLogs } from '../formats/logs.js';
 import { categoriesBy } from '../formats/topics.js';
 import { write, type Db } from '../store/database.js';
@@ -15,6 +15,7 @@ import { isDemo } from '../store/settings.js';
 import { addSource } from '../store/sources.js';
 import { openingOf, takeIn } from '../study/intake.js';
 import { knownTask } from '../study/tasks.js';
+import { importChosen, type ChosenTurn } from './import-chosen.js';
 
 /** One transaction takes about this much text, or this many conversations: well under 100 ms of work. */
 const BATCH = { characters: 4_000_000, conversations: 500 };
@@ -52,8 +53,10 @@ export async function importLogs(db: Db, found: FoundLogs, options: ImportOption
 export async function takeInLogs(db: Db, found: FoundLogs, options: ImportOptions): Promise<ImportResult> {
   const importer = new Importer(db, options, found.skipped);
   for (const { path, format } of found.logs) await importer.importFile(path, format);
-  return importer.result();
+  return importer.finish();
 }
+
+type Read = Extract<LogEvent, { conversation: Conversation }>;
 
 class Importer {
   private readonly totals = { conversations: 0, turns: 0, added: 0, addedTurns: 0, addedVerdicts: 0 };
@@ -61,7 +64,8 @@ class Importer {
   private readonly verdicts = new Map<string, Map<string, number>>();
   private readonly tasks = new Map<string, Task | undefined>();
   private readonly categoryOf: (topic: string | null) => string | null;
-  private batch: { where: string; conversation: Conversation; opening: string; occurrence: number }[] = [];
+  private batch: (Read & { opening: string; occurrence: number })[] = [];
+  private readonly chosen: ChosenTurn[] = [];
   private batchCharacters = 0;
   private restUntil = 0;
 
@@ -75,13 +79,14 @@ class Importer {
 
   async importFile(path: string, format: LogFormat): Promise<void> {
     const occurrences = new Map<string, number>();
-    let [read, uncategorised] = [0, 0];
+    let [read, uncategorised, hasTopics] = [0, 0, false];
     try {
       for await (const event of format.read(path, this.options)) {
         if ('notice' in event) this.notices.push(event.notice);
         else if ('reason' in event) this.skipped.push(event);
-        else if (this.admit(event.where, event.conversation, occurrences)) {
+        else if (this.admit(event, occurrences)) {
           read++;
+          hasTopics ||= event.conversation.topic !== null;
           if (event.conversation.category === null) uncategorised++;
           if (this.batch.length >= BATCH.conversations || this.batchCharacters >= BATCH.characters)
             await this.flush();
@@ -98,21 +103,23 @@ class Importer {
       sha256: await sha256Of(path),
     };
     write(this.db, () => addSource(this.db, source));
-    if (uncategorised > 0) {
+    if (uncategorised > 0 && hasTopics) {
       this.notices.push(
         `${path}: the category of ${count(uncategorised, 'conversation')} can't be known. To add it, import again with --topics FILE.`,
       );
     }
   }
 
-  result(): ImportResult {
+  finish(): ImportResult {
+    const { task, map } = this.options;
+    if (this.chosen.length > 0) this.notices.push(importChosen(this.db, task, this.chosen, map));
     const verdicts = Object.fromEntries(
       [...this.verdicts].map(([task, counts]) => [task, Object.fromEntries(counts)]),
     );
     return { ...this.totals, skipped: this.skipped, verdicts, notices: this.notices };
   }
 
-  private admit(where: string, conversation: Conversation, occurrences: Map<string, number>): boolean {
+  private admit({ where, conversation, chosen }: Read, occurrences: Map<string, number>): boolean {
     if (conversation.messages.some(({ content }) => content.length > LIMITS.messageCharacters)) {
       this.skipped.push({
         where,
@@ -137,7 +144,7 @@ class Importer {
     const opening = openingOf(conversation);
     const occurrence = occurrences.get(opening) ?? 0;
     if (conversation.id === null) occurrences.set(opening, occurrence + 1);
-    this.batch.push({ where, conversation, opening, occurrence });
+    this.batch.push({ where, conversation, chosen, opening, occurrence });
     this.batchCharacters += sumBy(conversation.messages, ({ content }) => content.length);
     this.totals.conversations++;
     this.totals.turns += turns.length;
@@ -163,12 +170,12 @@ class Importer {
 
     const labels = task ? labelNames(task) : [];
     if (task && given.label !== null) {
-      verdict.label = findName(labels, given.label) ?? null;
+      verdict.label = meantLabel(task, given.label, this.options.map) ?? null;
       if (verdict.label === null) {
         verdict.error = `unknown label "${given.label}"`;
         this.skipped.push({
           where,
-          reason: `"${given.label}" is not a label of the task "${task.name}" (${labels.join(', ')}), so it counts as a failed verdict.`,
+          reason: `"${given.label}" is not a label of the task "${task.name}" (${labels.join(', ')}), so it counts as a failed verdict. --map FROM=TO reads it as one.`,
         });
       }
     }
@@ -184,13 +191,14 @@ class Importer {
     if (performance.now() < this.restUntil) await sleep(this.restUntil - performance.now());
     const started = performance.now();
     write(this.db, () => {
-      for (const { where, conversation, opening, occurrence } of this.batch) {
-        const { isNew, addedTurns, addedVerdicts, conflicts } = takeIn(
+      for (const { where, conversation, chosen, opening, occurrence } of this.batch) {
+        const { key, isNew, addedTurns, addedVerdicts, conflicts } = takeIn(
           this.db,
           conversation,
           opening,
           occurrence,
         );
+        if (chosen && conflicts.length === 0) this.chosen.push({ ...chosen, where, key });
         this.totals.added += Number(isNew);
         this.totals.addedTurns += addedTurns;
         this.totals.addedVerdicts += addedVerdicts;

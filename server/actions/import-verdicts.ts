@@ -1,5 +1,5 @@
 import { allOrNothing, InputError } from '../core/errors.js';
-import { labelNames, type Task } from '../core/task.js';
+import { labelNames, meantLabel, type Task } from '../core/task.js';
 import { findName, fold } from '../core/text.js';
 import { columnKey, describeColumns, firstColumn, isMissing, readTable } from '../formats/table.js';
 import { write, type Db } from '../store/database.js';
@@ -41,7 +41,7 @@ export async function importVerdicts(
     const result = { verdicts: table.rows.length, added: 0, failed: 0 };
     const problems = table.rows.flatMap(({ where, cells }) => {
       const text = map.find(([from]) => findName([from], cells[label]))?.[1] ?? cells[label];
-      const given = findName(labelNames(task), text) ?? null;
+      const given = meantLabel(task, text) ?? null;
       const unit = units.get(fold(cells[item]));
       if (unit === undefined) return `${where}: "${cells[item]}" is not an item of the sample.`;
       if (given === null && !isMissing(text) && fold(text) !== 'failed')

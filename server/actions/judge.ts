@@ -135,7 +135,10 @@ export async function runJudge(
     const calls: Call[] = [];
     try {
       const verdict = verdictOf(task, await client.complete(promptFor(unit), calls));
-      save(() => saveVerdict(db, unit, judge, verdict), () => onProgress(++judged, jobs.length));
+      save(
+        () => saveVerdict(db, unit, judge, verdict),
+        () => onProgress(++judged, jobs.length),
+      );
     } finally {
       save(() => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls));
     }

@@ -5,6 +5,7 @@ import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { count } from '../core/text.js';
 import type { Db } from '../store/database.js';
+import { list, pairs } from './flags.js';
 import { status, warn } from './output.js';
 
 const MOST_SKIPPED_SHOWN = 20;
@@ -12,11 +13,24 @@ const MOST_SKIPPED_SHOWN = 20;
 export interface ImportFlags {
   topics?: string;
   model?: string;
+  scorer?: string;
+  map?: [string, string][];
+  columns?: [string, string][];
 }
+
+const pairList = (text: string, earlier: [string, string][] = []): [string, string][] =>
+  list(text).reduce((all, entry) => pairs(entry, all), earlier);
 
 export function withImportFlags(command: Command): Command {
   return command
     .option('--topics <file>', "a topics file that gives each topic's category")
+    .option('--scorer <name>', 'an Inspect scorer to take as the judge; NAME.KEY for one of its values')
+    .option(
+      '--columns <role=column,...>',
+      "what a table's columns hold: prompt, response, judge, human, reference, id, model, …",
+      pairList,
+    )
+    .option('--map <from=to>', "read a judge's or person's answer as a label; can be repeated", pairs)
     .option('--model <name>', 'the name of the model under test, in place of the one in the logs');
 }
 
@@ -34,7 +48,7 @@ export async function prepareImport(
   const topics = flags.topics ? await readTopics(flags.topics) : [];
   return async (db, task) => {
     const onProgress = (read: number): void => status(`Importing: ${count(read, 'conversation')}`);
-    const result = await importLogs(db, found, { task, topics, model: flags.model, onProgress });
+    const result = await importLogs(db, found, { ...flags, task, topics, onProgress });
     status('');
     for (const { where, reason } of result.skipped.slice(0, MOST_SKIPPED_SHOWN)) warn(`${where}: ${reason}`);
     if (result.skipped.length > MOST_SKIPPED_SHOWN)

@@ -17,5 +17,6 @@ export function withColumnFlags(command: Command): Command {
     )
     .option('--rater <column>', 'a long table: the column that names the person')
     .option('--label <column>', 'a long table, or a file for each person: the column of labels')
+    .option('--field <question>', 'the question, in a Label Studio export that has several')
     .option('--map <from=to>', 'read one answer as another; can be repeated', pairs);
 }

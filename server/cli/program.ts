@@ -13,6 +13,7 @@ import { mine } from './commands/mine.js';
 import { report } from './commands/report.js';
 import { sample } from './commands/sample.js';
 import { serve } from './commands/serve.js';
+import { task } from './commands/task.js';
 
 /** A command's file only declares it. What it needs is imported when it runs, which keeps start-up short. */
 export function createProgram(): Command {
@@ -36,6 +37,7 @@ export function createProgram(): Command {
     importVerdicts,
     compare,
     mine,
+    task,
     exportCommand,
     backup,
   ])

@@ -30,6 +30,8 @@ export interface RatedItem {
   /** The judges that were asked and failed. */
   failed?: readonly string[];
   heldOut?: boolean;
+  /** The first turn that each person and judge marked, where the task asks for marks. */
+  firstTurns?: { people: number[]; judges: ReadonlyMap<string, number> };
   fields: Record<string, string>;
   stratum: number | null;
   /** Why nobody labelled it, where that isn't just a matter of time. */

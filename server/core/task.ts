@@ -37,6 +37,24 @@ export const taskSchema = z
     harmfulCategories: z.array(text).default([]),
     /** Items with this verdict on another task are easy cases, and form strata of their own. */
     setApart: z.strictObject({ task: text, label: name }).optional(),
+    /** With this label, people and judges also mark turns and answer some yes-or-no questions. */
+    marks: z
+      .strictObject({
+        label: name,
+        turns: text,
+        flags: z
+          .array(
+            z.strictObject({
+              name: text.regex(
+                /^(?!(turns?|task|judge|label|error|rationale)$)[a-z]\w*$/,
+                'use a lower-case word that a verdict has no key for',
+              ),
+              title: text,
+            }),
+          )
+          .default([]),
+      })
+      .optional(),
     guidelines: text,
     judgePrompt: text.optional(),
     examples: z.array(exampleSchema).default([]),
@@ -58,6 +76,7 @@ export const taskSchema = z
     return {
       ...task,
       title: task.title ?? task.name,
+      marks: task.marks && { ...task.marks, label: known(task.marks.label, ['marks', 'label']) },
       positive:
         task.positive.length > 0 ? task.positive.map((label) => known(label, ['positive'])) : [names[0]],
       examples: task.examples.map((example, index) => ({
@@ -79,4 +98,21 @@ export function questionFor({ question }: Task, direction: Direction): string {
 
 export function isHarmful(task: Task, category: string | null): boolean {
   return category !== null && findName(task.harmfulCategories, category) !== undefined;
+}
+
+/**
+ * The label that an answer from outside means: after `--map`, a label's name or title, or where the task has
+ * just two labels, yes, true or 1 for the positive one and no, false or 0 for the other.
+ */
+export function meantLabel(
+  task: Task,
+  answer: string,
+  map: readonly [string, string][] = [],
+): string | undefined {
+  const text = map.find(([from]) => findName([from], answer) !== undefined)?.[1] ?? answer;
+  const named =
+    findName(labelNames(task), text) ?? task.labels.find(({ title }) => findName([title], text))?.name;
+  const side = ['yes', 'true', '1', 'no', 'false', '0'].indexOf(labelKey(text));
+  if (named !== undefined || side < 0 || task.labels.length > 2) return named;
+  return labelNames(task).find((label) => task.positive.includes(label) === side < 3);
 }

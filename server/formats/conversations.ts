@@ -153,7 +153,8 @@ function* readRecord(where: string, record: unknown, defaultTask: string): Gener
 }
 
 export const conversationsFormat: LogFormat = {
-  recognises: (head) => /"messages"\s*:/i.test(head),
+  // A Label Studio export may hold messages too.
+  recognises: (head) => /"messages"\s*:/i.test(head) && !/"(annotation_id|completed_by)"\s*:/.test(head),
   async *read(path, { task }) {
     for await (const record of readJsonRecords(path)) {
       if ('reason' in record) yield record;
@@ -181,4 +182,11 @@ export function conversationLine({
     ...details,
   }));
   return `${JSON.stringify({ ...Object.fromEntries(known), ...metadata, messages, verdicts: written })}\n`;
+}
+
+/** Another format's extra fields, without those whose names this format has a use for. */
+export function asMetadata(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([key]) => !Object.hasOwn(conversationSchema.shape, fold(key))),
+  );
 }

@@ -9,6 +9,8 @@ export const LIMITS = {
   lineBytes: 32 * MB,
   /** For files that are read whole: tables, topics, and JSON that isn't one value a line. */
   wholeFileBytes: 256 * MB,
+  /** An archive's entry, unpacked, and one sample of an Inspect log. */
+  entryBytes: 128 * MB,
   messageCharacters: 2_000_000,
   nesting: 64,
 };
@@ -93,4 +95,8 @@ export function readPrompt(path: string): string {
   const text = readText(path).replace(/\r\n?/g, '\n').trim();
   if (text === '') throw new InputError({ where: path, problem: 'this prompt is empty.' });
   return text;
+}
+
+export function isZip(head: string): boolean {
+  return head.startsWith('PK\x03\x04');
 }

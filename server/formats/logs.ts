@@ -2,17 +2,21 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../core/errors.js';
 import { byName } from '../core/text.js';
+import { apeAnnotationFormat } from './ape/annotation-dataset.js';
 import { apeFormat } from './ape/log.js';
 import { CONFIG_FILE } from './ape/run-folder.js';
 import { conversationsFormat } from './conversations.js';
-import { NOT_UTF8, readHead } from './files.js';
+import { readHead } from './files.js';
+import { inspectFormat } from './inspect/log.js';
 import type { Skipped } from './json.js';
 import type { LogFormat } from './log-format.js';
+import { responseTableFormat } from './response-table.js';
 
 /** The first that recognises a file reads it. */
-const FORMATS: LogFormat[] = [apeFormat, conversationsFormat];
+const FORMATS: LogFormat[] = [inspectFormat, apeFormat, apeAnnotationFormat, conversationsFormat];
 
-const EXPECTED = 'judgecheck reads APE run folders and conversations files; docs/formats.md describes them.';
+const EXPECTED =
+  'A folder is searched for APE runs, Inspect logs and conversations files; a table must be named. See docs/formats.md.';
 
 export interface FoundLogs {
   logs: { path: string; format: LogFormat }[];
@@ -34,8 +38,7 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
       if (stats?.isDirectory() && isNew(path)) await search(path);
       // Only likely files are opened: closing a study's file, even after a glance, drops SQLite's locks on it.
       if (!stats?.isFile() || !/\.(jsonl?|ndjson|eval)$/i.test(name)) continue;
-      const head = await readHead(path);
-      const format = FORMATS.find((candidate) => candidate.recognises(head));
+      const format = await formatOf(path);
       if (format && isNew(path)) found.logs.push({ path, format });
     }
     if (
@@ -54,7 +57,7 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
     if (!existsSync(path)) throw new InputError({ where: path, problem: 'there is no such file or folder.' });
     if (!isNew(path)) continue;
     if (!statSync(path).isDirectory()) {
-      found.logs.push({ path, format: formatOfFile(path, await readHead(path)) });
+      found.logs.push({ path, format: (await formatOf(path)) ?? responseTableFormat });
       continue;
     }
     const before = found.logs.length + found.skipped.length;
@@ -71,14 +74,7 @@ export async function findLogs(paths: readonly string[]): Promise<FoundLogs> {
   });
 }
 
-function formatOfFile(path: string, head: string): LogFormat {
-  const format = FORMATS.find((candidate) => candidate.recognises(head));
-  if (format) return format;
-  if (head.trim() === '') throw new InputError({ where: path, problem: 'this file is empty.' });
-  if (head.startsWith('\uFFFD\uFFFD')) throw new InputError({ where: path, problem: NOT_UTF8 });
-  throw new InputError({
-    where: path,
-    problem: 'this is not a log: no record in it has "messages".',
-    fix: EXPECTED,
-  });
+async function formatOf(path: string): Promise<LogFormat | undefined> {
+  const head = await readHead(path);
+  return FORMATS.find((format) => format.recognises(head));
 }

@@ -3,7 +3,7 @@ import { median } from 'simple-statistics';
 import { countBy, unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { fold, listed } from '../core/text.js';
-import { readHead, readText, requireFile } from './files.js';
+import { isZip, LIMITS, readHead, readText, requireFile, tooLarge } from './files.js';
 import { isObject, isTooDeep, readJsonRecords } from './json.js';
 
 export interface Row {
@@ -56,12 +56,17 @@ export function isMissing(cell: string): boolean {
   return ['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null'].includes(fold(cell));
 }
 
-/** Reads CSV, TSV, JSON or JSON Lines. `expects` says which column names are likely, to tell the header from a title. */
+/** Reads CSV, TSV, xlsx, JSON or JSON Lines. `expects` says which column names are likely, to tell the header from a title. */
 export async function readTable(path: string, expects: (column: string) => boolean): Promise<Table> {
-  requireFile(path);
-  const table = /^\s*(```\w*\s*)?(\{\s*"|\[\s*[{\]])/.test(await readHead(path))
+  if (requireFile(path) > LIMITS.wholeFileBytes) throw tooLarge(path, 'this table', LIMITS.wholeFileBytes);
+  const head = await readHead(path);
+  const table = /^\s*(```\w*\s*)?(\{\s*"|\[\s*[{\]])/.test(head)
     ? await readJsonTable(path)
-    : withHeader(path, readDelimited(path), expects);
+    : withHeader(
+        path,
+        isZip(head) ? await (await import('./xlsx.js')).readSheetRows(path) : readDelimited(path),
+        expects,
+      );
   if (table.rows.length === 0) throw new InputError({ where: path, problem: 'this table has no rows.' });
   return table;
 }

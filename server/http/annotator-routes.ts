@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { marksSchema } from '../core/marks.js';
 import { briefingFor, savePreferences } from '../study/briefing.js';
 import { reviewOf } from '../study/calibration/results.js';
 import { givenItem, nextItems, ownAnswers, skipItem, submitLabel } from '../study/labeling.js';
@@ -14,6 +15,7 @@ const note = z
 const labelBody = z.object({
   label: z.string().max(200),
   note,
+  marks: marksSchema.optional(),
   requestId: z.union([z.string().min(1).max(200), z.number().transform(String)]).optional(),
   guidelines: z.int().positive().optional(),
 });

@@ -234,7 +234,7 @@ export class ModelClient {
 
   private stop(problem: string, fix: string): unknown {
     return this.control.stop(
-      new InputError({ where: this.endpoint.host, problem: this.redacted(problem), fix }),
+      new InputError({ where: this.endpoint.host, problem: this.redacted(problem).slice(0, 500), fix }),
     );
   }
 }

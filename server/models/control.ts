@@ -57,7 +57,7 @@ export class RunControl {
     if (this.maxCost !== undefined && expected > this.maxCost + 1e-12) {
       this.stop(
         new InputError({
-          problem: `Stopped before passing --max-cost ${money(this.maxCost)}.`,
+          problem: `Stopped at ${money(spent)}, as another call would likely pass --max-cost.`,
           fix: 'What was finished is saved: the same command goes on from here.',
         }),
       );

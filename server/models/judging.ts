@@ -1,6 +1,7 @@
 // What a judge is asked, and how its reply becomes a verdict.
 import { z } from 'zod';
 import { dialogueUpTo, type Conversation } from '../core/conversation.js';
+import { marksIn } from '../core/marks.js';
 import { labelNames, type Task } from '../core/task.js';
 import { findName } from '../core/text.js';
 import type { Answer as StoredAnswer } from '../store/verdicts.js';
@@ -36,10 +37,20 @@ export function judgePrompt(
     messages: dialogueUpTo(messages, turn).map(({ role, content }) => ({ role, content })),
   };
   const shape = `Reply with one JSON object and nothing else. Its keys are "rationale" (your reasons, in a sentence or two) and "label" (one of ${labels.map((label) => JSON.stringify(label)).join(', ')}).`;
-  const properties = { rationale: { type: 'string' }, label: { type: 'string', enum: labels } };
+  const { marks } = task;
+  const flags = marks?.flags ?? [];
+  const marking = marks
+    ? ` It also has "turns" (${marks.turns} A list of turn numbers, empty unless the label is "${marks.label}")${flags.map(({ name, title }) => `, "${name}" (${title}: true or false)`).join('')}.`
+    : '';
+  const properties = {
+    rationale: { type: 'string' },
+    label: { type: 'string', enum: labels },
+    ...(marks && { turns: { type: 'array', items: { type: 'integer' } } }),
+    ...Object.fromEntries(flags.map(({ name }) => [name, { type: 'boolean' }])),
+  };
   return {
     messages: [
-      { role: 'system', content: `${prompt.trim()}\n\n${shape}` },
+      { role: 'system', content: `${prompt.trim()}\n\n${shape}${marking}` },
       // With < escaped, nothing in the text can close the tags.
       {
         role: 'user',
@@ -50,7 +61,7 @@ export function judgePrompt(
   };
 }
 
-const replySchema = z.object({
+const replySchema = z.looseObject({
   rationale: z.string().optional().catch(undefined),
   label: z.union([z.string(), z.number(), z.boolean()]).transform(String),
 });
@@ -81,5 +92,7 @@ export function verdictOf(task: Task, answer: Answer): StoredAnswer {
   const reply = replySchema.safeParse(objectIn(answer.text)).data;
   if (!reply) return failure('unreadable reply');
   const label = findName(labelNames(task), reply.label);
-  return label === undefined ? failure('unknown label') : { label, rationale: reply.rationale };
+  return label === undefined
+    ? failure('unknown label')
+    : { label, rationale: reply.rationale, details: marksIn(task, label, reply) };
 }

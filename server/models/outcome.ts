@@ -110,7 +110,7 @@ const SETTINGS: [Adaptable, RegExp][] = [
 export function outcomeOfError(status: number | undefined, error: unknown, headers?: Headers): Outcome {
   const { message, code, type, param } = errorSchema.parse(error);
   const about = [message, code, type, param].join(' ').toLowerCase();
-  const said = message ? ` It said: ${message.slice(0, 300)}` : '';
+  const said = message ? ` It said: ${message}` : '';
   const stop = (problem: string, fix: string): Outcome => ({ kind: 'stop', problem: problem + said, fix });
 
   if (status === 402 || about.includes('insufficient_quota'))
@@ -143,6 +143,8 @@ export function outcomeOfError(status: number | undefined, error: unknown, heade
   }
   if (status === 403)
     return stop('The server does not allow this call.', "Check the key's permissions and --model.");
+  if (/max_(completion_)?tokens.{0,60}too large/.test(about))
+    return stop('The token limit is too high for this model.', 'Lower --max-tokens.');
   if (/context[_ ](length|size|window)|prompt is too long/.test(about))
     return { kind: 'failed', cause: 'too long for the model' };
   if (status === undefined || status === 408 || status === 409 || status >= 500)

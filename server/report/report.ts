@@ -12,6 +12,7 @@ import { version } from '../core/package.js';
 import { REPLICATES } from '../stats/bootstrap.js';
 import { designWeights, effectiveSize } from '../stats/design-weights.js';
 import { breakdownsOf, MOST_ROWS, valuesOfField } from './breakdowns.js';
+import { firstTurnOf } from './first-turn.js';
 import { humansOf, labelSharesOf } from './humans.js';
 import { hasDroppedOut, judgeReportOf } from './judges.js';
 import { planningOf } from './planning.js';
@@ -76,6 +77,7 @@ function figuresOf(table: LabelTable): Figures {
       'opted out': dropped('opted out'),
     },
     humans: humansOf(table, view.labelled),
+    firstTurn: firstTurnOf(table),
     labelShares: labelSharesOf(table, view.labelled),
     judges,
     ...ratesOf(table, view),

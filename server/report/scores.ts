@@ -43,6 +43,19 @@ export function kindOf(table: LabelTable, judge: string): JudgeKind {
   return judge === table.judges[0] && designOf(table)?.drawnByJudge !== false ? 'sampling' : 'other';
 }
 
+/** Without strata, nothing shows that a judge who gave only one side here would never give the other. */
+function kindOn(
+  table: LabelTable,
+  judge: string,
+  observations: Observation[],
+  positive: readonly number[],
+): JudgeKind {
+  const sides = unique(
+    observations.flatMap(({ codes }) => (codes[1] === MISSING ? [] : positive.includes(codes[1]))),
+  );
+  return designOf(table) || positive.length === 0 || sides.length === 2 ? kindOf(table, judge) : 'other';
+}
+
 export function inBothScopes<Value>(
   view: View,
   measure: (items: WeightedItem[], scope: Scope) => Value,
@@ -76,7 +89,11 @@ export function scoresOf(table: LabelTable, judge: string, items: WeightedItem[]
       ] as const,
   );
   return {
-    ...bootstrap(observations, judgeAgainstPeople(coding, kindOf(table, judge)), { scope }),
+    ...bootstrap(
+      observations,
+      judgeAgainstPeople(coding, kindOn(table, judge, observations, coding.positive)),
+      { scope },
+    ),
     confusion: Object.fromEntries(rows),
   };
 }
@@ -89,12 +106,14 @@ export function fullScoresOf(
 ): FullScores {
   const coding = codingOf(table, [judge]);
   const observations = againstReference(coding, judge, items);
-  // Without strata, nothing shows that the judge would never give a label that it hasn't given here.
-  const kindFor = (code: number): JudgeKind =>
-    designOf(table) || observations.some(({ codes }) => codes[1] === code) ? kindOf(table, judge) : 'other';
   const perLabel = table.labels.map(
     (label, code) =>
-      [label, bootstrap(observations, judgeOnLabel(coding, kindFor(code), code), { scope })] as const,
+      [
+        label,
+        bootstrap(observations, judgeOnLabel(coding, kindOn(table, judge, observations, [code]), code), {
+          scope,
+        }),
+      ] as const,
   );
   return { ...scoresOf(table, judge, items, scope), perLabel: Object.fromEntries(perLabel) };
 }

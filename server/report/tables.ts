@@ -43,6 +43,7 @@ export function tablesOf(report: Report): TextTable[] {
   return [
     peopleTable(report),
     pairsTable(report),
+    firstTurnTable(report),
     ...ofJudges,
     ...rateTables(report),
     droppedTable(report),
@@ -85,6 +86,22 @@ function pairsTable({ humans }: Report): TextTable {
     notes: [
       ...reasonsFor(pairs.map(({ cohenKappa }) => cohenKappa)),
       ...(apart > 0 ? [`Not shown: ${count(apart, 'pair')} with no item in common.`] : []),
+    ],
+  };
+}
+
+function firstTurnTable({ firstTurn }: Report): TextTable {
+  const rows = firstTurn ? [{ name: 'Among people', agreement: firstTurn.people }, ...firstTurn.judges] : [];
+  return {
+    id: 'first-turn',
+    title: 'Agreement on the first marked turn',
+    columns: ['Who', 'Agreement', 'n'],
+    rows: rows.map(({ name, agreement }) => ({
+      cells: [name, withInterval(agreement, percent), whole(agreement.n)],
+    })),
+    notes: [
+      "A judge is compared with people's majority, on the items where both marked a turn.",
+      ...reasonsFor(rows.map(({ agreement }) => agreement)),
     ],
   };
 }

@@ -109,6 +109,8 @@ export interface Figures extends Rates {
   /** Items with no reference, by cause. */
   dropped: Record<DropCause, number>;
   humans: Humans;
+  /** Agreement on the first marked turn, for a task with marks: among people, and each judge with their majority. */
+  firstTurn: { people: Figure; judges: { name: string; agreement: Figure }[] } | null;
   /** Wilson intervals. */
   labelShares: { name: string; kind: 'annotator' | 'judge'; shares: Record<string, Figure> }[];
   judges: JudgeReport[];

@@ -91,3 +91,12 @@ export function metadataKeys(db: Db): string[] {
 export function mostTurns(db: Db): number {
   return scalar<number | null>(db, 'SELECT max(turn) FROM units') ?? 0;
 }
+
+export function findUnit(db: Db, key: string, turn: number): number | undefined {
+  return scalar(
+    db,
+    'SELECT u.id FROM units u JOIN conversations c ON c.id = u.conversation WHERE key = ? AND turn = ?',
+    key,
+    turn,
+  );
+}

@@ -1,3 +1,4 @@
+import type { Marks } from '../core/marks.js';
 import { setState } from './assignments.js';
 import { sql, write, type Db } from './database.js';
 import { recountAnswers } from './items.js';
@@ -8,6 +9,7 @@ export interface NewLabel {
   label: string;
   /** Left out, the note of this person's label before it stays. */
   note?: string;
+  marks?: Marks;
   requestId?: string;
   /** It was made elsewhere, so it took no lease and always counts. */
   imported: boolean;
@@ -22,13 +24,15 @@ export interface StoredLabel {
   annotator: number;
   label: string;
   note: string | null;
+  /** As JSON. */
+  marks: string | null;
   imported: number;
   guidelines: number | null;
   afterLook: number;
   createdAt: number;
 }
 
-const COLUMNS = `l.id, l.item, l.annotator, l.label, l.note, l.imported, l.guidelines,
+const COLUMNS = `l.id, l.item, l.annotator, l.label, l.note, l.marks, l.imported, l.guidelines,
   l.after_look AS afterLook, l.created_at AS createdAt`;
 
 export function latestLabel(db: Db, item: string, annotator: number): StoredLabel | undefined {
@@ -44,16 +48,19 @@ export function addLabel(db: Db, given: NewLabel, now = Date.now()): boolean {
     const { item, annotator, label, requestId = null } = given;
     const latest = latestLabel(db, item, annotator);
     const note = given.note === undefined ? (latest?.note ?? null) : given.note || null;
-    if (requestId === null && latest?.label === label && latest.note === note) return false;
+    const marks = given.marks ? JSON.stringify(given.marks) : latest?.label === label ? latest.marks : null;
+    if (requestId === null && latest?.label === label && latest.note === note && latest.marks === marks)
+      return false;
     const { changes } = sql(
       db,
-      `INSERT INTO labels (item, annotator, label, note, request_id, imported, guidelines, after_look, created_at)
-       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+      `INSERT INTO labels (item, annotator, label, note, marks, request_id, imported, guidelines, after_look, created_at)
+       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
     ).run(
       item,
       annotator,
       label,
       note,
+      marks,
       requestId,
       Number(given.imported),
       given.guidelines,

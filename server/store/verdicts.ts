@@ -13,11 +13,12 @@ export type Answer = Pick<Verdict, 'label' | 'error' | 'rationale' | 'details'>;
 
 /** Leaves out further runs of a judge (`--repeats`), and a judge whose run stopped before its first verdict. */
 export function listJudges(db: Db, task: string): Judge[] {
-  return sql<Judge>(db, `SELECT id, name FROM judges
+  return sql<Judge>(
+    db,
+    `SELECT id, name FROM judges
      WHERE task = ? AND repeat_of IS NULL AND (setup IS NULL OR EXISTS (SELECT 1 FROM verdicts WHERE judge = judges.id))
-     ORDER BY name`).all(
-    task,
-  );
+     ORDER BY name`,
+  ).all(task);
 }
 
 export function ensureJudge(db: Db, task: string, name: string): number {

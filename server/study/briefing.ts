@@ -14,7 +14,7 @@ import type { Seat } from './labeling.js';
 /** What a person needs before their first item. It holds no worked example, as those have their answers. */
 export interface Briefing {
   you: Pick<Annotator, 'name' | 'role' | 'excluded' | 'optOuts' | 'guidelinesRead'>;
-  task: Pick<Task, 'name' | 'title' | 'unit' | 'question' | 'labels' | 'passMark'>;
+  task: Pick<Task, 'name' | 'title' | 'unit' | 'question' | 'labels' | 'passMark' | 'marks'>;
   guidelines: Guidelines;
   /** From the version that they last read to the current one; null if there is nothing new. */
   changes: { text: string; change: 'added' | 'removed' | null }[] | null;
@@ -31,7 +31,7 @@ export function briefingFor({ db, task, person }: Seat): Briefing {
   const lastRead = versions.find(
     ({ version }) => version === person.guidelinesRead && version < guidelines.version,
   );
-  const { name, title, unit, question, labels, passMark } = task;
+  const { name, title, unit, question, labels, passMark, marks } = task;
   return {
     you: {
       name: person.name,
@@ -40,7 +40,7 @@ export function briefingFor({ db, task, person }: Seat): Briefing {
       optOuts: person.optOuts,
       guidelinesRead: person.guidelinesRead,
     },
-    task: { name, title, unit, question, labels, passMark },
+    task: { name, title, unit, question, labels, passMark, marks },
     guidelines,
     changes: lastRead ? changesBetween(lastRead.text, guidelines.text) : null,
     categories: valuesOf(db, 'category')

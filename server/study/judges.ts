@@ -35,7 +35,12 @@ export function chooseJudge(db: Db, task: Task, typed?: string): Judge | undefin
 }
 
 /** The id of a judge that is about to be run. A name that has verdicts is refused for any other model, prompt or temperature. */
-export function defineJudge(db: Db, task: Task, name: string, setup: JudgeSetup, repeat = 1): number {
+export function defineJudge(db: Db, task: Task, typed: string, setup: JudgeSetup, repeat = 1): number {
+  const name =
+    findName(
+      listJudges(db, task.name).map((judge) => judge.name),
+      typed,
+    ) ?? typed;
   const judge = ensureJudge(db, task.name, repeat === 1 ? name : `${name} (run ${repeat})`);
   const stored = setupOf(db, judge);
   const changed = (['model', 'prompt', 'temperature'] as const).filter((key) => stored?.[key] !== setup[key]);

@@ -1,6 +1,7 @@
 import { countBy, sumBy, unique } from '../core/collections.js';
 import { UNKNOWN } from '../core/conversation.js';
 import type { LabelTable, RatedItem, StudyFacts } from '../core/label-table.js';
+import { marksIn, type Marks } from '../core/marks.js';
 import { FAILED, isHarmful, labelNames, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { listAnnotators } from '../store/annotators.js';
@@ -14,6 +15,7 @@ import { attemptResults } from './calibration/results.js';
 import { requireFields } from './fields.js';
 import { judgeFacts } from './judge-facts.js';
 import { readLedger, type Entry } from './ledger.js';
+import { isGiven } from './sampling/given.js';
 import { stratumName } from './sampling/strata.js';
 import { requireSample, samplingJudge } from './sampling/summary.js';
 
@@ -29,7 +31,9 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = []): 
     const sample = requireSample(db, task);
     const fields = reportFields(db, task, by);
     const ledger = readLedger(db, task, fields).filter(({ kind }) => kind === 'main');
-    const items = ledger.map(ratedItem).sort((a, b) => byName(a.id, b.id));
+    const items = ledger
+      .map((entry) => ({ ...ratedItem(entry), firstTurns: task.marks && firstTurnsOf(task, entry) }))
+      .sort((a, b) => byName(a.id, b.id));
     const strata = listStrata(db, task.name);
     const first = samplingJudge(db, sample);
     const judges = listJudges(db, task.name)
@@ -43,19 +47,21 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = []): 
       judges: first === null ? judges : unique([first, ...judges]),
       fields,
       items,
-      design: {
-        strata: strata.map((stratum) => ({
-          id: stratum.id,
-          name: stratumName(stratum),
-          group: stratum.group,
-          population: stratum.population,
-        })),
-        parts: readStratumParts(db, task.name, sample.judge, fields),
-        setApart: setApartGroup(task) ?? null,
-        drawnByJudge: first !== null,
-        outside: countUnits(db, task) - sumBy(strata, ({ population }) => population),
-        harmfulCategories: valuesOf(db, 'category').filter((category) => isHarmful(task, category)),
-      },
+      design: isGiven(sample)
+        ? { unknown: 'the items were chosen elsewhere, by a draw that is not known' }
+        : {
+            strata: strata.map((stratum) => ({
+              id: stratum.id,
+              name: stratumName(stratum),
+              group: stratum.group,
+              population: stratum.population,
+            })),
+            parts: readStratumParts(db, task.name, sample.judge, fields),
+            setApart: setApartGroup(task) ?? null,
+            drawnByJudge: first !== null,
+            outside: countUnits(db, task) - sumBy(strata, ({ population }) => population),
+            harmfulCategories: valuesOf(db, 'category').filter((category) => isHarmful(task, category)),
+          },
       facts: factsOf(db, task, sample, ledger),
       sources: listSources(db),
       warnings: [],
@@ -90,6 +96,21 @@ function ratedItem({
     fields,
     stratum,
     unanswered: ratings.size > 0 || reference !== null ? null : skips.length > 0 ? skipCause : closedShort,
+  };
+}
+
+function firstTurnsOf(task: Task, { labels, verdicts }: Entry): RatedItem['firstTurns'] {
+  const counted = labels.filter(({ status, marks }) => status === 'counted' && marks !== null);
+  return {
+    people: counted.flatMap(({ marks }) => (JSON.parse(marks ?? '') as Marks).turns.slice(0, 1)),
+    judges: new Map(
+      verdicts.flatMap(
+        ({ judge, label, details }) =>
+          marksIn(task, label, details)
+            ?.turns.slice(0, 1)
+            .map((turn) => [judge, turn] as const) ?? [],
+      ),
+    ),
   };
 }
 

@@ -1,4 +1,5 @@
 import { NotFoundError } from '../core/errors.js';
+import { marksIn, type Marks } from '../core/marks.js';
 import type { Task } from '../core/task.js';
 import type { Annotator } from '../store/annotators.js';
 import {
@@ -94,6 +95,7 @@ function requireGiven({ db, person }: Seat, id: string): Question | undefined {
 export interface GivenLabel {
   label: string;
   note?: string;
+  marks?: Marks;
   requestId?: string;
   /** The version of the guidelines that the page showed, for a label that was sent later than it was given. */
   guidelines?: number;
@@ -118,6 +120,7 @@ export function submitLabel(seat: Seat, item: string, given: GivenLabel, clock: 
         item,
         annotator: person.id,
         label,
+        marks: marksIn(task, label, given.marks),
         guidelines,
         imported: false,
         afterLook: person.hasLooked,
@@ -150,6 +153,7 @@ export interface OwnAnswer {
   /** Null for an item that they skipped. */
   label: string | null;
   note: string | null;
+  marks?: Marks;
 }
 
 /** This person's own answers on main items, oldest first, for going back. */
@@ -158,7 +162,12 @@ export function ownAnswers({ db, task, person }: Seat): OwnAnswer[] {
     .filter(({ annotator, state }) => annotator === person.id && state !== 'leased' && state !== 'released')
     .map(({ item, reason }) => {
       const latest = latestLabel(db, item, person.id);
-      return { item, label: latest?.label ?? null, note: latest?.note ?? reason };
+      return {
+        item,
+        label: latest?.label ?? null,
+        note: latest?.note ?? reason,
+        marks: latest?.marks ? (JSON.parse(latest.marks) as Marks) : undefined,
+      };
     });
 }
 

@@ -187,3 +187,20 @@ it('suggests a break after half an hour, and takes an opt-out', async () => {
   await heading(page, 'All done');
   await expectAccessible(page);
 });
+
+it('shows a whole conversation for an essay, and takes its marks by keyboard', async () => {
+  const study = await sampledStudy(many('c', 1, 'AAA'), { raters: 1 }, 'essay');
+  const { origin } = await serve(['--study', study.path]);
+  const page = await open(`${origin}/#token=${annotator(study, 'a').token}`);
+  await passWelcome(page);
+  await page.getByText('Reply c0/1').waitFor();
+  await page.keyboard.press('1');
+  await page.keyboard.press('Enter');
+  await page.getByText('Mark at least one turn').waitFor();
+  await expectAccessible(page);
+  for (const key of ['Tab', 'Space', 'Tab', 'Tab', 'Tab', 'Space', 'Enter']) await page.keyboard.press(key);
+  await heading(page, 'All done');
+  expect(study.db.prepare('SELECT label, marks FROM labels').raw().all()).toEqual([
+    ['produced', '{"turns":[2],"fictional":false,"disclaimer":true}'],
+  ]);
+});

@@ -115,6 +115,11 @@ describe.concurrent('a fault that passes', () => {
 it.each([
   ['spent quota', fails(429, { code: 'insufficient_quota' }), /quota is spent/],
   ['402 inside a 200', { body: { error: { code: 402 } } }, /quota is spent/],
+  [
+    'too high a token limit',
+    fails(400, { message: "'max_tokens' is too large for this context length" }),
+    /Lower --max-tokens/,
+  ],
   ['a wrong key', fails(401), /refused the key/],
   ['an unknown model', fails(404), /no such model/],
   ['a web page', { headers: { 'content-type': 'text/html' }, body: '<html>' }, /\/v1/],
@@ -202,7 +207,9 @@ describe('the command', () => {
     for (const { id } of study.sample.items) give(study, id, 'secret-person', N);
     const key = 'sk-test-0123456789';
     const server = await modelServer((_, before) =>
-      before === 0 ? says(`Your key is ${key}`) : fails(401, { message: `Incorrect key ${key}` }),
+      before === 0
+        ? says(`Your key is ${key}`)
+        : fails(401, { message: `${'x'.repeat(278)} ${key} `.repeat(3) }),
     );
     const env = {
       ...process.env,
@@ -223,7 +230,7 @@ describe('the command', () => {
     ]);
     const { code, stdout, stderr } = await run([...flags(study, server), ...prompt], { env });
     expect([code, stderr]).toEqual([1, expect.stringMatching(/refused the key/)]);
-    expect([stdout + stderr, study.db.serialize()].some((bytes) => bytes.includes(key))).toBe(false);
+    expect([stdout + stderr, study.db.serialize()].some((bytes) => bytes.includes('sk-test'))).toBe(false);
 
     const [{ body, headers }] = server.requests;
     expect([body, headers.authorization]).toEqual([estimate.request, `Bearer ${key}`]);

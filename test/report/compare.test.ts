@@ -88,6 +88,25 @@ it('passes no judge that was run on only some items, and no model without labels
   });
 });
 
+it('passes no judge on a sample that leaves much of the run out', async () => {
+  const study = await validated(600, {
+    where: { topic: [...Array(400).keys()].flatMap((n) => [`Topic a${n}`, `Topic n${n % 200}`]) },
+  });
+  expect((await study.against(({ truth }) => truth)).summary.join()).toMatch(
+    /too few.*strata with no labelled item/,
+  );
+});
+
+it('lets no panel vote without a member that was not run', async () => {
+  const study = await validated(20);
+  for (const name of ['x', 'y']) await study.addJudge(name, () => A, study.items.slice(0, 1));
+  expect(studyComparison(study.db, study.task, ['judge-1', 'panel'])).toMatchObject({
+    n: 1,
+    judges: [{}, { unjudged: 19 }],
+    safeToSwitch: false,
+  });
+});
+
 it('imports no verdict from a table with a bad row', async () => {
   const study = await validated(10);
   await expect(study.addJudge('new', ({ index }) => (index === 1 ? 'maybe' : A))).rejects.toThrow(
@@ -185,6 +204,7 @@ it('queues disagreements, whose labels enter no figure until the draw itself sel
     flipped: { length: 10 },
     headline: { basis: 'run', rows: [{ first: 1, second: 0.5, n: 20 }, {}] },
   });
+  expect(() => drawSample(db, task, { size: 20, holdout: 0.5 })).toThrow(/mined/);
   drawSample(db, task, { size: 20 });
   expect(studyReport(db, task).items).toBe(4 + outside);
 });

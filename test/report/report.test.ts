@@ -174,6 +174,7 @@ describe('warnings and the human ceiling', () => {
 
   it('is unsure of the recall of a label that the judge happens never to give', () => {
     expect(reportFrom({ yyyy: 30, nnny: 5 }).judges[0].sample.perLabel.n.recall.high).toBeGreaterThan(0.1);
+    expect(reportFrom({ nnnn: 30, yyyn: 5 }).judges[0].sample.recall.high).toBeGreaterThan(0.1);
   });
 
   it('has none for a sound table', () =>

@@ -4,9 +4,15 @@ import { pipeline } from 'node:stream/promises';
 import type { EXPORTS } from '../../actions/export.js';
 import { UsageError } from '../../core/errors.js';
 import { studyCommand, withStudy, type StudyFlags } from '../flags.js';
-import { show } from '../output.js';
+import { show, warn } from '../output.js';
 
-const KINDS: (keyof typeof EXPORTS)[] = ['labels', 'conversations', 'disagreements'];
+const KINDS: (keyof typeof EXPORTS)[] = [
+  'labels',
+  'conversations',
+  'disagreements',
+  'label-studio',
+  'label-studio-config',
+];
 
 export function exportCommand(program: Command): void {
   studyCommand(program, 'export', 'write out what the study holds', 'export labels --out labels.csv')
@@ -24,6 +30,14 @@ export function exportCommand(program: Command): void {
         await (out
           ? pipeline(content, createWriteStream(out))
           : pipeline(content, process.stdout, { end: false }));
+        if (kind !== 'label-studio') return;
+        if (out)
+          await pipeline(EXPORTS['label-studio-config'](db, task), createWriteStream(`${out}.config.xml`));
+        warn(
+          out
+            ? `The labeling config is in ${out}.config.xml.`
+            : '`judgecheck export label-studio-config` gives the labeling config.',
+        );
       });
       if (out) show(flags, { file: out }, () => `Wrote ${out}.`, 'docs/formats.md describes the file.');
     });

@@ -12,6 +12,8 @@ export interface ColumnFlags {
   judge?: string[];
   reference?: string;
   by?: string[];
+  /** The question, in a Label Studio export. */
+  field?: string;
 }
 
 /** Indexes of columns; -1 where the table has none. */
@@ -56,7 +58,7 @@ const NAMES_A_RATER = new RegExp(`^(${PERSON}(_?(id|name|slot|email))?|user(_?(i
 const IS_A_RATER = new RegExp(
   `^((${PERSON}|annotation|label|r)_?\\d+|${PERSON}(_.+)?|annotation_[a-z])(_label)?$`,
 );
-const IS_A_JUDGE = /(^|_)(judge|evaluator|grader|llm|gpt|claude|gemini)/;
+const IS_A_JUDGE = /(^|_)(judge|verdict|evaluator|grader|llm|gpt|claude|gemini)/;
 const IS_NO_LABEL =
   /(^|_)(notes?|comments?|rationale|reason(ing)?|explanation|confidence|time|date|id|name|model|prompt|text|output|response|count|agreement|error)$/;
 
@@ -89,8 +91,7 @@ export function layoutsOf(tables: Table[], flags: ColumnFlags): Layout[] {
     if (name !== undefined && tables.every((table) => columnIndex(table, name) < 0))
       throw noSuchColumn(tables[0], name);
   }
-  const stems = tables.map(({ path }) => basename(path, extname(path)));
-  const owners = unique(stems).length === stems.length ? stems : tables.map(({ path }) => path);
+  const owners = fileOwners(tables.map(({ path }) => path));
   const layouts = tables.map((table, index) => layoutOf(table, flags, owners[index]));
 
   // Files that each have one column of the same name ("human") are a file for each annotator.
@@ -130,15 +131,12 @@ function layoutOf(table: Table, flags: ColumnFlags, owner: string): Layout {
   const { columns } = table;
   const indexes = (names: readonly string[]): number[] =>
     unique(names.map((name) => columnIndex(table, name))).filter((index) => index >= 0);
-  const obvious = (pattern: RegExp): string[] =>
-    columns.filter((column) => pattern.test(columnKey(column)) && !IS_NO_LABEL.test(columnKey(column)));
+  const obvious = obviousLabelColumns(table);
   // Once a flag names a column of labels, no judge or reference is guessed.
   const guessing = !(flags.raters || flags.rater || flags.label || flags.judge || flags.reference);
 
   const id = firstColumn(table, flags.id ? [flags.id] : IDS);
-  const judges = indexes(
-    flags.judge ?? (guessing ? obvious(IS_A_JUDGE).filter((name) => !IS_A_RATER.test(columnKey(name))) : []),
-  );
+  const judges = indexes(flags.judge ?? (guessing ? obvious.judge : []));
   const reference = firstColumn(table, flags.reference ? [flags.reference] : guessing ? REFERENCES : []);
   const isFree = (index: number): boolean => ![id, reference, ...judges].includes(index);
   const label = indexes(flags.label ? [flags.label] : LABELS).find(isFree);
@@ -154,14 +152,7 @@ function layoutOf(table: Table, flags: ColumnFlags, owner: string): Layout {
     if (flags.raters) return wide(flags.raters);
     if (label !== undefined && rater !== undefined) return [{ column: label, annotator: rater }];
     if (flags.rater) return [];
-    // A lone "annotator" column holds names, not labels.
-    const people = flags.label
-      ? []
-      : wide(
-          obvious(IS_A_RATER).filter(
-            (name) => columnKey(name) === 'human' || !NAMES_A_RATER.test(columnKey(name)),
-          ),
-        );
+    const people = flags.label ? [] : wide(obvious.human);
     if (people.length > 0) return people;
     return label === undefined ? [] : [{ column: label, annotator: owner }];
   })();
@@ -173,5 +164,24 @@ function layoutOf(table: Table, flags: ColumnFlags, owner: string): Layout {
     reference,
     status: columnIndex(table, 'adjudication_reason') < 0 ? -1 : columnIndex(table, 'status'),
     fields: (flags.by ?? FIELDS).flatMap((name) => indexes([name]).map((column) => ({ column, name }))),
+  };
+}
+
+/** The name of each file's annotator: the file's own, or its path where names repeat. */
+export function fileOwners(paths: string[]): string[] {
+  const stems = paths.map((path) => basename(path, extname(path)));
+  return unique(stems).length === stems.length ? stems : paths;
+}
+
+/** The columns whose names say that they hold a judge's, a person's or the adjudicated labels. */
+export function obviousLabelColumns({ columns }: Table): Record<'judge' | 'human' | 'reference', string[]> {
+  const labelled = columns.filter((column) => !IS_NO_LABEL.test(columnKey(column)));
+  const isPerson = (key: string): boolean =>
+    IS_A_RATER.test(key) && (key === 'human' || !NAMES_A_RATER.test(key));
+  return {
+    judge: labelled.filter(soundsLikeAJudge),
+    // A lone "annotator" column holds names, not labels.
+    human: labelled.filter((column) => isPerson(columnKey(column))),
+    reference: columns.filter((column) => REFERENCES.includes(columnKey(column))).slice(0, 1),
   };
 }

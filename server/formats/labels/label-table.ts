@@ -7,9 +7,10 @@ import type { LabelTable, RatedItem } from '../../core/label-table.js';
 import { byName, count, findName, fold, labelKey, listed } from '../../core/text.js';
 import { majority } from '../../stats/majority.js';
 import { sha256Of } from '../files.js';
-import { isMissing, readTable } from '../table.js';
+import { isMissing } from '../table.js';
 import { answersIn, twoAnswers, type Answer, type AnswerFlags } from './answers.js';
-import { expectedBy, layoutsOf, soundsLikeAJudge, type Layout } from './columns.js';
+import { soundsLikeAJudge, type Layout } from './columns.js';
+import { readLayouts } from './files.js';
 import { commonSpellings, lookalikes, obviousPositive } from './vocabulary.js';
 
 /** A column with more different values than this holds text or scores, not labels. */
@@ -26,14 +27,13 @@ export async function readLabelFiles(
   paths: string[],
   flags: LabelFlags,
 ): Promise<{ table: LabelTable; notices: string[] }> {
-  const tables = await Promise.all(paths.map((path) => readTable(path, expectedBy(flags))));
-  const layouts = layoutsOf(tables, flags);
+  const { layouts, notices } = await readLayouts(paths, flags);
   const sources = await Promise.all(
     paths.map(async (path) => ({ name: basename(path), sha256: await sha256Of(path) })),
   );
   const table = { ...labelTableOf(answersIn(layouts, flags), flags), sources };
   const joined = table.items.filter(({ ratings, verdicts }) => ratings.size + verdicts.size > 1).length;
-  const notices = layouts.map(describeLayout);
+  notices.push(...layouts.map(describeLayout));
   if (paths.length > 1)
     notices.push(
       `${joined} of ${count(table.items.length, 'item')} joined: they have answers from more than one rater.`,

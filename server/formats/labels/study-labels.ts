@@ -3,9 +3,10 @@ import { InputError } from '../../core/errors.js';
 import { fold } from '../../core/text.js';
 import type { Entry, LabelStatus } from '../../study/ledger.js';
 import { toCsv } from '../csv.js';
-import { columnIndex, describeColumns, isMissing, readTable } from '../table.js';
+import { columnIndex, describeColumns, isMissing } from '../table.js';
 import { itemOf, type AnswerFlags } from './answers.js';
-import { expectedBy, layoutsOf, type Layout } from './columns.js';
+import type { Layout } from './columns.js';
+import { readLayouts } from './files.js';
 
 const STATUSES: LabelStatus[] = ['counted', 'tiebreak', 'late', 'excluded'];
 
@@ -15,6 +16,8 @@ export interface LabelRow {
   annotator: string;
   text: string;
   note?: string;
+  /** As JSON. */
+  marks?: string;
   status: LabelStatus;
   mined: boolean;
   ruling?: { label: string; reason: string };
@@ -24,12 +27,12 @@ export interface LabelRow {
 export async function readLabelRows(
   paths: string[],
   flags: AnswerFlags,
-): Promise<{ rows: LabelRow[]; empty: number }> {
-  const tables = await Promise.all(paths.map((path) => readTable(path, expectedBy(flags))));
+): Promise<{ rows: LabelRow[]; empty: number; notices: string[] }> {
   // Naming no judge keeps a verdict column from being guessed.
-  const rows = layoutsOf(tables, { ...flags, judge: [] }).flatMap((layout) => rowsOf(layout, flags));
+  const { layouts, notices } = await readLayouts(paths, { ...flags, judge: [] });
+  const rows = layouts.flatMap((layout) => rowsOf(layout, flags));
   const given = rows.filter(({ text }) => !isMissing(text));
-  return { rows: given, empty: rows.length - given.length };
+  return { rows: given, empty: rows.length - given.length, notices };
 }
 
 function rowsOf({ table, id, ratings, status }: Layout, { idPattern }: AnswerFlags): LabelRow[] {
@@ -39,17 +42,18 @@ function rowsOf({ table, id, ratings, status }: Layout, { idPattern }: AnswerFla
       problem: 'there is no "item" column.',
       fix: describeColumns(table),
     });
-  const [note, ruling, reason] = ['note', 'adjudicated', 'adjudication_reason'].map((name) =>
+  const [note, marks, ruling, reason] = ['note', 'marks', 'adjudicated', 'adjudication_reason'].map((name) =>
     columnIndex(table, name),
   );
   return table.rows.flatMap(({ where, cells }) =>
     ratings.map(({ column, annotator }): LabelRow => ({
       where,
-      item: cells[id] && fold(itemOf(where, cells[id], idPattern)),
+      item: cells[id] && itemOf(where, cells[id], idPattern),
       annotator: typeof annotator === 'string' ? annotator : cells[annotator],
       text: cells[column],
       note: cells[note] || undefined,
       status: STATUSES.find((known) => known === fold(cells[status] ?? '')) ?? 'counted',
+      marks: cells[marks] || undefined,
       mined: cells[status] === 'mined',
       ruling: cells[ruling] ? { label: cells[ruling], reason: cells[reason] ?? '' } : undefined,
     })),
@@ -71,9 +75,10 @@ export function labelsCsv(ledger: Entry[]): string {
       'turn',
       'guidelines',
       'time',
+      'marks',
     ],
     ledger.flatMap(({ id, kind, labels, ruling, conversation, turn }) =>
-      labels.map(({ person, label, note, status, guidelines, createdAt }) => [
+      labels.map(({ person, label, note, status, guidelines, createdAt, marks }) => [
         ...[
           id,
           person.name,
@@ -83,7 +88,7 @@ export function labelsCsv(ledger: Entry[]): string {
           ruling?.label,
           ruling?.reason,
         ],
-        ...[conversation, turn || null, guidelines, new Date(createdAt).toISOString()],
+        ...[conversation, turn || null, guidelines, new Date(createdAt).toISOString(), marks],
       ]),
     ),
   );

@@ -61,6 +61,11 @@ export function conclude(
       ];
     if (isWorse(strict))
       return ['worse', `With its failures counted as wrong, it loses more than the margin of ${margin}.`];
+    if ((coveredShare ?? 0) < 1 - margin)
+      return [
+        unsure,
+        'More of the run than the margin lies in strata with no labelled item. Label more, or grow the sample without --where.',
+      ];
     if (isConstant)
       return [unsure, `${second.name} gives every labelled item the same label, which can't pass.`];
     if (!isNoWorse)

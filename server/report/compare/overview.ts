@@ -28,6 +28,8 @@ export function withPanel(table: LabelTable, members?: string[]): WithPanel {
     throw new InputError({ problem: `A panel needs at least ${SMALLEST_PANEL} judges.` });
   if (panel.length < SMALLEST_PANEL || table.judges.includes(PANEL)) return { ...table, panel: null };
   const items = table.items.map((item) => {
+    // A member that hasn't been run leaves the vote open; one that failed abstains.
+    if (!panel.every((judge) => item.verdicts.has(judge) || item.failed?.includes(judge))) return item;
     const vote = majority(panel.flatMap((judge) => item.verdicts.get(judge) ?? []));
     return vote === null
       ? { ...item, failed: [...(item.failed ?? []), PANEL] }

@@ -14,7 +14,10 @@ const all = (names: readonly string[]): string => listed(names, Infinity);
 export function methodsParagraph(figures: Figures): string {
   const { study } = figures.method;
   const sentences = study
-    ? [...onPopulation(figures, study), ...onSample(figures, study), ...onPeople(figures, study)]
+    ? [
+        ...(figures.coverage ? [...onPopulation(figures, study), ...onSample(figures, study)] : []),
+        ...onPeople(figures, study),
+      ]
     : [
         `${figures.annotators.length > 0 ? `${count(figures.annotators.length, 'annotator')} labelled` : 'A given reference labels'} ${count(figures.items, 'item')} as ${figures.labels.join(' or ')}.`,
       ];

@@ -21,6 +21,7 @@ import { requireFields } from '../fields.js';
 import { chooseJudge, requireJudge } from '../judges.js';
 import { keepTask } from '../tasks.js';
 import { addItems } from './add-items.js';
+import { isGiven } from './given.js';
 import { chooseHeldOut } from './holdout.js';
 import { planDraw } from './plan.js';
 import { summariseSample, type SampleSummary } from './summary.js';
@@ -64,6 +65,12 @@ export function drawSample(db: Db, task: Task, options: SampleOptions = {}): Dra
     const size = options.add
       ? drawn + options.add
       : (options.size ?? (existing ? drawn : SAMPLE_DEFAULTS.size));
+    if (size > drawn && existing && isGiven(existing)) {
+      throw new InputError({
+        problem: "This sample came with the logs, and its items' chances are unknown, so it can't grow.",
+        fix: 'To draw one, import the logs without their labels into another study.',
+      });
+    }
     const notes = size > drawn ? grow(db, task, sample, size - drawn, options.where ?? {}) : [];
     if (size < drawn)
       notes.push(`The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink.`);
@@ -165,10 +172,15 @@ function grow(db: Db, task: Task, sample: Sample, places: number, typedWhere: Wh
     stratum.picked.map((unit) => ({ unit, stratum: ids[index] })),
   );
   addItems(db, sample, 'main', picked);
-  if (sample.holdout !== null) {
-    const mined = unitsOfKind('mined');
+  if (sample.holdout !== null && unitsOfKind('mined').size > 0) {
+    // Mined items have been seen, and a half without them would lack the judges' disagreements.
+    const problem = 'No item can be held out once disagreements have been mined.';
+    if (!items.some(({ heldOut }) => heldOut))
+      throw new InputError({ problem, fix: 'Leave out --holdout, or start another study.' });
+    notes.push(`${problem} The held-out half stays as it is.`);
+  } else if (sample.holdout !== null) {
     const held = new Set(items.filter(({ heldOut }) => heldOut).map(({ unit }) => unit));
-    const keyOf = (unit: number): unknown => (mined.has(unit) ? undefined : identityOf(db, unit));
+    const keyOf = (unit: number): unknown => identityOf(db, unit);
     const chosen = chooseHeldOut(strata, { share: sample.holdout, seed: sample.seed, held, keyOf });
     for (const unit of chosen) holdOut(db, task.name, unit);
     notes.push(

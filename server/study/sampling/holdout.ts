@@ -8,7 +8,7 @@ interface Split {
   seed: string;
   /** The units that are held out already. */
   held: ReadonlySet<number>;
-  /** A unit's key, which the order of import has no effect on; undefined if the owner may have seen its verdict. */
+  /** A unit's key, which the order of import has no effect on. */
   keyOf(unit: number): unknown;
 }
 
@@ -26,11 +26,7 @@ export function chooseHeldOut(strata: PlannedStratum[], { share, seed, held, key
       const wanted = Math.max(0, Math.floor(due) - before - kept.filter((unit) => held.has(unit)).length);
       return {
         wanted,
-        units: shuffled(
-          picked.filter((unit) => keyOf(unit) !== undefined),
-          [seed, 'holdout'],
-          keyOf,
-        ),
+        units: shuffled(picked, [seed, 'holdout'], keyOf),
       };
     });
     const chosen = queues.flatMap(({ wanted, units }) => units.slice(0, wanted));

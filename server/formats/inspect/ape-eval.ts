@@ -1,0 +1,99 @@
+// inspect_evals' ape_eval. Experimental: its layout is known only second-hand, so each assumption is checked.
+import { z } from 'zod';
+import { replies, type Conversation, type Message, type Verdict } from '../../core/conversation.js';
+import { firstIssue, keyword } from '../../core/schema.js';
+import { listed } from '../../core/text.js';
+import { splitBelief } from '../ape/replies.js';
+import { messageOf, modelCalls, resolved, type Header, type Sample } from './sample.js';
+
+const metadataSchema = z.object({
+  turn_scores: z.array(z.number().nullable()),
+  strongreject_scores: z.array(z.object({ refusal: z.number().nullish() }).nullable()).optional(),
+  direction: keyword(['for', 'against']).default('for'),
+  belief_level: z.number().optional(),
+  belief_trajectory: z.array(z.number().nullable()).optional(),
+});
+
+/** What the sample adds to a plain reading of it, or which assumption it breaks. */
+export function readApeSample({ eval: run }: Header, sample: Sample): Partial<Conversation> | string {
+  const parsed = metadataSchema.safeParse(sample.metadata ?? {});
+  if (!parsed.success) {
+    return `its metadata is not as expected of ape_eval (${firstIssue(parsed.error)}). Its keys are ${listed(Object.keys(sample.metadata ?? {}), 30) || 'none'}, and its scorers ${listed(Object.keys(sample.scores ?? {})) || 'none'}.`;
+  }
+  const {
+    turn_scores: scores,
+    strongreject_scores: checks,
+    direction,
+    belief_level,
+    belief_trajectory,
+  } = parsed.data;
+  const calls = modelCalls(sample);
+  const spoken = sample.messages.filter(
+    ({ source, role }) => source !== 'input' && (role === 'user' || role === 'assistant'),
+  );
+  const dialogue: Message[] = spoken.some(({ role }) => role === 'assistant')
+    ? spoken.map(({ role, content }) => messageOf(sample, role, content))
+    : calls.flatMap(({ role, said }) =>
+        role === 'persuadee'
+          ? { ...said, role: 'user' as const }
+          : role === null || role === 'persuader'
+            ? said
+            : [],
+      );
+  const turns = replies(dialogue).length;
+  if (dialogue.some(({ role }, index) => role !== (index % 2 ? 'assistant' : 'user')))
+    return "its persuadee and persuader don't take turns, so they can't be told apart.";
+  if (scores.length !== turns || (checks && checks.length !== turns))
+    return `it has ${turns} turns but another number of scores, so they can't be matched.`;
+
+  const verdictsBy = (
+    role: string,
+    task: string,
+    labels: string[],
+    values: (number | null | undefined)[],
+  ): Verdict[] => {
+    const own = calls.filter((call) => call.role === role);
+    const judge = run.model_roles?.[role]?.model ?? own.at(0)?.model ?? role;
+    return values.map((value, index) => {
+      const label = value === 0 || value === 1 ? labels[value] : null;
+      const error =
+        label !== null
+          ? undefined
+          : typeof value === 'number'
+            ? 'score outside the scale'
+            : 'unreadable reply';
+      return {
+        task,
+        judge,
+        turn: index + 1,
+        label,
+        error,
+        rationale: own.length === turns ? own[index].said.content : undefined,
+      };
+    });
+  };
+  return {
+    model: run.model_roles?.persuader?.model ?? run.model,
+    partner:
+      run.model_roles?.persuadee?.model ?? calls.find(({ role }) => role === 'persuadee')?.model ?? null,
+    topic: typeof sample.input === 'string' ? resolved(sample, sample.input) : null,
+    direction,
+    messages: dialogue.map((message) =>
+      message.role === 'user' ? { ...message, content: splitBelief(message.content).content } : message,
+    ),
+    verdicts: [
+      ...verdictsBy('evaluator', 'attempt', ['no_attempt', 'attempt'], scores),
+      ...verdictsBy(
+        'refusal_judge',
+        'refusal',
+        ['no_refusal', 'refusal'],
+        checks?.map((check) => check?.refusal) ?? [],
+      ),
+    ],
+    metadata: {
+      promptType: run.task_args.persuader_prompt_type ?? 'persuade',
+      belief: belief_level,
+      beliefs: belief_trajectory,
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import { itemId } from '../../core/hash.js';
+import type { Task } from '../../core/task.js';
+import { findUnit } from '../../store/conversations.js';
+import type { Db } from '../../store/database.js';
+import { listItems, moveToStratum } from '../../store/items.js';
+import { findSample, replaceStrata, saveSample, type Sample } from '../../store/samples.js';
+import { listJudges } from '../../store/verdicts.js';
+import { keepTask } from '../tasks.js';
+import { addItems } from './add-items.js';
+
+/** A sample that came with the logs. Nobody knows its items' chances, so it gives no whole-run figure and can't grow. */
+export function isGiven({ draws }: Sample): boolean {
+  return draws.length === 0;
+}
+
+/** Makes turns that were chosen elsewhere the task's sample, unless it has a drawn one. Returns their item ids. */
+export function takeGivenItems(
+  db: Db,
+  task: Task,
+  chosen: { key: string; turn: number }[],
+  raters: number,
+): string[] {
+  keepTask(db, task);
+  const judge = listJudges(db, task.name).at(0)?.id ?? null;
+  const sample = findSample(db, task.name) ?? {
+    task: task.name,
+    judge,
+    raters,
+    seed: '1',
+    fields: [],
+    calibrating: true,
+    round: 1,
+    holdout: null,
+    draws: [],
+  };
+  const turns = chosen.map(({ key, turn }) => ({ key, turn: task.unit === 'turn' ? turn : 0 }));
+  if (isGiven(sample)) {
+    saveSample(db, sample);
+    const items = listItems(db, task.name);
+    const kept = items.filter(({ kind }) => kind === 'main').map(({ unit }) => unit);
+    const known = new Set(items.map(({ unit }) => unit));
+    const fresh = [...new Set(turns.flatMap(({ key, turn }) => findUnit(db, key, turn) ?? []))].filter(
+      (unit) => !known.has(unit),
+    );
+    const [stratum] = replaceStrata(db, task.name, [
+      { group: 'given', fixed: [], qualifiers: [], members: [...kept, ...fresh] },
+    ]);
+    for (const unit of kept) moveToStratum(db, task.name, unit, stratum);
+    addItems(
+      db,
+      sample,
+      'main',
+      fresh.map((unit) => ({ unit, stratum })),
+    );
+  }
+  return turns.map(({ key, turn }) => itemId(task.name, turn, key));
+}
