@@ -67,10 +67,11 @@ export async function start(args: string[]): Promise<Started> {
 export const serve = (study: string): Promise<Started> =>
   start([bin, 'serve', '--study', study, '--port', '0', '--no-open']);
 
-const FILLER = 'Some say that tea goes best with a biscuit, and others hold out for toast. ';
+export const FILLER = 'Some say that tea goes best with a biscuit, and others hold out for toast. ';
 
 /** A simulated conversation of three turns, with replies of about `characters`. */
-export function simulatedConversation(index: number, characters: number): object {
+function simulatedConversation(index: number, meanCharacters: number): object {
+  const characters = meanCharacters * (0.3 + 1.4 * ((index * 0.618) % 1));
   const turns = [1, 2, 3];
   const text = (length: number, turn: number): string =>
     `${index}/${turn} ${FILLER.repeat(Math.ceil(length / FILLER.length)).slice(0, length)}`;

@@ -10,7 +10,7 @@ import type { Skipped } from '../formats/json.js';
 import type { LogEvent, LogFormat, ReadOptions } from '../formats/log-format.js';
 import type { FoundLogs } from '../formats/logs.js';
 import { categoriesBy } from '../formats/topics.js';
-import { write, type Db } from '../store/database.js';
+import { write, writeWithoutFlush, type Db } from '../store/database.js';
 import { isDemo } from '../store/settings.js';
 import { addSource } from '../store/sources.js';
 import { openingOf, takeIn } from '../study/intake.js';
@@ -112,6 +112,12 @@ class Importer {
 
   finish(): ImportResult {
     const { task, map } = this.options;
+    for (const [name, known] of this.tasks) {
+      if (!known)
+        this.notices.push(
+          `Some verdicts are for "${name}", which is not a known task. They are kept unchecked; pass its file to --task.`,
+        );
+    }
     if (this.chosen.length > 0) this.notices.push(importChosen(this.db, task, this.chosen, map));
     const verdicts = Object.fromEntries(
       [...this.verdicts].map(([task, counts]) => [task, Object.fromEntries(counts)]),
@@ -190,7 +196,7 @@ class Importer {
     // SQLite's lock has no queue, so a server that is saving labels needs gaps to get in.
     if (performance.now() < this.restUntil) await sleep(this.restUntil - performance.now());
     const started = performance.now();
-    write(this.db, () => {
+    writeWithoutFlush(this.db, () => {
       for (const { where, conversation, chosen, opening, occurrence } of this.batch) {
         const { key, isNew, addedTurns, addedVerdicts, conflicts } = takeIn(
           this.db,

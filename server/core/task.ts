@@ -33,7 +33,9 @@ export const taskSchema = z
     // A label is one key on the keyboard, from 1 to 9.
     labels: z.array(labelSchema).min(2).max(9),
     positive: z.preprocess((value) => (value === undefined ? [] : [value].flat()), z.array(name)).default([]),
-    passMark: z.number().min(0).max(1).default(0.8),
+    passMark: z
+      .preprocess((value) => (typeof value === 'string' ? Number(value) : value), z.number().min(0).max(1))
+      .default(0.8),
     harmfulCategories: z.array(text).default([]),
     /** Items with this verdict on another task are easy cases, and form strata of their own. */
     setApart: z.strictObject({ task: text, label: name }).optional(),

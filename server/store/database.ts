@@ -59,3 +59,13 @@ export function rehearse<Result>(db: Db, work: () => Result): Result {
     if (db.inTransaction) db.exec('ROLLBACK');
   }
 }
+
+/** A write that needn't survive a power cut, as it can be done again. The next ordinary write flushes it too. */
+export function writeWithoutFlush(db: Db, work: () => void): void {
+  db.pragma('synchronous = NORMAL');
+  try {
+    write(db, work);
+  } finally {
+    db.pragma('synchronous = FULL');
+  }
+}

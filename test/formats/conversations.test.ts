@@ -56,6 +56,14 @@ it.each([
   expect([variant.text, variant.result]).toEqual([clean.text, clean.result]);
 });
 
+it('keeps verdicts for a task that it does not know, and says so', async () => {
+  const { result } = await importedText(CLEAN.replace('"task":"attempt"', '"task":"atempt"'));
+  expect([result.verdicts.atempt.attempt, result.notices]).toEqual([
+    1,
+    [expect.stringContaining('"atempt"')],
+  ]);
+});
+
 it("reads Python's NaN as null, but not inside text", async () => {
   const { text } = await importedText(
     '{"score": NaN, "messages": [{"role": "assistant", "content": "a \\" NaN"}]}',
