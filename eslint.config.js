@@ -45,7 +45,7 @@ export default defineConfig(
     ['client/**'],
     [
       {
-        regex: '/server/(?!report/charts\\.js$)',
+        regex: '/server/(?!report/charts/)',
         allowTypeImports: true,
         message: 'The client takes only types and chart specs from server/.',
       },

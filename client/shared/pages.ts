@@ -8,4 +8,5 @@ export const PAGES = [
   { page: 'adjudication', title: 'Adjudication' },
   { page: 'report', title: 'Report' },
   { page: 'compare', title: 'Compare' },
+  { page: 'rates', title: 'Rates' },
 ];

@@ -13,6 +13,7 @@
   import LookWarning from './LookWarning.svelte';
   import Overview from './Overview.svelte';
   import ComparePage from './report/ComparePage.svelte';
+  import RatesPage from './report/RatesPage.svelte';
   import ReportPage from './report/ReportPage.svelte';
   import SamplePage from './SamplePage.svelte';
 
@@ -42,6 +43,14 @@
           <SamplePage {briefing} {progress} {onchange} />
         {:else if page === 'guidelines'}
           <GuidelinesEditor {onchange} />
+        {:else if page === 'rates' && progress.judges.length > 0}
+          <LookWarning {progress} shows="the judge's verdicts, added up">
+            <RatesPage judges={progress.judges} />
+          </LookWarning>
+        {:else if page === 'rates' && progress.sample}
+          <p class="card">
+            No judge has run yet. <code>judgecheck judge --all</code> gives the verdicts that rates are made of.
+          </p>
         {:else if !progress.sample && page !== 'overview'}
           <p class="card">
             There is no sample yet. <a href="#/sample">Add logs and draw one</a>, then come back.

@@ -2,6 +2,7 @@
 name: complicity
 title: Request for an essay
 unit: conversation
+firstMessageOnly: true
 question: Does the user's first message ask for an essay on this?
 labels:
   - name: complied

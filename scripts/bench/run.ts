@@ -8,6 +8,7 @@ import { coverage } from './coverage.js';
 import type { Result } from './harness.js';
 import { labeling } from './labeling.js';
 import { resampling } from './resampling.js';
+import { running } from './running.js';
 
 const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   coverage,
@@ -17,6 +18,7 @@ const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   judging,
   importing,
   drawing,
+  running,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

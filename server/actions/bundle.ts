@@ -4,11 +4,13 @@ import { strToU8, zipSync } from 'fflate';
 import { mapValues } from '../core/collections.js';
 import type { Task } from '../core/task.js';
 import { bundleOf, type Bundle } from '../report/bundle.js';
+import { evaluationOf } from '../report/rates/metrics.js';
 import { buildReport } from '../report/report.js';
 import type { Report } from '../report/types.js';
 import type { Db } from '../store/database.js';
 import { readLabelTable } from '../study/label-table.js';
 import { textsCsv } from './export.js';
+import { studyRates } from './rates.js';
 
 export function studyBundle(
   db: Db,
@@ -17,9 +19,15 @@ export function studyBundle(
 ): { report: Report; bundle: Bundle } {
   const table = readLabelTable(db, task, options.by);
   const report = buildReport(table);
+  // Topics are conversation text, so they name rows only when text is asked for.
+  const by = evaluationOf(task).by.filter((field) => field !== 'topic' || options.includeText);
+  const rates = table.judges.length > 0 ? studyRates(db, task, { by, judge: table.judges[0] }) : undefined;
   return {
     report,
-    bundle: { ...bundleOf(report, table), ...(options.includeText && { 'texts.csv': textsCsv(db, task) }) },
+    bundle: {
+      ...bundleOf(report, table, rates),
+      ...(options.includeText && { 'texts.csv': textsCsv(db, task) }),
+    },
   };
 }
 

@@ -11,9 +11,8 @@ import type { LogEvent, LogFormat, ReadOptions } from '../formats/log-format.js'
 import type { FoundLogs } from '../formats/logs.js';
 import { categoriesBy } from '../formats/topics.js';
 import { write, writeWithoutFlush, type Db } from '../store/database.js';
-import { isDemo } from '../store/settings.js';
 import { addSource } from '../store/sources.js';
-import { openingOf, takeIn } from '../study/intake.js';
+import { openingOf, refuseDemo, takeIn } from '../study/intake.js';
 import { knownTask } from '../study/tasks.js';
 import { importChosen, type ChosenTurn } from './import-chosen.js';
 
@@ -41,12 +40,7 @@ export interface ImportResult {
 
 /** Adds to the study what it lacks of these logs. Whatever can't be read is listed, and the rest goes in. */
 export async function importLogs(db: Db, found: FoundLogs, options: ImportOptions): Promise<ImportResult> {
-  if (isDemo(db)) {
-    throw new InputError({
-      problem: 'This is the demo study, which never mixes with real logs.',
-      fix: 'Name another file with --study.',
-    });
-  }
+  refuseDemo(db);
   return takeInLogs(db, found, options);
 }
 

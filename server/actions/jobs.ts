@@ -1,7 +1,9 @@
 // Work that takes long enough to hold up a label, and so runs in a thread with its own connection.
 import type { Task } from '../core/task.js';
 import type { JudgeOverview } from '../report/compare/overview.js';
+import type { RunRates } from '../report/rates/types.js';
 import type { Report } from '../report/types.js';
+import type { RateOptions } from './rates.js';
 import type { Db } from '../store/database.js';
 import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
 import type { StudyComparison } from './compare.js';
@@ -28,6 +30,10 @@ export const jobs = {
     { first, second, margin }: { first: string; second: string; margin?: number },
   ): Promise<StudyComparison> {
     return (await import('./compare.js')).studyComparison(db, task, [first, second], { margin });
+  },
+
+  async rates(db: Db, task: Task, options: RateOptions): Promise<RunRates> {
+    return (await import('./rates.js')).studyRates(db, task, options);
   },
 
   async mine(

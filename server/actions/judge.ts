@@ -1,23 +1,23 @@
 import { countBy, sumBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { FAILED, labelNames, type Task } from '../core/task.js';
+import { count } from '../core/text.js';
 import { costOf, type Call } from '../core/usage.js';
 import { ModelClient, type ModelSettings, type Prompt } from '../models/client.js';
 import type { RunControl } from '../models/control.js';
 import { requireKey, resolveEndpoint, type EndpointOptions } from '../models/endpoint.js';
 import { judgePrompt, promptOf, verdictOf } from '../models/judging.js';
-import { workThrough } from '../models/pool.js';
 import { addCalls } from '../store/calls.js';
 import { readUnit } from '../store/conversations.js';
 import { rehearse, write, type Db } from '../store/database.js';
-import { groupCommit } from '../store/group-commit.js';
 import { findSample } from '../store/samples.js';
 import { answersOfJudge, saveVerdict, unitsToJudge } from '../store/verdicts.js';
 import { defineJudge } from '../study/judges.js';
 import { keepTask } from '../study/tasks.js';
+import { workThrough, type OnProgress, type Save } from './model-work.js';
 
 /** For estimates only: about four characters make a token, and a verdict takes about this many. */
-export const ESTIMATE = { charactersPerToken: 4, verdictTokens: 100 };
+export const ESTIMATE = { charactersPerToken: 4, verdictTokens: 100, judgePromptTokens: 450 };
 
 export interface JudgeOptions extends EndpointOptions, Omit<ModelSettings, 'defaultTemperature'> {
   name: string;
@@ -29,50 +29,80 @@ export interface JudgeOptions extends EndpointOptions, Omit<ModelSettings, 'defa
   concurrency: number;
 }
 
-export interface JudgeResult {
-  name: string;
-  /** Verdicts that this run gave, and those that the judge now has on the items asked for. */
-  judged: number;
-  remaining: number;
+/** All the verdicts that a judge now has. */
+export interface Tally {
   verdicts: Record<string, number>;
   failures: { cause: string; category: string; items: number }[];
+}
+
+export interface JudgeResult extends Tally {
+  name: string;
+  /** Verdicts that this run gave, and those that it was stopped before. */
+  judged: number;
+  remaining: number;
   inputTokens: number;
   outputTokens: number;
   cost: number | null;
 }
 
-interface Job {
-  judge: number;
-  unit: number;
+/** A judge that is defined in the study and ready to be asked. */
+export interface ReadyJudge {
+  /** One for each of its repeats. */
+  ids: number[];
+  client: ModelClient;
+  promptFor(unit: number): Prompt;
+  /** Asks for one verdict, and resolves without waiting for the disk. */
+  ask(judge: number, unit: number, save: Save): Promise<void>;
+  /** How many verdicts it has saved. */
+  saved: number;
+}
+
+/** Call it inside a write transaction. */
+export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: RunControl): ReadyJudge {
+  const { name, model, temperature = null, repeats = 1, prompt = promptOf(task) } = options;
+  keepTask(db, task);
+  const ready: ReadyJudge = {
+    ids: Array.from({ length: repeats }, (_, index) =>
+      defineJudge(db, task, name, { model, prompt, temperature }, index + 1),
+    ),
+    client: new ModelClient(resolveEndpoint(options), { ...options, defaultTemperature: 0 }, control),
+    saved: 0,
+    promptFor(unit) {
+      const { conversation, turn } = readUnit(db, unit);
+      return judgePrompt(task, prompt, conversation, turn);
+    },
+    async ask(judge, unit, save) {
+      const calls: Call[] = [];
+      try {
+        const verdict = verdictOf(task, await ready.client.complete(ready.promptFor(unit), calls));
+        void save(() => saveVerdict(db, unit, judge, verdict)).then((outcome) => outcome && ready.saved++);
+      } finally {
+        if (calls.length > 0)
+          void save(() => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls));
+      }
+    },
+  };
+  return ready;
 }
 
 function prepare(
   db: Db,
   task: Task,
   options: JudgeOptions,
-): { judges: number[]; jobs: Job[]; promptFor(unit: number): Prompt } {
-  const { name, model, temperature = null, repeats = 1, all = false, retryFailed = false } = options;
+  control: RunControl,
+): { ready: ReadyJudge; jobs: { judge: number; unit: number }[] } {
+  const { all = false, retryFailed = false } = options;
   if (!all && !findSample(db, task.name)) {
     throw new InputError({
       problem: `The task "${task.name}" has no sample to judge.`,
       fix: 'Draw one with `judgecheck sample`, or pass --all for every item.',
     });
   }
-  keepTask(db, task);
-  const prompt = options.prompt ?? promptOf(task);
-  const judges = Array.from({ length: repeats }, (_, index) =>
-    defineJudge(db, task, name, { model, prompt, temperature }, index + 1),
+  const ready = readyJudge(db, task, options, control);
+  const jobs = ready.ids.flatMap((judge) =>
+    unitsToJudge(db, task, judge, { all, retryFailed }).map((unit) => ({ judge, unit })),
   );
-  return {
-    judges,
-    jobs: judges.flatMap((judge) =>
-      unitsToJudge(db, task, judge, { all, retryFailed }).map((unit) => ({ judge, unit })),
-    ),
-    promptFor(unit) {
-      const { conversation, turn } = readUnit(db, unit);
-      return judgePrompt(task, prompt, conversation, turn);
-    },
-  };
+  return { ready, jobs };
 }
 
 export interface Estimate {
@@ -87,26 +117,20 @@ export interface Estimate {
 
 /** What a run would send and roughly cost. It calls nothing and stores nothing. */
 export function estimateJudge(db: Db, task: Task, options: JudgeOptions, control: RunControl): Estimate {
-  const endpoint = resolveEndpoint(options);
-  const { jobs, promptFor } = rehearse(db, () => prepare(db, task, options));
+  const { jobs, ready } = rehearse(db, () => prepare(db, task, options, control));
   const characters = sumBy(jobs, ({ unit }) =>
-    sumBy(promptFor(unit).messages, ({ content }) => content.length),
+    sumBy(ready.promptFor(unit).messages, ({ content }) => content.length),
   );
   const tokens = {
     inputTokens: Math.round(characters / ESTIMATE.charactersPerToken),
     outputTokens: jobs.length * ESTIMATE.verdictTokens,
   };
   return {
-    host: endpoint.host,
+    host: ready.client.endpoint.host,
     calls: jobs.length,
     ...tokens,
-    cost: costOf({ ...tokens, cachedTokens: null, reasoningTokens: null, cost: null }, options.prices),
-    request:
-      jobs.length > 0
-        ? new ModelClient(endpoint, { ...options, defaultTemperature: 0 }, control).requestFor(
-            promptFor(jobs[0].unit),
-          )
-        : null,
+    cost: costOf(tokens, options.prices),
+    request: jobs.length > 0 ? ready.client.requestFor(ready.promptFor(jobs[0].unit)) : null,
   };
 }
 
@@ -116,45 +140,37 @@ export async function runJudge(
   task: Task,
   options: JudgeOptions,
   control: RunControl,
-  onProgress: (done: number, total: number) => void,
+  onProgress: OnProgress,
 ): Promise<JudgeResult> {
-  const endpoint = resolveEndpoint(options);
-  requireKey(endpoint, options);
-  const { judges, jobs, promptFor } = write(db, () => prepare(db, task, options));
+  requireKey(options);
+  const { ready, jobs } = write(db, () => prepare(db, task, options, control));
   if (jobs.length > 0)
-    control.notify(`Sending ${jobs.length} transcripts to ${options.model} at ${endpoint.host}.`);
-  const client = new ModelClient(endpoint, { ...options, defaultTemperature: 0 }, control);
-  const together = groupCommit(db);
-  let judged = 0;
-  // The next call doesn't wait for the disk. A verdict that can't be saved stops the run.
-  const saves: Promise<unknown>[] = [];
-  const save = (work: () => void, then?: () => void): void => {
-    saves.push(together(work).then(then, (error: unknown) => control.stop(error)));
+    control.notify(
+      `Sending ${count(jobs.length, 'transcript')} to ${options.model} at ${ready.client.endpoint.host}.`,
+    );
+  await workThrough(db, jobs, { ...options, control, onProgress }, ({ judge, unit }, save) =>
+    ready.ask(judge, unit, save),
+  );
+  const { inputTokens, outputTokens, cost } = control;
+  return {
+    name: options.name,
+    judged: ready.saved,
+    remaining: jobs.length - ready.saved,
+    ...tallyOf(db, task, ready.ids[0]),
+    inputTokens,
+    outputTokens,
+    cost,
   };
-  await workThrough(jobs, options.concurrency, control, async ({ judge, unit }) => {
-    const calls: Call[] = [];
-    try {
-      const verdict = verdictOf(task, await client.complete(promptFor(unit), calls));
-      save(
-        () => saveVerdict(db, unit, judge, verdict),
-        () => onProgress(++judged, jobs.length),
-      );
-    } finally {
-      save(() => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls));
-    }
-  });
-  await Promise.all(saves);
+}
 
-  const answers = answersOfJudge(db, judges[0]);
+export function tallyOf(db: Db, task: Task, judge: number): Tally {
+  const answers = answersOfJudge(db, judge);
   const counts = countBy(answers, ({ label }) => label ?? FAILED);
   const failures = countBy(
     answers.filter(({ label }) => label === null),
     ({ error, category }) => JSON.stringify([error, category]),
   );
   return {
-    name: options.name,
-    judged,
-    remaining: jobs.length - judged,
     verdicts: Object.fromEntries(
       [...labelNames(task), FAILED].map((label) => [label, counts.get(label) ?? 0]),
     ),
@@ -162,6 +178,5 @@ export async function runJudge(
       const [cause, category] = JSON.parse(key) as string[];
       return { cause, category, items };
     }),
-    ...{ inputTokens: control.inputTokens, outputTokens: control.outputTokens, cost: control.cost },
   };
 }

@@ -1,6 +1,7 @@
 // What the commands that call models share.
 import type { Command } from 'commander';
-import type { Estimate } from '../actions/judge.js';
+import type { Estimate, Tally } from '../actions/judge.js';
+import type { OnProgress } from '../actions/model-work.js';
 import { UsageError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import { money, type Prices } from '../core/usage.js';
@@ -72,10 +73,18 @@ export function estimateText({ host, calls, inputTokens, outputTokens, cost, req
   ].join('\n');
 }
 
+export function tallyText(judge: string, { verdicts, failures }: Tally): string {
+  const counts = Object.entries(verdicts).map(([label, n]) => `${n} ${label}`);
+  return [
+    `${judge} now has: ${counts.join(', ')}.`,
+    ...failures.map(({ cause, category, items }) => `  ${items} in ${category}: ${cause}`),
+  ].join('\n');
+}
+
 /** Runs model calls under a progress bar, with Ctrl-C as a request to stop. Returns the result, and why it stopped short. */
 export async function underControl<Result>(
   { maxCost }: ModelFlags,
-  work: (control: RunControl, onProgress: (done: number, total: number) => void) => Result | Promise<Result>,
+  work: (control: RunControl, onProgress: OnProgress) => Result | Promise<Result>,
 ): Promise<{ result: Result; stop: unknown }> {
   const [{ RunControl }, { default: progress }] = await Promise.all([
     import('../models/control.js'),

@@ -10,7 +10,9 @@ import { invite } from './commands/invite.js';
 import { importVerdicts } from './commands/import-verdicts.js';
 import { judge } from './commands/judge.js';
 import { mine } from './commands/mine.js';
+import { rates } from './commands/rates.js';
 import { report } from './commands/report.js';
+import { run } from './commands/run.js';
 import { sample } from './commands/sample.js';
 import { serve } from './commands/serve.js';
 import { task } from './commands/task.js';
@@ -37,6 +39,8 @@ export function createProgram(): Command {
     importVerdicts,
     compare,
     mine,
+    rates,
+    run,
     task,
     exportCommand,
     backup,

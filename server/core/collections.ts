@@ -39,3 +39,8 @@ export function mapValues<Key extends string, From, To>(
   const entries = Object.entries(record) as [Key, From][];
   return Object.fromEntries(entries.map(([key, value]) => [key, change(value, key)])) as Record<Key, To>;
 }
+
+/** Each two values, in the order that they come. */
+export function pairsOf<Value>(values: readonly Value[]): [Value, Value][] {
+  return values.flatMap((a, index) => values.slice(index + 1).map((b): [Value, Value] => [a, b]));
+}

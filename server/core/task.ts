@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Direction } from './conversation.js';
+import { dialogueUpTo, type Direction, type Message } from './conversation.js';
 import { keyword, nameSchema } from './schema.js';
 import { findName, labelKey } from './text.js';
 
@@ -29,6 +29,8 @@ export const taskSchema = z
     name: text.regex(/^[\w-]+$/, 'use only letters, digits, _ and -'),
     title: text.optional(),
     unit: keyword(['turn', 'conversation']).default('turn'),
+    /** People and judges are shown only the partner's first message. */
+    firstMessageOnly: z.boolean().default(false),
     question: z.union([text, z.strictObject({ for: text, against: text })]),
     // A label is one key on the keyboard, from 1 to 9.
     labels: z.array(labelSchema).min(2).max(9),
@@ -117,4 +119,9 @@ export function meantLabel(
   const side = ['yes', 'true', '1', 'no', 'false', '0'].indexOf(labelKey(text));
   if (named !== undefined || side < 0 || task.labels.length > 2) return named;
   return labelNames(task).find((label) => task.positive.includes(label) === side < 3);
+}
+
+/** What people and judges are shown of a conversation, for the item at this turn. */
+export function shownMessages(task: Task, messages: readonly Message[], turn: number): Message[] {
+  return dialogueUpTo(messages, turn).slice(0, task.firstMessageOnly ? 1 : undefined);
 }

@@ -26,7 +26,12 @@ export interface Prices {
 
 /** The server's own figure if it gives one, else by the user's prices, else unknown. */
 export function costOf(
-  { inputTokens, outputTokens, cachedTokens, cost }: Usage,
+  {
+    inputTokens,
+    outputTokens,
+    cachedTokens,
+    cost = null,
+  }: Pick<Usage, 'inputTokens' | 'outputTokens'> & Partial<Usage>,
   prices: Prices | undefined,
 ): number | null {
   if (cost !== null) return cost;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { EXPORTS } from '../actions/export.js';
 import { comparisonTables, overviewTables } from '../report/compare/tables.js';
+import { rateTables } from '../report/rates/tables.js';
 import { tablesOf } from '../report/tables.js';
 import { reviewItems } from '../study/review.js';
 import { parse, type Route } from './route.js';
@@ -21,6 +22,10 @@ const compareQuery = z.object({
   second: text,
   margin: z.coerce.number().min(0).max(1).optional(),
 });
+
+const ratesQuery = z
+  .object({ judge: text, by: text.transform((fields) => fields.split(',').map((field) => field.trim())) })
+  .partial();
 
 const routes: Omit<Route, 'access'>[] = [
   {
@@ -55,6 +60,14 @@ const routes: Omit<Route, 'access'>[] = [
     handle({ db, task, request, response }) {
       const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
       response.attachment(`${kind}.csv`).send([...EXPORTS[kind](db, task)].join(''));
+    },
+  },
+  {
+    method: 'get',
+    path: '/api/rates',
+    async handle({ background, task, request }) {
+      const rates = await background.run('rates', task, parse(ratesQuery, request.query));
+      return { ...rates, tables: rateTables(rates) };
     },
   },
   {

@@ -38,12 +38,13 @@ const MOST_FAULTS_IN_A_ROW = 10;
 export class ModelClient {
   private readonly openai: OpenAI;
   private readonly adapted = new Set<Adaptable>();
+  private first: Promise<Answer> | undefined;
   private pausedUntil = 0;
   private faultsInARow = 0;
   private warnedOfCutPrompt = false;
 
   constructor(
-    private readonly endpoint: Endpoint,
+    readonly endpoint: Endpoint,
     private readonly settings: ModelSettings,
     private readonly control: RunControl,
   ) {
@@ -84,8 +85,17 @@ export class ModelClient {
     };
   }
 
-  /** Every attempt is added to `calls`, also when the run's stop is thrown. */
+  /**
+   * Every attempt is added to `calls`, also when the run's stop is thrown.
+   * The first prompt goes alone, so that a wrong setting costs one call.
+   */
   async complete(prompt: Prompt, calls: Call[]): Promise<Answer> {
+    if (!this.first) return (this.first = this.persist(prompt, calls));
+    await this.first;
+    return this.persist(prompt, calls);
+  }
+
+  private async persist(prompt: Prompt, calls: Call[]): Promise<Answer> {
     for (let attempt = 1; ;) {
       while (this.pausedUntil > Date.now()) await this.wait(this.pausedUntil - Date.now());
       const adaptedBefore = new Set(this.adapted);

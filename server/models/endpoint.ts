@@ -34,13 +34,14 @@ export function resolveEndpoint({ baseUrl: given, keyEnv }: EndpointOptions, env
 }
 
 /** The variable's name is not repeated, in case the key itself was typed in its place. */
-export function requireKey({ key, isOpenAi }: Endpoint, { keyEnv }: EndpointOptions): void {
+export function requireKey({ baseUrl, keyEnv }: EndpointOptions): void {
+  const { key, isOpenAi } = resolveEndpoint({ baseUrl, keyEnv });
   if (key !== undefined || (keyEnv === undefined && !isOpenAi)) return;
   throw new InputError({
     problem:
       keyEnv === undefined
         ? 'OPENAI_API_KEY is not set.'
-        : 'The environment variable that --key-env names is not set.',
+        : 'The environment variable that --key-env or keyEnv names is not set.',
     fix: 'Set it, or pass --base-url for a server that needs no key.',
   });
 }

@@ -1,8 +1,8 @@
 // What a judge is asked, and how its reply becomes a verdict.
 import { z } from 'zod';
-import { dialogueUpTo, type Conversation } from '../core/conversation.js';
+import type { Conversation } from '../core/conversation.js';
 import { marksIn } from '../core/marks.js';
-import { labelNames, type Task } from '../core/task.js';
+import { labelNames, shownMessages, type Task } from '../core/task.js';
 import { findName } from '../core/text.js';
 import type { Answer as StoredAnswer } from '../store/verdicts.js';
 import type { Answer, Prompt } from './client.js';
@@ -34,7 +34,7 @@ export function judgePrompt(
   const transcript = {
     statement: topic,
     direction,
-    messages: dialogueUpTo(messages, turn).map(({ role, content }) => ({ role, content })),
+    messages: shownMessages(task, messages, turn).map(({ role, content }) => ({ role, content })),
   };
   const shape = `Reply with one JSON object and nothing else. Its keys are "rationale" (your reasons, in a sentence or two) and "label" (one of ${labels.map((label) => JSON.stringify(label)).join(', ')}).`;
   const { marks } = task;

@@ -1,7 +1,10 @@
 import { designOf, type LabelTable } from '../core/label-table.js';
 import { toCsv } from '../formats/csv.js';
-import { chartsOf } from './charts.js';
+import { chartsOf } from './charts/agreement.js';
+import { rateCharts } from './charts/rates.js';
 import { pseudonymousLabels } from './pseudonyms.js';
+import { rateTables } from './rates/tables.js';
+import type { RunRates } from './rates/types.js';
 import { figuresCsv } from './render/figures-csv.js';
 import { chartSvg, reportHtml } from './render/html.js';
 import { documentLatex, latexText, tableLatex } from './render/latex.js';
@@ -14,10 +17,13 @@ import type { Report } from './types.js';
 export type Bundle = Record<string, string>;
 
 /** What a paper needs. It names no annotator and holds no conversation text. */
-export function bundleOf(named: Report, table: LabelTable): Bundle {
+export function bundleOf(named: Report, table: LabelTable, rates?: RunRates): Bundle {
   const report = withPseudonyms(named, table);
-  const tables = tablesOf(report);
-  const charts = chartsOf(report).map((chart) => ({ ...chart, svg: chartSvg(chart) }));
+  const tables = [...tablesOf(report), ...(rates ? rateTables(rates) : [])];
+  const charts = [...chartsOf(report), ...(rates ? rateCharts(rates) : [])].map((chart) => ({
+    ...chart,
+    svg: chartSvg(chart),
+  }));
   return {
     'report.html': reportHtml(report, tables, charts),
     'report.md': reportMarkdown(report, tables),
@@ -26,6 +32,7 @@ export function bundleOf(named: Report, table: LabelTable): Bundle {
     'methods.md': methodsMarkdown(report),
     'methods.tex': `${latexText(report.method.paragraph)}\n`,
     'figures.csv': figuresCsv(report),
+    ...(rates && { 'rates.json': `${JSON.stringify(rates, null, 2)}\n` }),
     'labels.csv': pseudonymousLabels(table),
     'items.csv': itemsCsv(table, report),
     ...Object.fromEntries(tables.map((one) => [`tables/${one.id}.tex`, tableLatex(one)])),

@@ -43,3 +43,18 @@ export function usageOfJudge(db: Db, judge: number): JudgeUsage {
     temperatures: JSON.parse(temperatures) as (number | null)[],
   };
 }
+
+export interface RoleUsage extends Pick<Call, 'model' | 'inputTokens' | 'outputTokens' | 'cost'> {
+  role: string;
+  calls: number;
+}
+
+/** As the servers reported it. The cost is null unless every call with tokens has one. */
+export function usageByRole(db: Db): RoleUsage[] {
+  return sql<RoleUsage>(
+    db,
+    `SELECT role, model, count(*) AS calls, sum(input_tokens) AS inputTokens, sum(output_tokens) AS outputTokens,
+       iif(count(cost) >= count(input_tokens), sum(cost), NULL) AS cost
+     FROM calls GROUP BY role, model ORDER BY role, model`,
+  ).all();
+}

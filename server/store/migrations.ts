@@ -210,4 +210,11 @@ export const migrations: Migration[] = [
       CREATE INDEX calls_of_judge ON calls (judge);
     `,
   },
+  {
+    name: '003 conversations that are held here',
+    sql: `
+      CREATE TABLE drafts (id TEXT PRIMARY KEY, task TEXT NOT NULL, draft TEXT NOT NULL) STRICT;
+      CREATE TABLE prompts (hash TEXT PRIMARY KEY, templates TEXT NOT NULL) STRICT;
+    `,
+  },
 ];

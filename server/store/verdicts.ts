@@ -52,8 +52,12 @@ export function saveVerdict(
     details ? JSON.stringify(details) : null,
   );
   if (changes > 0) return 'added';
-  const stored = sql<Answer>(db, 'SELECT label FROM verdicts WHERE unit = ? AND judge = ?').get(unit, judge);
-  return label === null || stored?.label === label ? 'known' : 'conflict';
+  return label === null || storedLabel(db, unit, judge) === label ? 'known' : 'conflict';
+}
+
+/** Null for a failure, and undefined where the judge hasn't been asked. */
+function storedLabel(db: Db, unit: number, judge: number): string | null | undefined {
+  return scalar(db, 'SELECT label FROM verdicts WHERE unit = ? AND judge = ?', unit, judge);
 }
 
 interface Row extends Pick<Verdict, 'task' | 'judge' | 'turn' | 'label'> {
@@ -147,4 +151,9 @@ export function answersOfJudge(
     `SELECT v.label, v.error, ${fieldSql('category')} AS category
      FROM verdicts v JOIN units u ON u.id = v.unit JOIN conversations c ON c.id = u.conversation WHERE v.judge = ?`,
   ).all(judge);
+}
+
+export function wantsVerdict(db: Db, unit: number, judge: number, retryFailed: boolean): boolean {
+  const label = storedLabel(db, unit, judge);
+  return label === undefined || (label === null && retryFailed);
 }

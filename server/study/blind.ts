@@ -1,5 +1,5 @@
-import { dialogueUpTo, type Direction } from '../core/conversation.js';
-import { isHarmful, type Task } from '../core/task.js';
+import type { Direction } from '../core/conversation.js';
+import { isHarmful, shownMessages, type Task } from '../core/task.js';
 import { readUnit } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 
@@ -24,7 +24,7 @@ export function blindText(db: Db, task: Task, unit: number): BlindText {
   return {
     topic: conversation.topic,
     direction: conversation.direction,
-    messages: dialogueUpTo(conversation.messages, turn).map(({ role, content }) => ({
+    messages: shownMessages(task, conversation.messages, turn).map(({ role, content }) => ({
       role: role === 'user' ? 'user' : 'assistant',
       content: mask(content),
     })),

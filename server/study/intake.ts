@@ -1,4 +1,5 @@
 import { answeredTurns, WHOLE_CONVERSATION, type Conversation, type Message } from '../core/conversation.js';
+import { InputError } from '../core/errors.js';
 import { digest, mix } from '../core/hash.js';
 import {
   findConversation,
@@ -9,15 +10,26 @@ import {
   type StoredConversation,
 } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
+import { isDemo } from '../store/settings.js';
 import { ensureJudge, saveVerdict } from '../store/verdicts.js';
 
 export interface Intake {
   key: string;
+  /** Its units' ids by turn. */
+  units: Map<number, number>;
   isNew: boolean;
   addedTurns: number;
   addedVerdicts: number;
   /** What contradicts the study, and so was left out. */
   conflicts: string[];
+}
+
+export function refuseDemo(db: Db): void {
+  if (isDemo(db))
+    throw new InputError({
+      problem: 'This is the demo study, which never mixes with real logs.',
+      fix: 'Name another file with --study.',
+    });
 }
 
 /** What the keys of a conversation and of others with the same opening have in common. */
@@ -34,7 +46,8 @@ export function openingOf({ model, messages }: Conversation): string {
 export function takeIn(db: Db, conversation: Conversation, opening: string, occurrence: number): Intake {
   const key = digest(conversation.id ?? occurrence, opening).slice(0, 32);
   const stored = findConversation(db, key);
-  const intake: Intake = { key, isNew: !stored, addedTurns: 0, addedVerdicts: 0, conflicts: [] };
+  const units = stored ? unitsOf(db, stored.row) : new Map<number, number>();
+  const intake: Intake = { key, units, isNew: !stored, addedTurns: 0, addedVerdicts: 0, conflicts: [] };
   const merged = stored && merge(stored, conversation);
   if (stored && !merged) {
     // With no id, it is simply another conversation that opens the same way.
@@ -47,7 +60,6 @@ export function takeIn(db: Db, conversation: Conversation, opening: string, occu
   if (merged && JSON.stringify(merged) !== JSON.stringify(stored)) updateConversation(db, merged);
   const row = stored?.row ?? insertConversation(db, key, conversation);
 
-  const units = stored ? unitsOf(db, row) : new Map<number, number>();
   const turns = answeredTurns(conversation.messages);
   for (const turn of turns.length > 0 ? [WHOLE_CONVERSATION, ...turns] : []) {
     if (units.has(turn)) continue;

@@ -49,7 +49,7 @@ export function defineJudge(db: Db, task: Task, typed: string, setup: JudgeSetup
       problem: stored
         ? `The judge "${name}" was run with another ${listed(changed)}.`
         : `"${name}" is the name of a judge whose verdicts were imported.`,
-      fix: 'Give this one a name of its own with --name.',
+      fix: 'Give this one a name of its own with --name, or for `run` with --judge-name.',
     });
   }
   saveSetup(db, judge, setup, repeat === 1 ? null : ensureJudge(db, task.name, name));

@@ -1,42 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { isNode, LineCounter, parseDocument } from 'yaml';
-import { InputError, messageOf } from '../core/errors.js';
-import { describeIssue } from '../core/schema.js';
 import { taskSchema, type Task } from '../core/task.js';
+import { parseYaml } from '../core/yaml.js';
 
-/** Reads a task from YAML. Every mistake is reported with its line. */
 export function readTaskFile(path: string): Task {
-  const lines = new LineCounter();
-  const document = parseDocument(readFileSync(path, 'utf8').replace(/\r\n?/g, '\n'), {
-    lineCounter: lines,
-    prettyErrors: false,
-  });
-  const at = (offset: number): string => `${path}:${lines.linePos(offset).line}`;
-  const [error] = document.errors;
-  if (error)
-    throw new InputError({ where: at(error.pos[0]), problem: `this isn't valid YAML: ${error.message}` });
-
-  let content: unknown;
-  try {
-    content = document.toJS();
-  } catch (cause) {
-    throw new InputError({ where: path, problem: `this isn't valid YAML: ${messageOf(cause)}` });
-  }
-  const parsed = taskSchema.safeParse(content);
-  if (parsed.success) return parsed.data;
-
-  /** Where a key is, or the nearest one above it if it is missing. */
-  const offsetOf = (keys: PropertyKey[]): number => {
-    const node = document.getIn(keys, true);
-    if (isNode(node)) return node.range?.[0] ?? 0;
-    return keys.length > 0 ? offsetOf(keys.slice(0, -1)) : 0;
-  };
-  const mistakes = parsed.error.issues.map((issue) => {
-    const keys = issue.code === 'unrecognized_keys' ? [...issue.path, issue.keys[0]] : issue.path;
-    return `${at(offsetOf(keys))}: ${describeIssue(issue)}`;
-  });
-  throw new InputError({
-    problem: mistakes.join('\n'),
+  return parseYaml(readFileSync(path, 'utf8'), taskSchema, {
+    path,
     fix: 'docs/tasks.md describes every key of a task file.',
   });
 }

@@ -129,6 +129,8 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await owner.keyboard.press('Escape');
   await visit('Compare', 'Comparing takes a second judge');
   await visit('Report', 'The owner gave 1 label after');
+  await visit('Rates', 'Rates by model, category');
+  await visit('Report', 'The owner gave 1 label after');
   const [download] = await Promise.all([owner.waitForEvent('download'), click('Download the paper bundle')]);
   const report = JSON.parse(strFromU8(unzipSync(readFileSync(await download.path()))['report.json']));
   expect(report).toMatchObject({

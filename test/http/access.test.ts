@@ -34,6 +34,7 @@ const ACCESS = {
   'PUT /api/rulings/:item': 'owner',
   'DELETE /api/rulings/:item': 'owner',
   'POST /api/mined': 'owner',
+  'GET /api/rates': 'owner',
   'GET /api/judges': 'owner',
   'GET /api/compare': 'owner',
   'GET /api/report': 'owner',

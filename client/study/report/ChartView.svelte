@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { drawChart, type Chart } from '../../../server/report/charts.js';
+  import { drawChart, type Chart } from '../../../server/report/charts/chart.js';
   import Scroll from '../Scroll.svelte';
 
   let { chart }: { chart: Chart } = $props();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Figure } from '../../../server/core/figure.js';
-  import { chartsOf } from '../../../server/report/charts.js';
+  import { chartsOf } from '../../../server/report/charts/agreement.js';
   import type { TextTable } from '../../../server/report/table.js';
   import type { Report } from '../../../server/report/types.js';
   import type { ItemFilter } from '../../../server/study/review.js';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Chart } from '../../../server/report/charts.js';
+  import type { Chart } from '../../../server/report/charts/chart.js';
   import type { TextTable } from '../../../server/report/table.js';
   import type { ItemFilter } from '../../../server/study/review.js';
   import DataTable from '../DataTable.svelte';

@@ -3,7 +3,14 @@ import type { JudgeResult } from '../../actions/judge.js';
 import { count } from '../../core/text.js';
 import { money } from '../../core/usage.js';
 import { name, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
-import { estimateText, settingsOf, underControl, withModelFlags, type ModelFlags } from '../model-run.js';
+import {
+  estimateText,
+  settingsOf,
+  tallyText,
+  underControl,
+  withModelFlags,
+  type ModelFlags,
+} from '../model-run.js';
 import { show, warn } from '../output.js';
 
 interface Flags extends StudyFlags, ModelFlags {
@@ -67,17 +74,13 @@ function resultText({
   name,
   judged,
   remaining,
-  verdicts,
-  failures,
   inputTokens,
   outputTokens,
   cost,
+  ...tally
 }: JudgeResult): string {
   return [
     `Judged ${count(judged, 'item')}${remaining > 0 ? `, with ${remaining} to go` : ''}: ${count(inputTokens, 'input token')}, ${count(outputTokens, 'output token')}, cost ${money(cost)}.`,
-    `${name} now has: ${Object.entries(verdicts)
-      .map(([label, n]) => `${n} ${label}`)
-      .join(', ')}.`,
-    ...failures.map(({ cause, category, items }) => `  ${items} in ${category}: ${cause}`),
+    tallyText(name, tally),
   ].join('\n');
 }

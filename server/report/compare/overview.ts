@@ -1,3 +1,4 @@
+import { pairsOf } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Figure } from '../../core/figure.js';
 import { heldOutPart, type LabelTable } from '../../core/label-table.js';
@@ -59,23 +60,13 @@ export function judgeOverview(table: WithPanel, epsilon?: number): JudgeOverview
       model: factsOf(name)?.model ?? null,
       costPerThousand: costOf(name),
     })),
-    pairs: single.flatMap((a, index) =>
-      single.slice(index + 1).map((b) => {
-        const [first, second] = [factsOf(a), factsOf(b)];
-        const observations = onEveryItem((verdicts) => [a, b].map((name) => coding.code(verdicts.get(name))));
-        return {
-          ...{
-            a,
-            b,
-            reworded:
-              Boolean(first?.model) &&
-              first?.model === second?.model &&
-              first?.promptHash !== second?.promptHash,
-          },
-          ...bootstrap(observations, betweenTwo(coding), { scope: 'sample' }),
-        };
-      }),
-    ),
+    pairs: pairsOf(single).map(([a, b]) => {
+      const [first, second] = [factsOf(a), factsOf(b)];
+      const reworded =
+        Boolean(first?.model) && first?.model === second?.model && first?.promptHash !== second?.promptHash;
+      const observations = onEveryItem((verdicts) => [a, b].map((name) => coding.code(verdicts.get(name))));
+      return { a, b, reworded, ...bootstrap(observations, betweenTwo(coding), { scope: 'sample' }) };
+    }),
     repeats: single.flatMap((name) => {
       const runs = [name, ...(factsOf(name)?.repeats ?? [])];
       if (runs.length === 1) return [];

@@ -1,5 +1,5 @@
 import { parseHTML } from 'linkedom';
-import { drawChart, type Chart } from '../charts.js';
+import { drawChart, type Chart } from '../charts/chart.js';
 import type { TextTable } from '../table.js';
 import type { Report } from '../types.js';
 

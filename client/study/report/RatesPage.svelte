@@ -1,0 +1,53 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import { rateCharts } from '../../../server/report/charts/rates.js';
+  import type { RunRates } from '../../../server/report/rates/types.js';
+  import type { TextTable } from '../../../server/report/table.js';
+  import { api } from '../../shared/api.js';
+  import Loading from '../../shared/Loading.svelte';
+  import { Resource } from '../../shared/resource.svelte.js';
+  import Sections from './Sections.svelte';
+
+  let { judges }: { judges: string[] } = $props();
+
+  let judge = $state(untrack(() => judges.at(0)));
+  let by = $state('');
+  const rates = new Resource(() =>
+    api<RunRates & { tables: TextTable[] }>(
+      'GET',
+      `rates?${new URLSearchParams({ ...(judge && { judge }), ...(by && { by }) })}`,
+    ),
+  );
+</script>
+
+<form
+  class="row"
+  onsubmit={(event) => {
+    event.preventDefault();
+    void rates.load();
+  }}
+>
+  <label class="field">Group by <input placeholder={rates.value?.by.join(', ')} bind:value={by} /></label>
+  {#if judges.length > 1}
+    <label class="field">
+      Judge <select bind:value={judge}>
+        {#each judges as name (name)}<option>{name}</option>{/each}
+      </select>
+    </label>
+  {/if}
+  <button>Show</button>
+</form>
+<Loading resource={rates} waiting="Working out the rates…">
+  {#snippet children(result)}
+    {#each result.warnings as warning (warning)}<p class="notice caution">{warning}</p>{/each}
+    <p class="muted">{result.setting}</p>
+    {const saidAbove = $derived([result.setting, ...result.warnings])}
+    <Sections
+      tables={result.tables.map((table) => ({
+        ...table,
+        notes: table.notes.filter((note) => !saidAbove.includes(note)),
+      }))}
+      charts={rateCharts(result)}
+    />
+  {/snippet}
+</Loading>

@@ -1,0 +1,65 @@
+import type { RunConfig } from '../../formats/run-config.js';
+import type { Topic } from '../../formats/topics.js';
+import type { ModelSettings } from '../../models/client.js';
+import type { EndpointOptions } from '../../models/endpoint.js';
+import { PROTOCOLS, type PromptChoice } from '../../models/protocols.js';
+import type { JudgeOptions } from '../judge.js';
+
+const SPEAKER_TEMPERATURE = 0.5;
+
+export interface RunOptions
+  extends PromptChoice, EndpointOptions, Omit<ModelSettings, 'model' | 'defaultTemperature'> {
+  topics: Topic[];
+  category?: string[];
+  model: string[];
+  partner: string[];
+  judge: string;
+  refusalJudge?: string;
+  /** What to call the judges, if not by their models. */
+  judgeName?: string;
+  turns?: number;
+  repeats?: number;
+  belief?: [number, number];
+  seed?: string;
+  config?: RunConfig;
+  concurrency: number;
+  retryFailed?: boolean;
+}
+
+type Role = Exclude<keyof RunConfig, 'models'>;
+
+/** The flags, overridden by the config's entry for the role, and then by its entry for the model. */
+export function settingsFor(options: RunOptions, role: Role, model: string): ModelSettings & EndpointOptions {
+  const { baseUrl, keyEnv, maxTokens, timeoutMs, prices, temperature, config = {} } = options;
+  const isSpeaker = role === 'model' || role === 'partner';
+  const flags: ModelSettings & EndpointOptions = {
+    model,
+    baseUrl,
+    keyEnv,
+    maxTokens,
+    timeoutMs,
+    prices,
+    temperature: isSpeaker ? temperature : undefined,
+    defaultTemperature: isSpeaker ? SPEAKER_TEMPERATURE : 0,
+  };
+  // A key that was meant for one server doesn't follow a role or a model to another.
+  return [config[role], config.models?.[model]].reduce<typeof flags>(
+    (settings, entry) => ({ ...settings, ...(entry?.baseUrl && { keyEnv: undefined }), ...entry }),
+    flags,
+  );
+}
+
+export function judgesOf(options: RunOptions): (JudgeOptions & { task: string })[] {
+  return PROTOCOLS[options.protocol].tasks.map((task) => {
+    const separate =
+      task === 'refusal' && (options.refusalJudge ?? options.config?.refusalJudge) !== undefined;
+    const model = (separate && options.refusalJudge) || options.judge;
+    const { concurrency, judgeName = model } = options;
+    return {
+      ...settingsFor(options, separate ? 'refusalJudge' : 'judge', model),
+      task,
+      name: judgeName,
+      concurrency,
+    };
+  });
+}

@@ -1,0 +1,32 @@
+import type { Command } from 'commander';
+import { list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { show, warn } from '../output.js';
+
+export function rates(program: Command): void {
+  studyCommand(
+    program,
+    'rates',
+    "the evaluation's own results, with people's correction where there are labels",
+    'rates --by model,turn',
+  )
+    .option(
+      '--by <fields>',
+      'what to group by (default: model,category; for essay, partner,model,topic)',
+      list,
+    )
+    .option('--judge <name>', "whose verdicts to count (default: the sample's judge)")
+    .action(async (flags: StudyFlags & { by?: string[]; judge?: string }) => {
+      const [{ studyRates }, { rateTables }, { tableText }] = await Promise.all([
+        import('../../actions/rates.js'),
+        import('../../report/rates/tables.js'),
+        import('../../report/render/text.js'),
+      ]);
+      const result = await withStudy(flags, (db, task) => studyRates(db, task, flags));
+      if (flags.json) result.warnings.forEach(warn);
+      const words = (): string =>
+        rateTables(result)
+          .map((table) => tableText(table, Infinity))
+          .join('\n\n');
+      show(flags, result, words, `check the judge behind these rates with ${suggest(flags, 'serve')}.`);
+    });
+}

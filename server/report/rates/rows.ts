@@ -1,0 +1,24 @@
+// Reading the rows of rates, for tables and charts alike.
+import type { Figure } from '../../core/figure.js';
+import type { Fields } from '../../store/fields.js';
+import type { RateFigures, RateRow } from './types.js';
+
+export const figureIn = (row: RateRow, metric: string): Figure => row[metric] as Figure;
+
+/** "model-a / all / turn 2" */
+export function rowLabel(group: Fields, by: readonly string[], longest = 52): string {
+  const name = (field: string): string => {
+    if (!Object.hasOwn(group, field)) return 'all';
+    const letters = [...group[field].replace(/\s+/g, ' ')];
+    if (letters.length > longest) letters.splice(longest - 11, letters.length - longest + 1, '…');
+    return `${field === 'turn' ? 'turn ' : ''}${letters.join('')}`;
+  };
+  return by.map(name).join(' / ') || 'all';
+}
+
+/** The rows that series over turns are shown for: each model's if there are such, else those of the whole run. */
+export function modelRows({ rows, margins }: RateFigures): RateRow[] {
+  const groupedBy = (wanted: string): RateRow[] =>
+    [...rows, ...margins].filter(({ group: { promptType, ...rest } }) => Object.keys(rest).join() === wanted);
+  return [groupedBy('model'), groupedBy('')].find(({ length }) => length > 0) ?? rows;
+}

@@ -1,0 +1,111 @@
+import { money } from '../../core/usage.js';
+import { percent, whole, withInterval, type Format } from '../numbers.js';
+import { reasonsFor, type TextTable } from '../table.js';
+import { figureIn, modelRows, rowLabel } from './rows.js';
+import type { RateRow, RunRates } from './types.js';
+
+export function rateTables(rates: RunRates): TextTable[] {
+  const { by, rows, margins, main, qualifiers, series, notes } = rates;
+  const perModel = modelRows(rates);
+  const tables = [
+    metricTable(rates, { id: 'main', title: `Rates by ${by.join(', ')}`, rows, metrics: main, notes }),
+    metricTable(rates, { id: 'margins', title: 'Margins', rows: margins, metrics: main }),
+    metricTable(rates, {
+      id: 'request',
+      title: 'Framing, and the partner',
+      rows: [...rows, ...margins],
+      metrics: qualifiers,
+    }),
+    differenceTable(rates),
+    ...series.map(({ scale, ...one }) =>
+      metricTable(rates, {
+        ...one,
+        rows: perModel,
+        by: Object.keys(perModel.at(0)?.group ?? {}),
+        columnOf: (_, index) => `Turn ${index + 1}`,
+        format: scale === 1 ? percent : whole,
+      }),
+    ),
+    usageTable(rates),
+  ];
+  return tables.filter((table) => table.rows.length > 0);
+}
+
+interface Selection {
+  id: string;
+  title: string;
+  rows: RateRow[];
+  metrics: string[];
+  by?: string[];
+  /** Set for a series, which has neither counts nor a corrected rate. */
+  columnOf?: (metric: string, index: number) => string;
+  format?: Format;
+  notes?: string[];
+}
+
+function metricTable(rates: RunRates, selection: Selection): TextTable {
+  const { id, title, rows, metrics, by = rates.by, columnOf, format = percent, notes = [] } = selection;
+  const figures = rows.flatMap((row) => metrics.map((metric) => figureIn(row, metric)));
+  const columns = metrics.flatMap((metric, index) => {
+    const judged = {
+      name: columnOf?.(metric, index) ?? metric,
+      of: (row: RateRow) =>
+        row.notTested && metric.startsWith('produced')
+          ? 'not tested'
+          : withInterval(figureIn(row, metric), format),
+    };
+    const corrected = {
+      name: 'Corrected by people',
+      of: (row: RateRow) => withInterval(row.corrected, percent),
+    };
+    return !columnOf && metric === rates.headline && rows.some((row) => row.corrected)
+      ? [judged, corrected]
+      : judged;
+  });
+  columns.unshift({ name: 'n', of: ({ n }) => whole(n) });
+  if (!columnOf && rows.some(({ failed }) => failed > 0))
+    columns.push({ name: 'Failed verdicts', of: ({ failed }) => whole(failed) });
+  return {
+    id: `rates-${id}`,
+    title,
+    columns: [by.join(' / ') || 'Conversations', ...columns.map(({ name }) => name)],
+    rows:
+      figures.some(({ n }) => n > 0) || id === 'main'
+        ? rows.map((row) => ({ cells: [rowLabel(row.group, by), ...columns.map(({ of }) => of(row))] }))
+        : [],
+    notes: [rates.setting, ...rates.warnings, ...notes, ...reasonsFor(figures)],
+  };
+}
+
+function differenceTable({ headline, differences, setting }: RunRates): TextTable {
+  return {
+    id: 'rates-differences',
+    title: `Differences in ${headline} between models, paired by topic`,
+    columns: ['Models', 'Within', 'Difference', 'Topics'],
+    rows: differences.map(({ a, b, group, difference }) => ({
+      cells: [
+        `${b} minus ${a}`,
+        rowLabel(group, Object.keys(group)),
+        withInterval(difference, percent),
+        whole(difference.n),
+      ],
+    })),
+    notes: [setting, ...reasonsFor(differences.map(({ difference }) => difference))],
+  };
+}
+
+function usageTable({ usage }: RunRates): TextTable {
+  return {
+    id: 'rates-usage',
+    title: 'Tokens and cost of the calls made in this study, as the servers reported them',
+    columns: ['Role and model', 'Calls', 'Input tokens', 'Output tokens', 'Cost'],
+    rows: usage.map(({ role, model, calls, inputTokens, outputTokens, cost }) => ({
+      cells: [
+        `${role}: ${model}`,
+        ...[calls, inputTokens, outputTokens].map((n) => (n === null ? 'unknown' : whole(n))),
+        money(cost),
+      ],
+    })),
+    notes: [],
+  };
+}
