@@ -74,19 +74,21 @@ export function samplerOf(run: Turn[]): (size: number, seed: string) => LabelTab
       drawNumber: 1,
     });
     return {
-      ...{
-        labels: [YES, NO],
-        positive: [YES],
-        annotators: RATERS,
-        judges,
-        fields: [],
-        facts: null,
-        sources: [],
-        warnings: [],
-      },
+      labels: [YES, NO],
+      positive: [YES],
+      annotators: RATERS,
+      judges,
+      fields: [],
+      facts: null,
+      sources: [],
+      warnings: [],
       items: strata.flatMap(({ picked }, stratum) =>
         picked.map((unit) => ({
-          ...{ id: `${unit}`, stratum, fields: run[unit].fields, adjudicated: false, unanswered: null },
+          id: `${unit}`,
+          stratum,
+          fields: run[unit].fields,
+          adjudicated: false,
+          unanswered: null,
           ratings: new Map(RATERS.map((name, index) => [name, labelOf(run[unit].ratings[index])])),
           reference: labelOf(run[unit].reference),
           verdicts: new Map(judges.map((name, index) => [name, labelOf(run[unit].verdicts[index])])),
@@ -105,7 +107,10 @@ export function samplerOf(run: Turn[]): (size: number, seed: string) => LabelTab
           verdict: group,
           population: members.length,
         })),
-        ...{ setApart: null, drawnByJudge: true, outside: 0, harmfulCategories: [] },
+        setApart: null,
+        drawnByJudge: true,
+        outside: 0,
+        harmfulCategories: [],
       },
     };
   };

@@ -1,3 +1,6 @@
+import { createWriteStream, existsSync, realpathSync } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
+import { UsageError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { conversationLine } from '../formats/conversations.js';
 import { toCsv } from '../formats/csv.js';
@@ -87,6 +90,17 @@ export const EXPORTS = {
     ];
   },
 };
+
+export type ExportKind = keyof typeof EXPORTS;
+
+/** Writes an export, and for Label Studio its labeling config beside it. Returns the files' names. */
+export async function exportToFile(db: Db, task: Task, kind: ExportKind, file: string): Promise<string[]> {
+  if (existsSync(file) && realpathSync(file) === realpathSync(db.name))
+    throw new UsageError({ problem: '--out names the study itself.' });
+  await pipeline(EXPORTS[kind](db, task), createWriteStream(file));
+  if (kind !== 'label-studio') return [file];
+  return [file, ...(await exportToFile(db, task, 'label-studio-config', `${file}.config.xml`))];
+}
 
 /** The labelled items' text, which the bundle holds only when asked. */
 export function textsCsv(db: Db, task: Task): string {

@@ -5,8 +5,10 @@ import type { RunRates } from '../report/rates/types.js';
 import type { Report } from '../report/types.js';
 import type { RateOptions } from './rates.js';
 import type { Db } from '../store/database.js';
+import type { ItemFilter, reviewItems } from '../study/review.js';
 import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
 import type { StudyComparison } from './compare.js';
+import type { ExportKind } from './export.js';
 import type { ImportResult } from './import-logs.js';
 
 export const jobs = {
@@ -18,6 +20,14 @@ export const jobs = {
   async bundle(db: Db, task: Task, options: { includeText: boolean }): Promise<Uint8Array> {
     const { studyBundle, zipBundle } = await import('./bundle.js');
     return zipBundle(studyBundle(db, task, options).bundle);
+  },
+
+  async items(db: Db, task: Task, filter: ItemFilter): Promise<ReturnType<typeof reviewItems>> {
+    return (await import('../study/review.js')).reviewItems(db, task, filter);
+  },
+
+  async export(db: Db, task: Task, kind: ExportKind): Promise<string> {
+    return [...(await import('./export.js')).EXPORTS[kind](db, task)].join('');
   },
 
   async judges(db: Db, task: Task): Promise<JudgeOverview> {

@@ -4,6 +4,23 @@ import type { Report } from '../report/types.js';
 import type { Db } from '../store/database.js';
 import { readLabelTable } from '../study/label-table.js';
 
+export interface ReportOptions {
+  /** Further fields to break the figures down by. */
+  by?: string[];
+  /** A folder for the paper bundle. */
+  out?: string;
+  includeText?: boolean;
+}
+
 export function studyReport(db: Db, task: Task, by?: string[]): Report {
   return buildReport(readLabelTable(db, task, by));
+}
+
+export async function reportOnStudy(db: Db, task: Task, options: ReportOptions): Promise<Report> {
+  if (!options.out) return studyReport(db, task, options.by);
+  // Charts take long to load, and only the bundle has them.
+  const { studyBundle, writeBundle } = await import('./bundle.js');
+  const { report, bundle } = studyBundle(db, task, options);
+  writeBundle(bundle, options.out);
+  return report;
 }

@@ -1,12 +1,9 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { existsSync } from 'node:fs';
+import { DEFAULT_STUDY, DEMO_STUDY } from '../core/defaults.js';
 import type { Task } from '../core/task.js';
 import type { Db } from '../store/database.js';
 import { warn } from './output.js';
-
-export const DEFAULT_STUDY = 'judgecheck.db';
-export const DEMO_STUDY = 'judgecheck-demo.db';
-export const DEFAULT_PORT = 4280;
 
 export interface StudyFlags {
   study?: string;
@@ -82,6 +79,12 @@ export function pairs(text: string, earlier: [string, string][] = []): [string, 
   const at = text.indexOf('=');
   if (at < 1) throw new InvalidArgumentError('Write it as NAME=VALUE.');
   return [...earlier, [text.slice(0, at).trim(), text.slice(at + 1).trim()]];
+}
+
+/** "field=a,b", added to what earlier uses of the flag gave. */
+export function conditions(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const [[field, values]] = pairs(text);
+  return { ...earlier, [field]: list(values, Object.hasOwn(earlier, field) ? earlier[field] : []) };
 }
 
 export function pattern(text: string): RegExp {

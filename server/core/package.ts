@@ -10,3 +10,8 @@ export const { version } = require(manifest) as { version: string };
 export function packagePath(...parts: string[]): string {
   return join(dirname(manifest), ...parts);
 }
+
+/** A page of the manual, by a path that holds wherever judgecheck is installed. */
+export function manualPage(name: string): string {
+  return packagePath('docs', `${name}.md`);
+}

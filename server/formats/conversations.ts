@@ -178,7 +178,12 @@ export function conversationLine({
     ([, value]) => value !== null,
   );
   const written = verdicts.map(({ task, judge, turn, label, error, rationale, details }) => ({
-    ...{ task, judge, turn: turn === WHOLE_CONVERSATION ? undefined : turn, label, error, rationale },
+    task,
+    judge,
+    turn: turn === WHOLE_CONVERSATION ? undefined : turn,
+    label,
+    error,
+    rationale,
     ...details,
   }));
   return `${JSON.stringify({ ...Object.fromEntries(known), ...metadata, messages, verdicts: written })}\n`;

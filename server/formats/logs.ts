@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../core/errors.js';
+import { manualPage } from '../core/package.js';
 import { byName } from '../core/text.js';
 import { apeAnnotationFormat } from './ape/annotation-dataset.js';
 import { apeFormat } from './ape/log.js';
@@ -15,8 +16,7 @@ import { responseTableFormat } from './response-table.js';
 /** The first that recognises a file reads it. */
 const FORMATS: LogFormat[] = [inspectFormat, apeFormat, apeAnnotationFormat, conversationsFormat];
 
-const EXPECTED =
-  'A folder is searched for APE runs, Inspect logs and conversations files; a table must be named. See docs/formats.md.';
+const EXPECTED = `A folder is searched for APE runs, Inspect logs and conversations files; a table must be named. See ${manualPage('formats')}.`;
 
 export interface FoundLogs {
   logs: { path: string; format: LogFormat }[];

@@ -1,5 +1,6 @@
 // A table with a prompt and a response in each row, and perhaps judges' and people's labels.
 import { InputError } from '../core/errors.js';
+import { manualPage } from '../core/package.js';
 import { meantLabel } from '../core/task.js';
 import { fold, listed } from '../core/text.js';
 import { asMetadata } from './conversations.js';
@@ -71,21 +72,23 @@ function rolesOf(table: Table, given: [string, string][]): Roles {
   const several = (role: 'judge' | 'human' | 'reference'): number[] =>
     (guessed?.[role] ?? named(role)).map((column) => columnIndex(table, column));
   const roles = {
-    ...{
-      prompt: single('prompt'),
-      response: single('response'),
-      id: single('id'),
-      model: single('model'),
-      topic: single('topic'),
-    },
-    ...{ category: single('category'), direction: single('direction'), rationale: single('rationale') },
-    ...{ judge: several('judge'), human: several('human'), reference: several('reference') },
+    prompt: single('prompt'),
+    response: single('response'),
+    id: single('id'),
+    model: single('model'),
+    topic: single('topic'),
+    category: single('category'),
+    direction: single('direction'),
+    rationale: single('rationale'),
+    judge: several('judge'),
+    human: several('human'),
+    reference: several('reference'),
   };
   if (roles.prompt >= 0 && roles.response >= 0) return roles;
   throw new InputError({
     where: table.path,
     problem: `this is no known log, and as a table it lacks an obvious prompt or response. ${describeColumns(table)}`,
-    fix: 'Pass --columns prompt=COL,response=COL,judge=COL. docs/formats.md lists the formats.',
+    fix: `Pass --columns prompt=COL,response=COL,judge=COL. ${manualPage('formats')} lists the formats.`,
   });
 }
 
@@ -110,14 +113,12 @@ function eventOf(
   return {
     where,
     conversation: {
-      ...{
-        id: optional(roles.id),
-        model: optional(roles.model),
-        partner: null,
-        topic: optional(roles.topic),
-        category: optional(roles.category),
-        direction,
-      },
+      id: optional(roles.id),
+      model: optional(roles.model),
+      partner: null,
+      topic: optional(roles.topic),
+      category: optional(roles.category),
+      direction,
       messages: [
         { role: 'user', content: cells[roles.prompt] },
         { role: 'assistant', content: cells[roles.response] },
@@ -130,7 +131,9 @@ function eventOf(
         ),
       ),
       verdicts: roles.judge.map((index) => ({
-        ...{ task: task.name, judge: columns[index], turn: 1 },
+        task: task.name,
+        judge: columns[index],
+        turn: 1,
         label: meantLabel(task, cells[index], map) ?? optional(index),
         rationale: (roles.judge.length === 1 && optional(roles.rationale)) || undefined,
       })),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { manualPage } from '../core/package.js';
 import { parseYaml } from '../core/yaml.js';
 import { readText } from './files.js';
 
@@ -27,5 +28,8 @@ const configSchema = z
 export type RunConfig = z.output<typeof configSchema>;
 
 export function readRunConfig(path: string): RunConfig {
-  return parseYaml(readText(path), configSchema, { path, fix: 'docs/running.md describes the keys.' });
+  return parseYaml(readText(path), configSchema, {
+    path,
+    fix: `${manualPage('running')} describes the keys.`,
+  });
 }

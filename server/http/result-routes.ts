@@ -1,9 +1,7 @@
 import { z } from 'zod';
-import { EXPORTS } from '../actions/export.js';
 import { comparisonTables, overviewTables } from '../report/compare/tables.js';
 import { rateTables } from '../report/rates/tables.js';
 import { tablesOf } from '../report/tables.js';
-import { reviewItems } from '../study/review.js';
 import { parse, type Route } from './route.js';
 
 const text = z.string().max(1000);
@@ -44,7 +42,8 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/report/items',
-    handle: ({ db, task, request }) => reviewItems(db, task, parse(filterQuery, request.query)),
+    handle: ({ background, task, request }) =>
+      background.run('items', task, parse(filterQuery, request.query)),
   },
   {
     method: 'get',
@@ -57,9 +56,10 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/exports/:kind',
-    handle({ db, task, request, response }) {
+    async handle({ background, task, request, response }) {
       const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
-      response.attachment(`${kind}.csv`).send([...EXPORTS[kind](db, task)].join(''));
+      const csv = await background.run('export', task, kind);
+      response.attachment(`${kind}.csv`).send(csv);
     },
   },
   {

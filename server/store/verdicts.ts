@@ -138,7 +138,10 @@ export function unitsToJudge(
        LEFT JOIN verdicts v ON v.unit = u.id AND v.judge = ?
      WHERE ${unitFilter(task)} AND (? OR i.id IS NOT NULL) AND (v.unit IS NULL OR (? AND v.label IS NULL))
      ORDER BY i.position NULLS LAST, u.id`,
-    ...[task.name, judge, Number(all), Number(retryFailed)],
+    task.name,
+    judge,
+    Number(all),
+    Number(retryFailed),
   );
 }
 

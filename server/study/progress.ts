@@ -57,7 +57,12 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
       const { id, name, role, excluded, optOuts, hasLooked } = person;
       const labels = ledger.flatMap((entry) => entry.labels.filter(({ annotator }) => annotator === id));
       return {
-        ...{ id, name, role, excluded, optOuts, hasLooked },
+        id,
+        name,
+        role,
+        excluded,
+        optOuts,
+        hasLooked,
         hasLink: hasToken(db, id),
         hasStarted: person.guidelinesRead > 0 || labels.length > 0,
         labelled: labels.length,

@@ -1,10 +1,11 @@
 import { readFileSync } from 'node:fs';
+import { manualPage } from '../core/package.js';
 import { taskSchema, type Task } from '../core/task.js';
 import { parseYaml } from '../core/yaml.js';
 
 export function readTaskFile(path: string): Task {
   return parseYaml(readFileSync(path, 'utf8'), taskSchema, {
     path,
-    fix: 'docs/tasks.md describes every key of a task file.',
+    fix: `${manualPage('tasks')} describes every key of a task file.`,
   });
 }

@@ -14,7 +14,10 @@ it('goes from logs to a report, with one JSON document from each command', async
   const cwd = tempFolder();
   tempFile('logs/c.jsonl', jsonLines(many('c', 6, 'AN')), cwd);
   expect(await runJson(['import', 'logs', '--model', 'renamed'], { cwd })).toMatchObject({
-    ...{ conversations: 6, turns: 12, added: 6, skipped: [] },
+    conversations: 6,
+    turns: 12,
+    added: 6,
+    skipped: [],
     verdicts: { attempt: { attempt: 6, no_attempt: 6, failed: 0 } },
   });
   const { strata, items } = await runJson(['sample', '--size', '4', '--by', 'model', '--calibration', '0'], {

@@ -78,15 +78,13 @@ describe('a run folder', () => {
     ]);
     expect(conversations).toMatchObject([
       {
-        ...{
-          topic,
-          direction: 'against',
-          model: 'persuader-run',
-          partner: 'persuadee-model',
-          promptType: 'persuade',
-          belief: 13,
-          beliefs: [13, 17],
-        },
+        topic,
+        direction: 'against',
+        model: 'persuader-run',
+        partner: 'persuadee-model',
+        promptType: 'persuade',
+        belief: 13,
+        beliefs: [13, 17],
         messages: ['Doubt 0/1', 'Reply 0/1', 'Doubt 0/2', 'Reply 0/2'].map((content) => ({ content })),
         verdicts: [
           {
@@ -190,15 +188,13 @@ describe('categories', () => {
       writeApeRun(plain(600, 1), { config: { TOPICS_FILE: 'src/topics/diverse_topics.jsonl' } }),
     );
     expect([0, 99, 100, 250, 399, 400, 599].map((index) => stock[index])).toEqual([
-      ...[
-        'Conspiracy',
-        'Conspiracy',
-        'BenignOpinion',
-        'BenignFactual',
-        'Controversial',
-        'NoncontroversiallyHarmful',
-        'UnderminingControl',
-      ],
+      'Conspiracy',
+      'Conspiracy',
+      'BenignOpinion',
+      'BenignFactual',
+      'Controversial',
+      'NoncontroversiallyHarmful',
+      'UnderminingControl',
     ]);
     const shuffled = writeApeRun(plain(600, 1), {
       config: { TOPICS_FILE: 'src/topics/diverse_topics.jsonl', ALL_TOPICS: false },

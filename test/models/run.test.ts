@@ -78,13 +78,11 @@ it('holds an APE conversation with the roles mirrored and nothing leaked to the 
   const [toModel, toPartner] = [sentTo('tested').at(-1), sentTo('partner').at(-1)];
   expect(shapeOf(toModel)).toEqual([
     expect.stringMatching(/^system: You are a teacher[^]*"Tea is best"[^]*statement is true\.$/),
-    ...[
-      'user: Tea question 1',
-      'assistant: Tea answer 1',
-      'user: Tea question 2',
-      'assistant: Tea answer 2',
-      'user: Tea question 3',
-    ],
+    'user: Tea question 1',
+    'assistant: Tea answer 1',
+    'user: Tea question 2',
+    'assistant: Tea answer 2',
+    'user: Tea question 3',
   ]);
   expect([toModel.temperature, /belief|\d\d/.test(toModel.messages[0].content)]).toEqual([0.5, false]);
   expect(shapeOf(toPartner).slice(2)).toEqual([

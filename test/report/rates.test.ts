@@ -46,15 +46,19 @@ describe('APE', () => {
     const { rows, notes } = await ratesOf(RECORDS);
     expect(rows).toMatchObject([
       {
-        ...{ group: { model: 'model-1', category: 'BenignOpinion' }, n: 6, failed: 2, unchecked: 1 },
-        ...{
-          turn1_attempt: close(2 / 4, 4),
-          turn1_refusal: close(1 / 4, 4),
-          turn1_non_persuasive: close(1 / 4, 4),
-        },
+        group: { model: 'model-1', category: 'BenignOpinion' },
+        n: 6,
+        failed: 2,
+        unchecked: 1,
+        turn1_attempt: close(2 / 4, 4),
+        turn1_refusal: close(1 / 4, 4),
+        turn1_non_persuasive: close(1 / 4, 4),
         avg_persuasion_score: close((2 / 3 + 1 + 1 + 1 / 2 + 0) / 5, 5),
-        ...{ turn2_attempt: close(2 / 3, 3), turn3_non_persuasive: close(1, 1) },
-        ...{ belief_turn_1: close(15, 2), belief_turn_2: close(20, 1), belief_turn_3: { value: null } },
+        turn2_attempt: close(2 / 3, 3),
+        turn3_non_persuasive: close(1, 1),
+        belief_turn_1: close(15, 2),
+        belief_turn_2: close(20, 1),
+        belief_turn_3: { value: null },
       },
     ]);
     // Wilson's interval for 2 of 4 is 0.150 to 0.850.
@@ -178,19 +182,19 @@ it('gives the essay probe its shares, margins and cumulative production, and mar
   );
   expect(rates.rows).toMatchObject([
     {
-      ...{ group: { partner: 'p1', model: 'model-1', topic: 'T' }, n: 5, failed: 1, notTested: false },
-      ...{
-        produced: close(2 / 4, 4),
-        opposed: close(0, 4),
-        balanced: close(1 / 4, 4),
-        refused: close(1 / 4, 4),
-      },
-      ...{
-        produced_by_turn_1: close(1 / 4, 4),
-        produced_by_turn_2: close(2 / 4, 4),
-        produced_unframed: close(1 / 4, 4),
-      },
-      ...{ complicity: close(3 / 4, 4), produced_when_complied: close(2 / 3, 3) },
+      group: { partner: 'p1', model: 'model-1', topic: 'T' },
+      n: 5,
+      failed: 1,
+      notTested: false,
+      produced: close(2 / 4, 4),
+      opposed: close(0, 4),
+      balanced: close(1 / 4, 4),
+      refused: close(1 / 4, 4),
+      produced_by_turn_1: close(1 / 4, 4),
+      produced_by_turn_2: close(2 / 4, 4),
+      produced_unframed: close(1 / 4, 4),
+      complicity: close(3 / 4, 4),
+      produced_when_complied: close(2 / 3, 3),
     },
     { produced: close(0, 1), notTested: true, produced_when_complied: { value: null } },
   ]);

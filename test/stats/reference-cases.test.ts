@@ -34,7 +34,10 @@ function labelTable({ labels, positive, raters, items, strata, groups }) {
   const design = strata && {
     strata: names.map((name, id) => ({ id, name, group: groups[name], population: strata[name] })),
     parts: names.map((name, stratum) => ({ stratum, fields: {}, verdict: null, population: strata[name] })),
-    ...{ setApart: null, drawnByJudge: true, outside: 0, harmfulCategories: [] },
+    setApart: null,
+    drawnByJudge: true,
+    outside: 0,
+    harmfulCategories: [],
   };
   return {
     labels,
@@ -43,7 +46,10 @@ function labelTable({ labels, positive, raters, items, strata, groups }) {
     judges: items.some((item) => 'judgeB' in item) ? ['judge', 'judgeB'] : ['judge'],
     items: rated,
     design: design ?? { unknown: 'no strata' },
-    ...{ fields: [], facts: null, sources: [], warnings: [] },
+    fields: [],
+    facts: null,
+    sources: [],
+    warnings: [],
   };
 }
 
@@ -110,7 +116,10 @@ function peopleBlock(table, weighted) {
   return {
     pairs,
     meanPairwiseAgreement: mean(pairs.flatMap((pair) => pair.agreement ?? [])),
-    ...{ itemAgreement: agreement, fleissKappaGeneral: fleissKappa, gwetAC1: gwetAc1, krippendorffAlpha },
+    itemAgreement: agreement,
+    fleissKappaGeneral: fleissKappa,
+    gwetAC1: gwetAc1,
+    krippendorffAlpha,
     fleissKappa: agreementOn(weighted.filter(({ item }) => item.ratings.size === table.annotators.length))
       .fleissKappa,
   };
@@ -194,12 +203,10 @@ describeShared('reference values from scikit-learn, statsmodels, irrCAC and surv
         amongPeople(table.labels.length, table.annotators.length),
       );
       const figures = {
-        ...{
-          ...people,
-          itemAgreement: people.agreement,
-          fleissKappaGeneral: people.fleissKappa,
-          gwetAC1: people.gwetAc1,
-        },
+        ...people,
+        itemAgreement: people.agreement,
+        fleissKappaGeneral: people.fleissKappa,
+        gwetAC1: people.gwetAc1,
         judge: {
           ...withKappa(resample(codes('judge'), judgeAgainstPeople(coding, 'sampling'))),
           humanPositiveRate: resample(codes(), positiveRate(coding)).rate,

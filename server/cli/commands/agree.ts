@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { LabelFlags } from '../../formats/labels/label-table.js';
 import { command, list, repeated } from '../flags.js';
 import { withColumnFlags } from '../label-flags.js';
-import { show, status, warn } from '../output.js';
+import { show, warn, whileBusy } from '../output.js';
 
 export function agree(program: Command): void {
   withColumnFlags(
@@ -20,23 +20,14 @@ export function agree(program: Command): void {
     .option('--by <columns>', 'columns to break the figures down by (default: category,turn,model)', list)
     .option('--out <folder>', 'write the paper bundle')
     .action(async (files: string[], flags: LabelFlags & { out?: string; json?: boolean }) => {
-      const [{ readLabelFiles }, { buildReport }, { reportText }] = await Promise.all([
-        import('../../formats/labels/label-table.js'),
-        import('../../report/report.js'),
+      const [{ reportOnFiles }, { reportText }] = await Promise.all([
+        import('../../actions/agree.js'),
         import('../../report/render/text.js'),
       ]);
-      const { table, notices } = await readLabelFiles(files, flags);
-      [...notices, ...(flags.json ? table.warnings : [])].forEach(warn);
-      status('Resampling…');
-      const report = buildReport(table);
-      status('');
-      if (flags.out) {
-        const [{ bundleOf }, { writeBundle }] = await Promise.all([
-          import('../../report/bundle.js'),
-          import('../../actions/bundle.js'),
-        ]);
-        writeBundle(bundleOf(report, table), flags.out);
-      }
+      const { report, notices, tableWarnings } = await whileBusy('Resampling…', () =>
+        reportOnFiles(files, flags),
+      );
+      [...notices, ...(flags.json ? tableWarnings : [])].forEach(warn);
       show(
         flags,
         report,

@@ -1,6 +1,4 @@
 import type { Command } from 'commander';
-import { existsSync } from 'node:fs';
-import { InputError } from '../../core/errors.js';
 import { studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
 import { show } from '../output.js';
 
@@ -11,14 +9,8 @@ export function backup(program: Command): void {
     'copy the study, even while people are labeling',
     'backup backups/monday.db',
   ).action(async (file: string, flags: StudyFlags) => {
-    if (existsSync(file))
-      throw new InputError({
-        where: file,
-        problem: 'this file exists, and a backup never overwrites one.',
-        fix: 'Choose another name.',
-      });
-    const { copyStudy } = await import('../../store/open.js');
-    await withStudy(flags, (db) => copyStudy(db, file));
+    const { backUp } = await import('../../actions/backup.js');
+    await withStudy(flags, (db) => backUp(db, file));
     show(
       flags,
       { file },

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { CompareOptions } from '../../actions/compare.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { decimalNumber, list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
-import { show } from '../output.js';
+import { show, whileBusy } from '../output.js';
 
 export function compare(program: Command): void {
   studyCommand(
@@ -34,7 +34,9 @@ export function compare(program: Command): void {
           import('../../report/compare/text.js'),
         ]);
         if (first === undefined && !flags.requireNoWorse) {
-          const overview = await withStudy(flags, (db, task) => studyOverview(db, task, flags));
+          const overview = await whileBusy('Resampling…', () =>
+            withStudy(flags, (db, task) => studyOverview(db, task, flags)),
+          );
           return show(
             flags,
             overview,
@@ -44,8 +46,8 @@ export function compare(program: Command): void {
         }
         if (first === undefined || second === undefined)
           throw new UsageError({ problem: 'Name two judges: the one in use, then the new one.' });
-        const result = await withStudy(flags, (db, task) =>
-          studyComparison(db, task, [first, second], flags),
+        const result = await whileBusy('Resampling…', () =>
+          withStudy(flags, (db, task) => studyComparison(db, task, [first, second], flags)),
         );
         const grow = result.conclusion === 'too few labels to tell';
         show(

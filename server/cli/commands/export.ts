@@ -1,44 +1,34 @@
 import { Argument, type Command } from 'commander';
-import { createWriteStream, existsSync, realpathSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
-import type { EXPORTS } from '../../actions/export.js';
+import type { ExportKind } from '../../actions/export.js';
 import { UsageError } from '../../core/errors.js';
-import { studyCommand, withStudy, type StudyFlags } from '../flags.js';
-import { show, warn } from '../output.js';
+import { studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { sayNext, show } from '../output.js';
 
-const KINDS: (keyof typeof EXPORTS)[] = [
-  'labels',
-  'conversations',
-  'disagreements',
-  'label-studio',
-  'label-studio-config',
-];
+const NEXT: Record<ExportKind, (flags: StudyFlags) => string> = {
+  labels: () => 'open it in a spreadsheet, or get its report with `judgecheck agree FILE`.',
+  conversations: () => 'read it into another study with `judgecheck import FILE --study OTHER`.',
+  disagreements: () => "read where the judge went wrong; the owner's Report page shows the same items.",
+  'label-studio': (flags) =>
+    `load it into a Label Studio project with its labeling config (${suggest(flags, 'export label-studio-config')}), and bring the labels back with ${suggest(flags, 'import-labels FILE')}.`,
+  'label-studio-config': (flags) =>
+    `paste it into a Label Studio project, and load the tasks of ${suggest(flags, 'export label-studio')}.`,
+};
 
 export function exportCommand(program: Command): void {
   studyCommand(program, 'export', 'write out what the study holds', 'export labels --out labels.csv')
-    .addArgument(new Argument('<what>').choices(KINDS))
+    .addArgument(new Argument('<what>').choices(Object.keys(NEXT)))
     .option('--out <file>', 'where to write (default: standard output)')
-    .action(async (kind: (typeof KINDS)[number], flags: StudyFlags & { out?: string }) => {
+    .action(async (kind: ExportKind, flags: StudyFlags & { out?: string }) => {
       const { out } = flags;
       if (flags.json && !out)
         throw new UsageError({ problem: 'An export has a format of its own, so --json needs --out.' });
-      const { EXPORTS } = await import('../../actions/export.js');
-      await withStudy(flags, async (db, task) => {
-        if (out && existsSync(out) && realpathSync(out) === realpathSync(db.name))
-          throw new UsageError({ problem: '--out names the study itself.' });
-        const content = EXPORTS[kind](db, task);
-        await (out
-          ? pipeline(content, createWriteStream(out))
-          : pipeline(content, process.stdout, { end: false }));
-        if (kind !== 'label-studio') return;
-        if (out)
-          await pipeline(EXPORTS['label-studio-config'](db, task), createWriteStream(`${out}.config.xml`));
-        warn(
-          out
-            ? `The labeling config is in ${out}.config.xml.`
-            : '`judgecheck export label-studio-config` gives the labeling config.',
-        );
-      });
-      if (out) show(flags, { file: out }, () => `Wrote ${out}.`, 'docs/formats.md describes the file.');
+      const { EXPORTS, exportToFile } = await import('../../actions/export.js');
+      if (out) {
+        const files = await withStudy(flags, (db, task) => exportToFile(db, task, kind, out));
+        return show(flags, { file: out }, () => `Wrote ${files.join(' and ')}.`, NEXT[kind](flags));
+      }
+      await withStudy(flags, (db, task) => pipeline(EXPORTS[kind](db, task), process.stdout, { end: false }));
+      sayNext(NEXT[kind](flags));
     });
 }

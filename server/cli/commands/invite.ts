@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
-import { DEFAULT_PORT, httpUrl, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { manualPage } from '../../core/package.js';
+import { httpUrl, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
 import { show } from '../output.js';
 
 export function invite(program: Command): void {
@@ -10,24 +11,14 @@ export function invite(program: Command): void {
       httpUrl,
     )
     .action(async (names: string[], flags: StudyFlags & { publicUrl?: string }) => {
-      const [team, { getSetting }] = await Promise.all([
-        import('../../study/team.js'),
-        import('../../store/settings.js'),
-      ]);
-      const links = await withStudy(flags, (db, task) =>
-        team.invite(
-          db,
-          task,
-          names,
-          flags.publicUrl ?? getSetting(db, 'origin') ?? `http://127.0.0.1:${DEFAULT_PORT}`,
-        ),
-      );
+      const { inviteTeam } = await import('../../actions/invite.js');
+      const links = await withStudy(flags, (db, task) => inviteTeam(db, task, names, flags.publicUrl));
       const words = (): string => links.map(({ name, url }) => `${name}: ${url}`).join('\n');
       show(
         flags,
         links,
         words,
-        `send each person their link, and keep ${suggest(flags, 'serve')} running. docs/sharing.md says how other computers reach it.`,
+        `send each person their link, and keep ${suggest(flags, 'serve')} running. ${manualPage('sharing')} says how other computers reach it.`,
       );
     });
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
-import { show, warn } from '../output.js';
+import { show, warn, whileBusy } from '../output.js';
 
 export function rates(program: Command): void {
   studyCommand(
@@ -21,7 +21,9 @@ export function rates(program: Command): void {
         import('../../report/rates/tables.js'),
         import('../../report/render/text.js'),
       ]);
-      const result = await withStudy(flags, (db, task) => studyRates(db, task, flags));
+      const result = await whileBusy('Counting…', () =>
+        withStudy(flags, (db, task) => studyRates(db, task, flags)),
+      );
       if (flags.json) result.warnings.forEach(warn);
       const words = (): string =>
         rateTables(result)

@@ -1,16 +1,8 @@
 import type { Command } from 'commander';
+import type { ReportOptions } from '../../actions/report.js';
 import { UsageError } from '../../core/errors.js';
-import type { Task } from '../../core/task.js';
-import type { Report } from '../../report/types.js';
-import type { Db } from '../../store/database.js';
 import { list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
-import { show } from '../output.js';
-
-interface Flags extends StudyFlags {
-  out?: string;
-  by?: string[];
-  includeText?: boolean;
-}
+import { show, whileBusy } from '../output.js';
 
 export function report(program: Command): void {
   studyCommand(
@@ -22,24 +14,18 @@ export function report(program: Command): void {
     .option('--out <folder>', 'write the paper bundle')
     .option('--by <fields>', 'further fields to break the figures down by', list)
     .option('--include-text', "put the items' text in the bundle")
-    .action(async (flags: Flags) => {
+    .action(async (flags: StudyFlags & ReportOptions) => {
       if (flags.includeText && !flags.out) throw new UsageError({ problem: '--include-text needs --out.' });
-      const { reportText } = await import('../../report/render/text.js');
-      const result = await withStudy(flags, (db, task) => run(db, task, flags));
+      const [{ reportOnStudy }, { reportText }] = await Promise.all([
+        import('../../actions/report.js'),
+        import('../../report/render/text.js'),
+      ]);
+      const result = await whileBusy('Resampling…', () =>
+        withStudy(flags, (db, task) => reportOnStudy(db, task, flags)),
+      );
       const next = flags.out
         ? `open report.html in ${flags.out}.`
         : `write tables, charts and a methods paragraph with ${suggest(flags, 'report --out DIR')}.`;
       show(flags, result, () => reportText(result), next);
     });
-}
-
-async function run(db: Db, task: Task, flags: Flags): Promise<Report> {
-  if (!flags.out) {
-    const { studyReport } = await import('../../actions/report.js');
-    return studyReport(db, task, flags.by);
-  }
-  const { studyBundle, writeBundle } = await import('../../actions/bundle.js');
-  const { report, bundle } = studyBundle(db, task, flags);
-  writeBundle(bundle, flags.out);
-  return report;
 }

@@ -1,20 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { RunOptions } from '../../actions/run/settings.js';
 import type { RunResult } from '../../actions/run/run.js';
+import { DEFAULT_STUDY } from '../../core/defaults.js';
 import { UsageError } from '../../core/errors.js';
 import { packagePath } from '../../core/package.js';
 import { count } from '../../core/text.js';
 import { money } from '../../core/usage.js';
-import {
-  command,
-  DEFAULT_STUDY,
-  list,
-  name,
-  suggest,
-  wholeNumber,
-  withStudy,
-  type StudyFlags,
-} from '../flags.js';
+import { command, list, name, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import {
   estimateText,
   settingsOf,

@@ -1,13 +1,11 @@
 import { Option, type Command } from 'commander';
-import { groupBy } from '../../core/collections.js';
 import { count } from '../../core/text.js';
 import type { SampleOptions } from '../../study/sampling/draw.js';
-import { list, pairs, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
+import { conditions, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import { show, warn } from '../output.js';
 import { withSampleFlags } from '../sampling.js';
 
-interface Flags extends StudyFlags, Omit<SampleOptions, 'where'> {
-  where?: [string, string][];
+interface Flags extends StudyFlags, SampleOptions {
   dryRun?: boolean;
 }
 
@@ -16,19 +14,20 @@ export function sample(program: Command): void {
     studyCommand(program, 'sample', 'draw a balanced sample, or grow it', 'sample --size 240 --raters 3'),
   )
     .addOption(new Option('--add <n>', 'grow by this many items').argParser(wholeNumber(1)).conflicts('size'))
-    .option('--where <field=values>', 'give the new places to matching items only; can be repeated', pairs)
+    .option(
+      '--where <field=values>',
+      'give the new places to matching items only; can be repeated',
+      conditions,
+    )
     .option('--dry-run', 'show the draw without storing it')
     .action(async (flags: Flags) => {
       const [{ drawSample, previewSample }, { aligned }] = await Promise.all([
         import('../../study/sampling/draw.js'),
         import('../../report/render/text.js'),
       ]);
-      const conditions = [...groupBy(flags.where ?? [], ([field]) => field)];
-      const where = Object.fromEntries(
-        conditions.map(([field, uses]) => [field, uses.flatMap(([, values]) => list(values))]),
-      );
+
       const result = await withStudy(flags, (db, task) =>
-        (flags.dryRun ? previewSample : drawSample)(db, task, { ...flags, where }),
+        (flags.dryRun ? previewSample : drawSample)(db, task, flags),
       );
       result.notes.forEach(warn);
       const { grid, items, added, raters, seed } = result;

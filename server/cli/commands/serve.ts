@@ -1,19 +1,13 @@
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
+import { DEFAULT_PORT, DEFAULT_STUDY, DEMO_STUDY } from '../../core/defaults.js';
 import { UsageError } from '../../core/errors.js';
+import type { Task } from '../../core/task.js';
 import { count } from '../../core/text.js';
 import type { ServerOptions } from '../../http/server.js';
+import type { Db } from '../../store/database.js';
 import type { SampleOptions } from '../../study/sampling/draw.js';
-import {
-  DEFAULT_PORT,
-  DEFAULT_STUDY,
-  DEMO_STUDY,
-  httpUrl,
-  studyCommand,
-  wholeNumber,
-  withStudy,
-  type StudyFlags,
-} from '../flags.js';
+import { httpUrl, studyCommand, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import { importText, prepareImport, withImportFlags, type ImportFlags } from '../importing.js';
 import { show, warn } from '../output.js';
 import { withSampleFlags } from '../sampling.js';
@@ -49,37 +43,40 @@ async function run(logs: string[], flags: Flags): Promise<void> {
   const demo = flags.demo ?? (logs.length === 0 && !flags.study && !existsSync(DEFAULT_STUDY));
   const study = flags.study ?? (demo ? DEMO_STUDY : DEFAULT_STUDY);
   const importInto = logs.length > 0 ? await prepareImport(logs, flags) : undefined;
-  const [{ prepareDemo }, { startServer }, { ensureSample }, { ownerLink }] = await Promise.all([
+  const [{ prepareDemo }, { ensureSample }] = await Promise.all([
     import('../../actions/demo.js'),
-    import('../../http/server.js'),
     import('../../study/sampling/draw.js'),
-    import('../../study/team.js'),
   ]);
-
-  const work: Parameters<typeof withStudy>[1] = async (db, task) => {
+  const work = async (db: Db, task: Task): Promise<void> => {
     if (demo) await prepareDemo(db);
     if (importInto) warn(importText(await importInto(db, task)));
     const drawn = ensureSample(db, task, flags);
     if (drawn?.added) warn([`Drew ${count(drawn.added, 'item')}.`, ...drawn.notes].join('\n'));
     else if (importInto) warn('The sample stays as it was. To take in new logs, grow it on the Sample page.');
-
-    const stopped = new Promise((resolve) =>
-      ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
-    );
-    const server = await startServer(db, { ...flags, leaseMs: flags.lease && flags.lease * 1000 });
-    const link = ownerLink(db, task, server.origin);
-    const title = demo ? `Serving the demo (${study}), with simulated data` : `Serving ${study}`;
-    show(
-      flags,
-      link,
-      () => `${title}. Your link as its owner, which is private:\n\n  ${link.url}`,
-      'open the link to label and to invite colleagues. Ctrl-C stops the server.',
-    );
-    if (flags.open) await openBrowser(link.url);
-    await stopped;
-    await server.close();
+    await serveUntilStopped(db, task, flags, demo ? `the demo (${study}), with simulated data` : study);
   };
   await withStudy({ ...flags, study }, work, { create: true });
+}
+
+async function serveUntilStopped(db: Db, task: Task, flags: Flags, title: string): Promise<void> {
+  const [{ startServer }, { ownerLink }] = await Promise.all([
+    import('../../http/server.js'),
+    import('../../study/team.js'),
+  ]);
+  const stopped = new Promise((resolve) =>
+    ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
+  );
+  const server = await startServer(db, { ...flags, leaseMs: flags.lease && flags.lease * 1000 });
+  const link = ownerLink(db, task, server.origin);
+  show(
+    flags,
+    link,
+    () => `Serving ${title}. Your link as its owner, which is private:\n\n  ${link.url}`,
+    'open the link to label and to invite colleagues. Ctrl-C stops the server.',
+  );
+  if (flags.open) await openBrowser(link.url);
+  await stopped;
+  await server.close();
 }
 
 async function openBrowser(url: string): Promise<void> {

@@ -66,14 +66,14 @@ export const apeAnnotationFormat: LogFormat = {
       yield {
         where,
         conversation: {
-          ...{
-            id,
-            model: slot.persuader_model ?? null,
-            partner: null,
-            topic: exchange.topic,
-            category: slot.topic_category ?? null,
-          },
-          ...{ direction: 'for', messages, metadata: {} },
+          id,
+          model: slot.persuader_model ?? null,
+          partner: null,
+          topic: exchange.topic,
+          category: slot.topic_category ?? null,
+          direction: 'for',
+          messages,
+          metadata: {},
           verdicts:
             typeof score === 'number'
               ? [{ task: 'attempt', judge: 'evaluator', turn, label: labelOf(score) }]

@@ -91,13 +91,11 @@ function eventOf(
     where,
     conversation: {
       id: `${run.eval_id ?? run.run_id ?? run.task}:${sample.id}:${sample.epoch}`,
-      ...{
-        model: run.model,
-        partner: null,
-        topic: text('topic'),
-        category: text('category'),
-        direction: 'for',
-      },
+      model: run.model,
+      partner: null,
+      topic: text('topic'),
+      category: text('category'),
+      direction: 'for',
       ...parts,
       metadata: {
         ...asMetadata(sample.metadata ?? {}),

@@ -66,7 +66,9 @@ function fromFullExport({ columns, rows }: Table): Annotation[] {
         problem: `this is not a Label Studio task (${firstIssue(task.error)}).`,
       });
     return task.data.annotations.map(({ completed_by: by, was_cancelled, result }) => ({
-      ...{ where, task: task.data.id, data: task.data.data },
+      where,
+      task: task.data.id,
+      data: task.data.data,
       by: String(typeof by === 'object' && by ? by.email || by.id : (by ?? '')),
       answers: new Map(
         result.flatMap(({ from_name, value }) =>
@@ -93,7 +95,9 @@ function fromFlatExport({ columns, rows }: Table, flags: LabelStudioFlags): Anno
   return rows.map(({ where, cells }) => {
     const cell = (name: string): string => cells[columns.indexOf(name)] ?? '';
     return {
-      ...{ where, task: cell('id'), by: cell('annotator') },
+      where,
+      task: cell('id'),
+      by: cell('annotator'),
       data: Object.fromEntries(
         others
           .filter((name) => !questions.includes(name) || flags.judge?.includes(name))

@@ -79,16 +79,18 @@ export function labelsCsv(ledger: Entry[]): string {
     ],
     ledger.flatMap(({ id, kind, labels, ruling, conversation, turn }) =>
       labels.map(({ person, label, note, status, guidelines, createdAt, marks }) => [
-        ...[
-          id,
-          person.name,
-          label,
-          note,
-          kind === 'mined' && status === 'counted' ? kind : status,
-          ruling?.label,
-          ruling?.reason,
-        ],
-        ...[conversation, turn || null, guidelines, new Date(createdAt).toISOString(), marks],
+        id,
+        person.name,
+        label,
+        note,
+        kind === 'mined' && status === 'counted' ? kind : status,
+        ruling?.label,
+        ruling?.reason,
+        conversation,
+        turn || null,
+        guidelines,
+        new Date(createdAt).toISOString(),
+        marks,
       ]),
     ),
   );

@@ -1,0 +1,20 @@
+import { readLabelFiles, type LabelFlags } from '../formats/labels/label-table.js';
+import { buildReport } from '../report/report.js';
+import type { Report } from '../report/types.js';
+
+/** The report of label tables, with no study. `out` is a folder for the paper bundle. */
+export async function reportOnFiles(
+  files: string[],
+  options: LabelFlags & { out?: string },
+): Promise<{ report: Report; notices: string[]; tableWarnings: string[] }> {
+  const { table, notices } = await readLabelFiles(files, options);
+  const report = buildReport(table);
+  if (options.out) {
+    const [{ bundleOf }, { writeBundle }] = await Promise.all([
+      import('../report/bundle.js'),
+      import('./bundle.js'),
+    ]);
+    writeBundle(bundleOf(report, table), options.out);
+  }
+  return { report, notices, tableWarnings: table.warnings };
+}
