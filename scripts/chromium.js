@@ -3,7 +3,7 @@ import { delimiter, join } from 'node:path';
 import { root, run } from './steps.js';
 
 /** The Chromium on PATH, else the one that Playwright downloaded, else undefined. */
-export async function findChromium() {
+async function findChromium() {
   const { chromium } = await import('playwright-core');
   const onPath = (process.env.PATH ?? '')
     .split(delimiter)

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 export const root = fileURLToPath(new URL('..', import.meta.url));
 export const bin = join(root, 'dist/server/cli/main.js');
 export const tsc = join(root, 'node_modules/typescript/bin/tsc');
-export const vite = join(root, 'node_modules/vite/bin/vite.js');
+const vite = join(root, 'node_modules/vite/bin/vite.js');
 
 /**
  * Runs a program with its output on stderr, which keeps stdout free for `--json`.

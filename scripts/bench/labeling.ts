@@ -28,9 +28,7 @@ export async function ask(origin: string, token: string, item?: string): Promise
 
 export async function studyWithTeam(
   folder: string,
-  turns: number,
-  people: number,
-  size = ITEMS,
+  { turns, people, size = ITEMS }: { turns: number; people: number; size?: number },
 ): Promise<{ study: string; tokens: string[] }> {
   const study = join(folder, `${turns}.db`);
   await judgecheck(
@@ -61,7 +59,10 @@ function crowdAt(server: Started, tokens: string[]): (labels: number) => Promise
 
 export async function labeling(): Promise<Result[]> {
   const folder = scratchFolder();
-  const studies = [await studyWithTeam(folder, 1000, 50), await studyWithTeam(folder, 100_000, 50)];
+  const studies = [
+    await studyWithTeam(folder, { turns: 1000, people: 50 }),
+    await studyWithTeam(folder, { turns: 100_000, people: 50 }),
+  ];
   const servers = [
     await start([fileURLToPath(new URL('bare-server.js', import.meta.url)), join(folder, 'bare.db')]),
     ...(await Promise.all(studies.map(({ study }) => serve(study)))),

@@ -7,8 +7,11 @@ import { judging } from './judging.js';
 import { coverage } from './coverage.js';
 import type { Result } from './harness.js';
 import { labeling } from './labeling.js';
+import { page } from './page.js';
+import { reporting } from './reporting.js';
 import { resampling } from './resampling.js';
 import { running } from './running.js';
+import { starting } from './starting.js';
 
 const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   coverage,
@@ -19,6 +22,9 @@ const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   importing,
   drawing,
   running,
+  starting,
+  page,
+  reporting,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);

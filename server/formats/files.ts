@@ -39,7 +39,7 @@ export function requireFile(path: string): number {
   throw new InputError({ where: path, problem: stats ? 'this is not a file.' : 'there is no such file.' });
 }
 
-export function readBytes(path: string): Buffer {
+function readBytes(path: string): Buffer {
   if (requireFile(path) > LIMITS.wholeFileBytes) throw tooLarge(path, 'this file', LIMITS.wholeFileBytes);
   return readFileSync(path);
 }

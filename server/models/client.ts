@@ -26,7 +26,7 @@ export interface Prompt {
 export type Answer = Extract<Outcome, { kind: 'text' | 'failed' }>;
 
 /** Reasoning counts toward the limit, and can use thousands of tokens before any text. */
-export const DEFAULT_MAX_TOKENS = 4096;
+const DEFAULT_MAX_TOKENS = 4096;
 const DEFAULT_TIMEOUT_MS = 120_000;
 const [ATTEMPTS, RATE_LIMITED_ATTEMPTS] = [4, 8];
 const FIRST_BACKOFF_MS = 500;

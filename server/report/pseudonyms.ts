@@ -5,7 +5,7 @@ import { toCsv } from '../formats/csv.js';
 import type { Figures } from './types.js';
 
 /** "Annotator 1", "Annotator 2", … in an order that their labels fix, so that it says nothing of their names. */
-export function pseudonymsOf({ annotators, items, facts }: LabelTable): (name: string) => string {
+function pseudonymsOf({ annotators, items, facts }: LabelTable): (name: string) => string {
   const order = shuffled(annotators, 'pseudonyms', (name) => items.map(({ ratings }) => ratings.get(name)));
   return (name) => {
     if (!order.includes(name)) order.push(name);

@@ -5,9 +5,9 @@ import { decimal, NOT_AVAILABLE, percent, whole, withInterval, type Format } fro
 import { reasonsFor, slug, type TextTable } from './table.js';
 import type { BothScopes, BreakdownRow, JudgeReport, Rates, Report, Scope, ScoreName } from './types.js';
 
-export const SCOPE_NAMES: Record<Scope, string> = { sample: 'Labelled sample', population: 'Whole run' };
+const SCOPE_NAMES: Record<Scope, string> = { sample: 'Labelled sample', population: 'Whole run' };
 
-export const SCORES: [ScoreName, string, Format][] = [
+const SCORES: [ScoreName, string, Format][] = [
   ['accuracy', 'Accuracy', percent],
   ['cohenKappa', "Cohen's kappa", decimal],
   ['precision', 'Precision', decimal],

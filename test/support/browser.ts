@@ -1,9 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.js';
-
-const axe = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
 /** Returns a function that opens a link in a new browser profile. Any script error or blocked load fails the test. */
 export function useBrowser() {
@@ -39,7 +36,7 @@ export const heading = (page, name) => page.getByRole('heading', { name }).first
 export async function expectAccessible(page) {
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate(`${axe}; axe.run()`);
+    const { violations } = await page.evaluate(`${axe.source}; axe.run()`);
     const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
     expect(serious.map(({ id, nodes }) => `${page.url()} ${id}: ${nodes[0].html.slice(0, 200)}`)).toEqual([]);
   }

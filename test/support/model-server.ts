@@ -5,7 +5,7 @@ import { afterAll } from 'vitest';
 const servers = [];
 afterAll(() => servers.forEach((server) => server.close().closeAllConnections()));
 
-export const USAGE = {
+const USAGE = {
   prompt_tokens: 1000,
   completion_tokens: 100,
   prompt_tokens_details: { cached_tokens: 200 },

@@ -17,9 +17,9 @@ import type { BothScopes, Scope } from '../types.js';
 import { observe, viewOf } from '../weighting.js';
 import { conclude, type Conclusion } from './conclusion.js';
 
-export const DEFAULT_MARGIN = 0.05;
+const DEFAULT_MARGIN = 0.05;
 /** The alt-test's allowance for a judge being cheaper than an annotator. */
-export const DEFAULT_EPSILON = 0.15;
+const DEFAULT_EPSILON = 0.15;
 
 /** The second judge minus the first, on the items that both labelled. */
 export interface Differences extends Record<
@@ -57,7 +57,7 @@ export interface Comparison extends Differences, Conclusion {
   heldOut: { items: number; judgesTried: number } | null;
 }
 
-export function altTestOf({ items }: LabelTable, judge: string, epsilon = DEFAULT_EPSILON): AltTest | null {
+function altTestOf({ items }: LabelTable, judge: string, epsilon = DEFAULT_EPSILON): AltTest | null {
   return altTest(
     items.map(({ ratings, verdicts }) => ({ ratings, verdict: verdicts.get(judge) ?? null })),
     { epsilon },
@@ -65,7 +65,7 @@ export function altTestOf({ items }: LabelTable, judge: string, epsilon = DEFAUL
 }
 
 /** The table with a wrong answer wherever this judge has none. */
-export function withFailuresWrong(table: LabelTable, judge: string): LabelTable {
+function withFailuresWrong(table: LabelTable, judge: string): LabelTable {
   const wrong = (item: RatedItem): RatedItem => {
     const label =
       item.reference === null || item.verdicts.has(judge)
@@ -91,12 +91,7 @@ export function comparedJudge(table: LabelTable, name: string, epsilon?: number)
   };
 }
 
-export function differencesOf(
-  table: LabelTable,
-  first: string,
-  second: string,
-  scope: Scope,
-): Differences | null {
+function differencesOf(table: LabelTable, first: string, second: string, scope: Scope): Differences | null {
   const items = viewOf(table)[scope];
   if (!items) return null;
   const coding = codingOf(table, [first, second]);

@@ -6,7 +6,7 @@ function escape(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_|<>&#~$]|\[(?![-\d][^\]]*\](?![([:]))/g, '\\$&');
 }
 
-export function tableMarkdown({ title, columns, rows, notes }: TextTable): string {
+function tableMarkdown({ title, columns, rows, notes }: TextTable): string {
   const line = (cells: string[]): string => `| ${cells.join(' | ')} |`;
   const lines = [
     line(columns.map(escape)),

@@ -7,13 +7,13 @@ import type { Figures, JudgeReport, Scope } from '../types.js';
 /** A row needs this many scored items to be named as the weakest. */
 const ENOUGH_TO_NAME = 8;
 
-export function stated(name: string, figure: Figure, format: Format = decimal): string {
+function stated(name: string, figure: Figure, format: Format = decimal): string {
   return figure.value === null
     ? `${name} undefined, as ${figure.reason}`
     : `${name} ${withInterval(figure, format)}`;
 }
 
-export function rowName(field: string, value: string): string {
+function rowName(field: string, value: string): string {
   return field === 'turn' ? `turn ${value}` : value;
 }
 
