@@ -9,7 +9,7 @@ export function report(program: Command): void {
     program,
     'report',
     'how well people agree, and how well the judge agrees with them',
-    'report --out paper/judge',
+    'report --out paper',
   )
     .option('--out <folder>', 'write the paper bundle')
     .option('--by <fields>', 'further fields to break the figures down by', list)
