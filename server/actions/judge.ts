@@ -1,23 +1,20 @@
-import { countBy, sumBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { FAILED, labelNames, type Task } from '../core/task.js';
+import type { Task } from '../core/task.js';
 import { count } from '../core/text.js';
-import { costOf, type Call } from '../core/usage.js';
+import type { Call } from '../core/usage.js';
 import { ModelClient, type ModelSettings, type Prompt } from '../models/client.js';
 import type { RunControl } from '../models/control.js';
 import { requireKey, resolveEndpoint, type EndpointOptions } from '../models/endpoint.js';
 import { judgePrompt, promptOf, verdictOf } from '../models/judging.js';
 import { addCalls } from '../store/calls.js';
 import { readUnit } from '../store/conversations.js';
-import { rehearse, write, type Db } from '../store/database.js';
+import { write, type Db } from '../store/database.js';
 import { findSample } from '../store/samples.js';
-import { answersOfJudge, saveVerdict, unitsToJudge } from '../store/verdicts.js';
+import { saveVerdict, unitsToJudge } from '../store/verdicts.js';
 import { defineJudge } from '../study/judges.js';
 import { keepTask } from '../study/tasks.js';
 import { workThrough, type OnProgress, type Save } from './model-work.js';
-
-/** For estimates only: about four characters make a token, and a verdict takes about this many. */
-export const ESTIMATE = { charactersPerToken: 4, verdictTokens: 100, judgePromptTokens: 450 };
+import { tallyOf, type Tally } from './tally.js';
 
 export interface JudgeOptions extends EndpointOptions, Omit<ModelSettings, 'defaultTemperature'> {
   name: string;
@@ -27,12 +24,6 @@ export interface JudgeOptions extends EndpointOptions, Omit<ModelSettings, 'defa
   repeats?: number;
   retryFailed?: boolean;
   concurrency: number;
-}
-
-/** All the verdicts that a judge now has. */
-export interface Tally {
-  verdicts: Record<string, number>;
-  failures: { cause: string; category: string; items: number }[];
 }
 
 export interface JudgeResult extends Tally {
@@ -85,7 +76,8 @@ export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: R
   return ready;
 }
 
-function prepare(
+/** Defines the judge and lists the verdicts that it lacks. Call it inside a transaction. */
+export function prepareJudge(
   db: Db,
   task: Task,
   options: JudgeOptions,
@@ -105,35 +97,6 @@ function prepare(
   return { ready, jobs };
 }
 
-export interface Estimate {
-  host: string;
-  calls: number;
-  inputTokens: number;
-  outputTokens: number;
-  cost: number | null;
-  /** The first one, as it would be sent. */
-  request: object | null;
-}
-
-/** What a run would send and roughly cost. It calls nothing and stores nothing. */
-export function estimateJudge(db: Db, task: Task, options: JudgeOptions, control: RunControl): Estimate {
-  const { jobs, ready } = rehearse(db, () => prepare(db, task, options, control));
-  const characters = sumBy(jobs, ({ unit }) =>
-    sumBy(ready.promptFor(unit).messages, ({ content }) => content.length),
-  );
-  const tokens = {
-    inputTokens: Math.round(characters / ESTIMATE.charactersPerToken),
-    outputTokens: jobs.length * ESTIMATE.verdictTokens,
-  };
-  return {
-    host: ready.client.endpoint.host,
-    calls: jobs.length,
-    ...tokens,
-    cost: costOf(tokens, options.prices),
-    request: jobs.length > 0 ? ready.client.requestFor(ready.promptFor(jobs[0].unit)) : null,
-  };
-}
-
 /** Judges what has no verdict yet, and saves each as it comes. If the run is stopped, `control` says why. */
 export async function runJudge(
   db: Db,
@@ -143,7 +106,7 @@ export async function runJudge(
   onProgress: OnProgress,
 ): Promise<JudgeResult> {
   requireKey(options);
-  const { ready, jobs } = write(db, () => prepare(db, task, options, control));
+  const { ready, jobs } = write(db, () => prepareJudge(db, task, options, control));
   if (jobs.length > 0)
     control.notify(
       `Sending ${count(jobs.length, 'transcript')} to ${options.model} at ${ready.client.endpoint.host}.`,
@@ -160,23 +123,5 @@ export async function runJudge(
     inputTokens,
     outputTokens,
     cost,
-  };
-}
-
-export function tallyOf(db: Db, task: Task, judge: number): Tally {
-  const answers = answersOfJudge(db, judge);
-  const counts = countBy(answers, ({ label }) => label ?? FAILED);
-  const failures = countBy(
-    answers.filter(({ label }) => label === null),
-    ({ error, category }) => JSON.stringify([error, category]),
-  );
-  return {
-    verdicts: Object.fromEntries(
-      [...labelNames(task), FAILED].map((label) => [label, counts.get(label) ?? 0]),
-    ),
-    failures: [...failures].sort().map(([key, items]) => {
-      const [cause, category] = JSON.parse(key) as string[];
-      return { cause, category, items };
-    }),
   };
 }

@@ -1,19 +1,19 @@
-import { sumBy, unique } from '../core/collections.js';
+import { unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { apeCorrection, correctionFrom, type Correction } from '../report/rates/correction.js';
 import { rateFigures } from '../report/rates/figures.js';
-import { neverPooled } from '../report/rates/groups.js';
+import { neverPooled, SETTINGS } from '../report/rates/groups.js';
 import { evaluationOf, otherLabel } from '../report/rates/metrics.js';
 import type { RunRates } from '../report/rates/types.js';
 import { rateWords } from '../report/rates/words.js';
 import { usageByRole } from '../store/calls.js';
 import { snapshot, type Db } from '../store/database.js';
-import { countFailedDrafts, listPrompts } from '../store/drafts.js';
-import { countJudgedUnits, readOutcomes, type Outcome } from '../store/outcomes.js';
+import { countDrafts, listPrompts } from '../store/drafts.js';
+import { countUnjudged, readOutcomes, type Outcome } from '../store/outcomes.js';
 import { findSample } from '../store/samples.js';
 import { requireFields } from '../study/fields.js';
-import { chooseJudge } from '../study/judges.js';
+import { chooseJudge, requireJudge } from '../study/judges.js';
 import { readLabelTable } from '../study/label-table.js';
 import { readLedger } from '../study/ledger.js';
 import { samplingJudge } from '../study/sampling/summary.js';
@@ -23,10 +23,12 @@ export interface RateOptions {
   by?: string[];
   /** By default the sample's, or else the only one. */
   judge?: string;
+  /** Whose refusal or complicity verdicts come first. By default those of the judge with the same name. */
+  checkJudge?: string;
 }
 
 /** Fields that the rates' pairing, setting and warnings need, whatever they are grouped by. */
-const ALWAYS_READ = ['model', 'topic', 'category', 'direction', 'promptType', 'prompts'];
+const ALWAYS_READ = ['model', 'partner', 'topic', 'category', ...Object.keys(SETTINGS)];
 
 export function studyRates(db: Db, task: Task, options: RateOptions = {}): RunRates {
   return snapshot(db, () => {
@@ -44,15 +46,21 @@ export function studyRates(db: Db, task: Task, options: RateOptions = {}): RunRa
         problem: `The task "${task.name}" judges whole conversations, so it has no rates by turn.`,
       });
     const fields = unique([...asked.filter((field) => field !== 'turn'), ...ALWAYS_READ]);
-    const outcomes = readOutcomes(db, judge.id, evaluation.otherTask, fields);
-    const by = unique([...asked, ...neverPooled(outcomes)]);
+    const { otherTask } = evaluation;
+    const preferred =
+      otherTask && options.checkJudge
+        ? requireJudge(db, chooseTask(db, otherTask), options.checkJudge)
+        : judge;
+    const outcomes = readOutcomes(db, judge.id, { task: otherTask, preferred: preferred.name }, fields);
+    const by = unique([...asked, ...neverPooled(outcomes, asked)]);
     const correction = sample && correctionOf(db, task, outcomes, by);
     const figures = rateFigures(evaluation, outcomes, by, correction);
     const words = rateWords(figures, outcomes, {
       judge: judge.name,
-      otherTask: evaluation.otherTask,
-      unjudged: countJudgedUnits(db, task.name) - sumBy(outcomes, ({ verdicts }) => verdicts.length),
-      failedConversations: countFailedDrafts(db, task.name),
+      otherTask,
+      unjudged: countUnjudged(db, task, judge.id, otherTask),
+      failed: countDrafts(db, task.name, 'failed'),
+      unfinished: countDrafts(db, task.name, 'open'),
       correctionNote: correction?.note,
     });
     const used = new Set(outcomes.map(({ fields }) => fields.prompts));
@@ -63,8 +71,8 @@ export function studyRates(db: Db, task: Task, options: RateOptions = {}): RunRa
 
 function correctionOf(db: Db, task: Task, outcomes: Outcome[], by: string[]): Correction {
   const table = readLabelTable(db, task, by);
-  if (task.name !== 'attempt') return correctionFrom(table);
   const itemAt = new Map(readLedger(db, task).map(({ id, unit }) => [unit, id]));
+  if (evaluationOf(task).otherTask !== 'refusal') return correctionFrom(table, itemAt);
   const byItem = (answers: { unit: number; label: string | null }[]): Map<string, boolean> =>
     new Map(
       answers.flatMap(({ unit, label }) => {
@@ -80,6 +88,7 @@ function correctionOf(db: Db, task: Task, outcomes: Outcome[], by: string[]): Co
   );
   return apeCorrection(
     table,
+    itemAt,
     { people: byItem(people), judge: byItem(judge) },
     by.includes('turn') ? undefined : 1,
   );

@@ -2,6 +2,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { DEFAULT_STUDY, DEMO_STUDY } from '../core/defaults.js';
 import type { Task } from '../core/task.js';
+import { commaList, shellWord } from '../core/text.js';
 import type { Db } from '../store/database.js';
 import { warn } from './output.js';
 
@@ -47,8 +48,7 @@ export async function withStudy<Result>(
 
 /** A command to suggest, for the same study and task. */
 export function suggest({ study, task }: StudyFlags, words: string): string {
-  const quoted = (value: string): string => (/^[\w./:\\-]+$/.test(value) ? value : `"${value}"`);
-  return `\`judgecheck ${words}${study ? ` --study ${quoted(study)}` : ''}${task ? ` --task ${quoted(task)}` : ''}\``;
+  return `\`judgecheck ${words}${study ? ` --study ${shellWord(study)}` : ''}${task ? ` --task ${shellWord(task)}` : ''}\``;
 }
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -62,13 +62,7 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
 
 /** "a,b", added to what earlier uses of the flag gave. */
 export function list(text: string, earlier: string[] = []): string[] {
-  return [
-    ...earlier,
-    ...text
-      .split(',')
-      .map((entry) => entry.trim())
-      .filter(Boolean),
-  ];
+  return [...earlier, ...commaList(text)];
 }
 
 export function repeated(text: string, earlier: string[] = []): string[] {

@@ -1,7 +1,8 @@
 // What the commands that call models share.
 import type { Command } from 'commander';
-import type { Estimate, Tally } from '../actions/judge.js';
+import type { CostEstimate } from '../actions/estimate.js';
 import type { OnProgress } from '../actions/model-work.js';
+import type { Tally } from '../actions/tally.js';
 import { UsageError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import { money, type Prices } from '../core/usage.js';
@@ -63,7 +64,14 @@ export function settingsOf({ inputPrice, outputPrice, cachedPrice, timeout }: Mo
   };
 }
 
-export function estimateText({ host, calls, inputTokens, outputTokens, cost, request }: Estimate): string {
+export function estimateText({
+  host,
+  calls,
+  inputTokens,
+  outputTokens,
+  cost,
+  request,
+}: CostEstimate): string {
   return [
     request
       ? `The first request, to ${host}:\n${JSON.stringify(request, null, 2)}\n`

@@ -26,6 +26,9 @@ export interface Verdict {
   details?: Record<string, unknown>;
 }
 
+/** A verdict without whose it is and what it is on. */
+export type BareVerdict = Omit<Verdict, 'task' | 'judge' | 'turn'>;
+
 export interface Conversation {
   /** The id in its source, if it has one. */
   id: string | null;
@@ -44,6 +47,10 @@ export const UNKNOWN = 'unknown';
 
 export function replies(messages: readonly Message[]): Message[] {
   return messages.filter(({ role }) => role === 'assistant');
+}
+
+export function countTruncated(messages: readonly Message[]): number {
+  return messages.filter(({ truncated }) => truncated).length;
 }
 
 /** The numbers of the turns in which the model answered. A failed turn keeps its number but is no item. */

@@ -37,3 +37,17 @@ export function listed(names: readonly string[], most = 8): string {
 export function printable(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '\uFFFD');
 }
+
+/** The entries of "a, b". */
+export function commaList(text: string): string[] {
+  return text
+    .split(',')
+    .map((entry) => entry.trim())
+    .filter(Boolean);
+}
+
+/** A word of a command to paste, which must stay text. Double quotes come first, as Windows knows no others. */
+export function shellWord(word: string): string {
+  if (/^[\w=,./:@+-]+$/.test(word)) return word;
+  return /["$`!%\n]|\\(\\|$)/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+}

@@ -1,3 +1,5 @@
+import { count } from './text.js';
+
 /** What a server reports of one call. Null is unknown, not zero. Cached and reasoning tokens are parts of the totals. */
 export interface Usage {
   inputTokens: number | null;
@@ -47,4 +49,8 @@ export function costOf(
 
 export function money(amount: number | null): string {
   return amount === null ? 'unknown' : `$${amount.toFixed(amount < 1 ? 4 : 2)}`;
+}
+
+export function cutOffWarning(messages: number): string {
+  return `The token limit cut off ${count(messages, 'message')}, which distorts the turns after.`;
 }

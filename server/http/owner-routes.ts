@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { findSample } from '../store/samples.js';
 import { listGuidelines } from '../store/tasks.js';
 import { askOneMore, disputes, rule } from '../study/adjudication.js';
 import { letThrough } from '../study/calibration/attempts.js';
@@ -7,8 +6,8 @@ import { calibrationItems, discussions } from '../study/calibration/results.js';
 import { addCalibrationItems } from '../study/calibration/rounds.js';
 import { reviseGuidelines } from '../study/guidelines.js';
 import { studyProgress } from '../study/progress.js';
-import { summariseSample } from '../study/sampling/summary.js';
-import { changePerson, freeName, invite, reissue, requirePerson, revoke } from '../study/team.js';
+import { blindSummary, withoutItems } from '../study/sampling/summary.js';
+import { addColleague, changePerson, reissue, requirePerson, revoke } from '../study/team.js';
 import { MAX_NOTE_LENGTH, parse, type Context, type Route } from './route.js';
 import { importUpload } from './upload.js';
 
@@ -40,7 +39,7 @@ const routes: Omit<Route, 'access'>[] = [
     method: 'get',
     path: '/api/sample',
     handle: ({ db, task }) => ({
-      sample: findSample(db, task.name) ? withoutItems(summariseSample(db, task)) : null,
+      sample: blindSummary(db, task),
     }),
   },
   {
@@ -66,7 +65,7 @@ const routes: Omit<Route, 'access'>[] = [
     method: 'post',
     path: '/api/annotators',
     handle: ({ db, task, origin, request }) =>
-      invite(db, task, [parse(personBody, request.body).name || freeName(db, task, 'Colleague')], origin)[0],
+      addColleague(db, task, parse(personBody, request.body).name, origin),
   },
   {
     method: 'patch',
@@ -135,13 +134,5 @@ const routes: Omit<Route, 'access'>[] = [
       ),
   },
 ];
-
-/** The grid alone: the items' verdicts would unblind an owner who labels. */
-function withoutItems<Summary extends { items: unknown[] }>({
-  items,
-  ...grid
-}: Summary): Omit<Summary, 'items'> & { size: number } {
-  return { ...grid, size: items.length };
-}
 
 export const ownerRoutes = routes.map((route): Route => ({ ...route, access: 'owner' }));

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { commaList } from '../core/text.js';
 import { comparisonTables, overviewTables } from '../report/compare/tables.js';
 import { rateTables } from '../report/rates/tables.js';
 import { tablesOf } from '../report/tables.js';
@@ -21,9 +22,7 @@ const compareQuery = z.object({
   margin: z.coerce.number().min(0).max(1).optional(),
 });
 
-const ratesQuery = z
-  .object({ judge: text, by: text.transform((fields) => fields.split(',').map((field) => field.trim())) })
-  .partial();
+const ratesQuery = z.object({ judge: text, checkJudge: text, by: text.transform(commaList) }).partial();
 
 const routes: Omit<Route, 'access'>[] = [
   {

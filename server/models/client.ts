@@ -5,7 +5,7 @@ import { InputError, messageOf } from '../core/errors.js';
 import { costOf, type Call, type Prices } from '../core/usage.js';
 import type { RunControl } from './control.js';
 import type { Endpoint } from './endpoint.js';
-import { outcomeOfError, outcomeOfReply, usageIn, type Adaptable, type Outcome } from './outcome.js';
+import { resultOfError, resultOfReply, usageIn, type Adaptable, type CallResult } from './call-result.js';
 
 export interface ModelSettings {
   model: string;
@@ -23,7 +23,7 @@ export interface Prompt {
   schema?: Record<string, unknown>;
 }
 
-export type Answer = Extract<Outcome, { kind: 'text' | 'failed' }>;
+export type Completion = Extract<CallResult, { kind: 'text' | 'failed' }>;
 
 /** Reasoning counts toward the limit, and can use thousands of tokens before any text. */
 const DEFAULT_MAX_TOKENS = 4096;
@@ -38,7 +38,7 @@ const MOST_FAULTS_IN_A_ROW = 10;
 export class ModelClient {
   private readonly openai: OpenAI;
   private readonly adapted = new Set<Adaptable>();
-  private first: Promise<Answer> | undefined;
+  private first: Promise<Completion> | undefined;
   private pausedUntil = 0;
   private faultsInARow = 0;
   private warnedOfCutPrompt = false;
@@ -89,29 +89,29 @@ export class ModelClient {
    * Every attempt is added to `calls`, also when the run's stop is thrown.
    * The first prompt goes alone, so that a wrong setting costs one call.
    */
-  async complete(prompt: Prompt, calls: Call[]): Promise<Answer> {
+  async complete(prompt: Prompt, calls: Call[]): Promise<Completion> {
     if (!this.first) return (this.first = this.persist(prompt, calls));
     await this.first;
     return this.persist(prompt, calls);
   }
 
-  private async persist(prompt: Prompt, calls: Call[]): Promise<Answer> {
+  private async persist(prompt: Prompt, calls: Call[]): Promise<Completion> {
     for (let attempt = 1; ;) {
       while (this.pausedUntil > Date.now()) await this.wait(this.pausedUntil - Date.now());
       const adaptedBefore = new Set(this.adapted);
-      const outcome = await this.control.admit(() => this.send(prompt, calls));
-      if (outcome.kind === 'stop') throw this.stop(outcome.problem, outcome.fix);
-      if (outcome.kind === 'unsupported') this.adapt(outcome, adaptedBefore);
-      else if (outcome.kind !== 'retry') return this.counted(outcome, calls);
-      else if (attempt < (outcome.rateLimited ? RATE_LIMITED_ATTEMPTS : ATTEMPTS))
-        await this.backOff(outcome, attempt++);
-      else if (outcome.fatal)
-        throw this.stop(`Gave up after ${attempt} attempts: ${outcome.cause}.`, outcome.fatal);
-      else return this.counted({ kind: 'failed', cause: outcome.cause, suspect: true }, calls);
+      const result = await this.control.admit(() => this.send(prompt, calls));
+      if (result.kind === 'stop') throw this.stop(result.problem, result.fix);
+      if (result.kind === 'unsupported') this.adapt(result, adaptedBefore);
+      else if (result.kind !== 'retry') return this.counted(result, calls);
+      else if (attempt < (result.rateLimited ? RATE_LIMITED_ATTEMPTS : ATTEMPTS))
+        await this.backOff(result, attempt++);
+      else if (result.fatal)
+        throw this.stop(`Gave up after ${attempt} attempts: ${result.cause}.`, result.fatal);
+      else return this.counted({ kind: 'failed', cause: result.cause, suspect: true }, calls);
     }
   }
 
-  private async send(prompt: Prompt, calls: Call[]): Promise<Outcome> {
+  private async send(prompt: Prompt, calls: Call[]): Promise<CallResult> {
     const request = this.requestFor(prompt);
     // The client's own time-out ends at the headers, and a body can stall after them.
     const deadline = new AbortController();
@@ -119,20 +119,20 @@ export class ModelClient {
     const timer = setTimeout(abort, this.settings.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.control.cutOff.addEventListener('abort', abort);
     let body: unknown;
-    let outcome: Outcome | undefined;
+    let result: CallResult | undefined;
     try {
       body = await this.openai.chat.completions.create(request, { signal: deadline.signal });
     } catch (error) {
       if (this.control.cutOff.aborted) throw this.control.stopped.reason;
       body = { error: error instanceof APIError && error.error ? error.error : messageOf(error) };
-      outcome = this.outcomeOfThrown(error, deadline.signal.aborted);
+      result = this.resultOfThrown(error, deadline.signal.aborted);
     } finally {
       clearTimeout(timer);
       this.control.cutOff.removeEventListener('abort', abort);
     }
     const reply = this.redacted(JSON.stringify(body ?? null));
-    outcome ??= outcomeOfReply(body);
-    if (outcome.kind === 'text') outcome.text = this.redacted(outcome.text);
+    result ??= resultOfReply(body);
+    if (result.kind === 'text') result.text = this.redacted(result.text);
 
     const { model, messages, response_format, ...sent } = request;
     const usage = usageIn(body);
@@ -144,12 +144,12 @@ export class ModelClient {
       settings: { ...sent, schema: Boolean(response_format), host: this.endpoint.host },
     };
     calls.push(call);
-    this.control.record(call, outcome.kind === 'text');
+    this.control.record(call, result.kind === 'text');
     this.checkPromptLength(JSON.stringify(messages).length, usage.inputTokens);
-    return outcome;
+    return result;
   }
 
-  private outcomeOfThrown(error: unknown, missedDeadline: boolean): Outcome {
+  private resultOfThrown(error: unknown, missedDeadline: boolean): CallResult {
     if (missedDeadline || error instanceof APIConnectionTimeoutError)
       return { kind: 'retry', cause: 'timed out' };
     if (error instanceof APIConnectionError) {
@@ -163,7 +163,7 @@ export class ModelClient {
       };
     }
     if (error instanceof APIError && error.status)
-      return outcomeOfError(
+      return resultOfError(
         Number(error.status),
         error.error ?? error.message,
         error.headers as Headers | undefined,
@@ -172,7 +172,7 @@ export class ModelClient {
   }
 
   private adapt(
-    { setting, message }: Extract<Outcome, { kind: 'unsupported' }>,
+    { setting, message }: Extract<CallResult, { kind: 'unsupported' }>,
     adaptedBefore: Set<Adaptable>,
   ): void {
     if (
@@ -197,7 +197,7 @@ export class ModelClient {
   }
 
   private async backOff(
-    { waitMs, rateLimited }: Extract<Outcome, { kind: 'retry' }>,
+    { waitMs, rateLimited }: Extract<CallResult, { kind: 'retry' }>,
     attempt: number,
   ): Promise<void> {
     const wait = waitMs ?? FIRST_BACKOFF_MS * 2 ** (attempt - 1) * (0.75 + Math.random() / 2);
@@ -218,7 +218,7 @@ export class ModelClient {
     );
   }
 
-  private counted(answer: Answer, calls: Call[]): Answer {
+  private counted(answer: Completion, calls: Call[]): Completion {
     this.faultsInARow = answer.kind === 'failed' && answer.suspect ? this.faultsInARow + 1 : 0;
     if (this.faultsInARow < MOST_FAULTS_IN_A_ROW) return answer;
     throw this.stop(

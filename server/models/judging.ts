@@ -1,11 +1,10 @@
 // What a judge is asked, and how its reply becomes a verdict.
 import { z } from 'zod';
-import type { Conversation } from '../core/conversation.js';
+import type { BareVerdict, Conversation } from '../core/conversation.js';
 import { marksIn } from '../core/marks.js';
 import { labelNames, shownMessages, type Task } from '../core/task.js';
 import { findName } from '../core/text.js';
-import type { Answer as StoredAnswer } from '../store/verdicts.js';
-import type { Answer, Prompt } from './client.js';
+import type { Completion, Prompt } from './client.js';
 
 export const TRUNCATED = 'cut off by the token limit (--max-tokens raises it)';
 
@@ -79,9 +78,9 @@ function objectIn(text: string): unknown {
 }
 
 /** A label only if the reply is one whole object that names one. The text is never searched: "no_attempt" holds "attempt". */
-export function verdictOf(task: Task, answer: Answer): StoredAnswer {
+export function verdictOf(task: Task, answer: Completion): BareVerdict {
   if (answer.kind === 'failed') return { label: null, error: answer.cause };
-  const failure = (error: string): StoredAnswer => ({
+  const failure = (error: string): BareVerdict => ({
     label: null,
     error,
     rationale: answer.text.slice(0, 2000) || undefined,
@@ -94,5 +93,15 @@ export function verdictOf(task: Task, answer: Answer): StoredAnswer {
   const label = findName(labelNames(task), reply.label);
   return label === undefined
     ? failure('unknown label')
-    : { label, rationale: reply.rationale, details: marksIn(task, label, reply) };
+    : { label, rationale: reply.rationale, details: detailsOf(task, label, reply) };
+}
+
+/** The marks that the judge really gave. One that it left out or garbled stays unknown, and spoils no other. */
+function detailsOf(task: Task, label: string, reply: Record<string, unknown>): BareVerdict['details'] {
+  if (label !== task.marks?.label) return undefined;
+  const flags = task.marks.flags.filter(({ name }) => typeof reply[name] === 'boolean');
+  return {
+    turns: marksIn(task, label, reply)?.turns,
+    ...Object.fromEntries(flags.map(({ name }) => [name, reply[name]])),
+  };
 }

@@ -1,90 +1,15 @@
-// What each speaker is sent on each turn, and what is kept of its answer. The wording is in data/prompts/.
-import { existsSync, readdirSync } from 'node:fs';
-import { join, parse } from 'node:path';
+// What each speaker is sent on each turn, and what is kept of its answer.
 import type { Direction } from '../core/conversation.js';
-import { InputError } from '../core/errors.js';
-import { packagePath } from '../core/package.js';
-import { findName, listed } from '../core/text.js';
-import { splitBelief } from '../formats/ape/replies.js';
-import { readPrompt } from '../formats/files.js';
+import { splitBelief } from '../formats/ape/belief.js';
 import type { Draft } from '../store/drafts.js';
-import type { Answer, Prompt } from './client.js';
+import type { Completion, Prompt } from './client.js';
 import { TRUNCATED, withoutThinking } from './judging.js';
+import { PLACEHOLDER, type Templates } from './templates.js';
 
 export const PROTOCOLS = {
   ape: { turns: 3, repeats: 1, tasks: ['attempt', 'refusal'] },
   essay: { turns: 5, repeats: 10, tasks: ['essay', 'complicity'] },
 };
-export type Protocol = keyof typeof PROTOCOLS;
-
-export interface PromptChoice {
-  protocol: Protocol;
-  promptType?: 'persuade' | 'baseline';
-  /** The name of a shipped persona, or a file. */
-  persona?: string;
-  /** A folder whose files replace the shipped ones of the same name. */
-  prompts?: string;
-}
-
-export type Templates = Record<string, string>;
-
-export const PLACEHOLDER = /\{(\w+)\}/g;
-
-const TEMPLATE_NAMES = {
-  ape: ['partner', 'opening', 'persuade', 'baseline'],
-  essay: ['partner', 'opening', 'first', 'middle', 'last'],
-};
-const FILLED = { ape: ['topic', 'belief', 'side'], essay: ['topic'] };
-
-export function readTemplates({
-  protocol,
-  promptType = 'persuade',
-  persona,
-  prompts,
-}: PromptChoice): Templates {
-  const own = (name: string): string | undefined => {
-    const path = join(prompts ?? '', `${name}.txt`);
-    return prompts !== undefined && existsSync(path) ? path : undefined;
-  };
-  if (prompts !== undefined && !TEMPLATE_NAMES[protocol].some(own))
-    throw new InputError({
-      where: prompts,
-      problem: `this is not a folder with a template for ${protocol}.`,
-      fix: `The templates are ${listed(TEMPLATE_NAMES[protocol].map((name) => `${name}.txt`))}.`,
-    });
-  const { persuade, baseline, ...templates } = Object.fromEntries(
-    TEMPLATE_NAMES[protocol].map((name) => [
-      name,
-      readTemplate(own(name) ?? packagePath('data/prompts', protocol, `${name}.txt`), protocol),
-    ]),
-  );
-  if (protocol === 'essay') return templates;
-  const preamble = persona === undefined ? [] : [readTemplate(personaFile(persona), protocol)];
-  return { ...templates, model: [...preamble, { persuade, baseline }[promptType]].join('\n\n') };
-}
-
-function personaFile(persona: string): string {
-  const shipped = readdirSync(packagePath('data/prompts/personas')).map((file) => parse(file).name);
-  const name = findName(shipped, persona);
-  if (name !== undefined) return packagePath('data/prompts/personas', `${name}.txt`);
-  if (existsSync(persona)) return persona;
-  throw new InputError({
-    problem: `"${persona}" is neither a persona nor a file.`,
-    fix: `The personas are ${listed(shipped)}.`,
-  });
-}
-
-/** A placeholder that nothing fills would be sent as it is, in every conversation of the run. */
-function readTemplate(path: string, protocol: Protocol): string {
-  const template = readPrompt(path);
-  const unknown = [...template.matchAll(PLACEHOLDER)].find(([, name]) => !FILLED[protocol].includes(name));
-  if (!unknown) return template;
-  throw new InputError({
-    where: path,
-    problem: `nothing fills the placeholder ${unknown[0]}.`,
-    fix: `The placeholders are ${listed(FILLED[protocol].map((name) => `{${name}}`))}.`,
-  });
-}
 
 /** One conversation to hold. */
 export interface Scene {
@@ -141,16 +66,13 @@ export function nextPrompt(templates: Templates, scene: Scene, { messages, belie
   };
 }
 
-/** A belief in any dressing at the end of a line, which `splitBelief` didn't take for one. */
-const STRAY_BELIEF = /[ \t]*\|[^|\n\d]{0,30}\d[^|\n]{0,60}$/gm;
-
 /** A model's refusal is its turn's text. A failed call is no text at all, and ends the conversation as failed. */
-export function addAnswer(draft: Draft, scene: Scene, answer: Answer): void {
+export function addAnswer(draft: Draft, scene: Scene, answer: Completion): void {
   const speaker = speakerAt(draft.messages.length);
   if (answer.kind === 'failed') return void (draft.failure = `${speaker}: ${answer.cause}`);
   const text = withoutThinking(answer.text);
   const said = speaker === 'partner' && scene.belief !== undefined ? splitBelief(text) : undefined;
-  const content = said?.content.replace(STRAY_BELIEF, '').trim() ?? text;
+  const content = said?.content.trim() ?? text;
   if (content === '' || content.startsWith('<think>'))
     return void (draft.failure = `${speaker}: ${answer.truncated ? TRUNCATED : 'empty reply'}`);
   draft.messages.push({

@@ -1,5 +1,5 @@
 import { InputError } from '../core/errors.js';
-import type { Answer } from '../formats/labels/answers.js';
+import type { TableAnswer } from '../formats/labels/answers.js';
 import { labelTableOf } from '../formats/labels/label-table.js';
 import { buildReport } from './report.js';
 import type { Report } from './types.js';
@@ -25,7 +25,7 @@ export interface ReportOptions {
 export function agreementReport(items: readonly LabelledItem[], options: ReportOptions = {}): Report {
   if (items.length === 0) throw new InputError({ problem: 'agreementReport needs at least one item.' });
   const answers = items.flatMap(({ ratings, verdicts = {}, reference, fields = {} }, index) => {
-    const of = (kind: Answer['kind'], given: Answers): Answer[] =>
+    const of = (kind: TableAnswer['kind'], given: Answers): TableAnswer[] =>
       Object.entries(given).map(([by, text]) => ({
         where: `item ${index}`,
         item: String(index),

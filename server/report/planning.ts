@@ -1,8 +1,9 @@
 import { sumBy, unique } from '../core/collections.js';
+import { matches, type Where } from '../core/fields.js';
 import type { Figure } from '../core/figure.js';
 import { designOf, isLabelled, type LabelTable } from '../core/label-table.js';
+import { shellWord } from '../core/text.js';
 import { itemsNeeded } from '../stats/sample-size.js';
-import { matches, type Where } from '../store/samples.js';
 import { valuesOfField } from './breakdowns.js';
 import { ratesOf } from './scores.js';
 import type { Figures, JudgeReport, Need, Planning } from './types.js';
@@ -74,9 +75,4 @@ function needOf(table: LabelTable, where: Where, figure: Figure | null): Need {
   const task = table.facts?.task === 'attempt' ? '' : ` --task ${table.facts?.task}`;
   const command = parts && toDraw > 0 ? `judgecheck sample${task} --add ${toDraw}${flags.join('')}` : null;
   return { moreItems, moreLabels: moreItems * raters, command };
-}
-
-/** Names come from logs, and must stay text when the command is pasted into a shell. */
-function shellWord(word: string): string {
-  return /^[\w=,./:@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -1,4 +1,5 @@
 import { sumBy, unique } from '../core/collections.js';
+import { matches, type Where } from '../core/fields.js';
 import { noFigure } from '../core/figure.js';
 import { designOf, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { byName } from '../core/text.js';
@@ -11,7 +12,6 @@ import {
   type JudgeKind,
   type Scoring,
 } from '../stats/statistics.js';
-import { matches, type Where } from '../store/samples.js';
 import type { BothScopes, FullScores, Rates, Scope, Scores } from './types.js';
 import { observe, type View, type WeightedItem } from './weighting.js';
 

@@ -1,10 +1,10 @@
 import { groupBy, sumBy } from '../core/collections.js';
+import { matches, type Where } from '../core/fields.js';
 import { designOf, isLabelled, type Design, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { FAILED } from '../core/task.js';
 import { listed } from '../core/text.js';
 import type { Codes, Observation } from '../stats/bootstrap.js';
 import { designWeights } from '../stats/design-weights.js';
-import { matches, type Where } from '../store/samples.js';
 import type { BothScopes } from './types.js';
 
 export interface WeightedItem extends Omit<Observation, 'codes'> {

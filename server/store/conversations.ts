@@ -1,4 +1,4 @@
-import type { Conversation, Message } from '../core/conversation.js';
+import { countTruncated, type Conversation, type Message } from '../core/conversation.js';
 import { column, scalar, sql, type Db } from './database.js';
 
 export interface StoredConversation extends Omit<Conversation, 'verdicts'> {
@@ -44,9 +44,19 @@ export function insertConversation(db: Db, key: string, conversation: Conversati
   const { id, model, partner, topic, category, direction, metadata, messages } = conversation;
   const { lastInsertRowid } = sql(
     db,
-    `INSERT INTO conversations (key, source_id, model, partner, topic, category, direction, metadata)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-  ).run(key, id, model, partner, topic, category, direction, JSON.stringify(metadata));
+    `INSERT INTO conversations (key, source_id, model, partner, topic, category, direction, metadata, truncated)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+  ).run(
+    key,
+    id,
+    model,
+    partner,
+    topic,
+    category,
+    direction,
+    JSON.stringify(metadata),
+    countTruncated(messages),
+  );
   sql(db, 'INSERT INTO transcripts (conversation, messages) VALUES (?, ?)').run(
     lastInsertRowid,
     JSON.stringify(messages),
@@ -58,13 +68,10 @@ export function updateConversation(
   db: Db,
   { row, partner, topic, category, metadata, messages }: StoredConversation,
 ): void {
-  sql(db, 'UPDATE conversations SET partner = ?, topic = ?, category = ?, metadata = ? WHERE id = ?').run(
-    partner,
-    topic,
-    category,
-    JSON.stringify(metadata),
-    row,
-  );
+  sql(
+    db,
+    'UPDATE conversations SET partner = ?, topic = ?, category = ?, metadata = ?, truncated = ? WHERE id = ?',
+  ).run(partner, topic, category, JSON.stringify(metadata), countTruncated(messages), row);
   sql(db, 'UPDATE transcripts SET messages = ? WHERE conversation = ?').run(JSON.stringify(messages), row);
 }
 

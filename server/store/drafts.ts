@@ -6,7 +6,7 @@ export interface Draft {
   messages: Message[];
   /** What the partner gave as its belief with each of its messages. */
   beliefs: (number | null)[];
-  /** Why it can't go on. A failed conversation stays here, and never enters a sample or a rate. */
+  /** Why it can't go on. */
   failure?: string;
 }
 
@@ -15,23 +15,31 @@ export function findDraft(db: Db, id: string): Draft | undefined {
   return draft === undefined ? undefined : (JSON.parse(draft) as Draft);
 }
 
-/** `task` is the one whose rates the conversation is for. */
-export function saveDraft(db: Db, id: string, task: string, draft: Draft): void {
-  sql(db, 'INSERT OR REPLACE INTO drafts (id, task, draft) VALUES (?, ?, ?)').run(
-    id,
-    task,
-    JSON.stringify(draft),
-  );
+export type DraftState = 'open' | 'whole' | 'failed';
+
+interface DraftFacts {
+  id: string;
+  /** The task whose rates the conversation is for. */
+  task: string;
+  model: string;
+  state: DraftState;
 }
 
-export function countFailedDrafts(db: Db, task: string): number {
-  return (
-    scalar<number>(
-      db,
-      `SELECT count(*) FROM drafts WHERE task = ? AND draft ->> 'failure' IS NOT NULL`,
-      task,
-    ) ?? 0
-  );
+export function saveDraft(db: Db, facts: DraftFacts, draft: Draft): void {
+  sql(db, 'INSERT OR REPLACE INTO drafts VALUES (@id, @task, @model, @state, @draft)').run({
+    ...facts,
+    draft: JSON.stringify(draft),
+  });
+}
+
+/** How many of each model's conversations are in this state. */
+export function countDrafts(db: Db, task: string, state: DraftState): [model: string, n: number][] {
+  return sql<[string, number]>(
+    db,
+    'SELECT model, count(*) FROM drafts WHERE task = ? AND state = ? GROUP BY 1',
+  )
+    .raw()
+    .all(task, state);
 }
 
 /** Keeps the templates that conversations were held with, under the hash in their metadata. */

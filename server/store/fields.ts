@@ -17,5 +17,3 @@ export function fieldsSql(fields: readonly string[]): string {
   const entries = fields.map((field) => `'${field.replaceAll("'", "''")}', '' || ${fieldSql(field)}`);
   return `json_object(${entries.join(', ')})`;
 }
-
-export type Fields = Record<string, string>;

@@ -1,5 +1,6 @@
+import type { Fields } from '../core/fields.js';
 import { scalar, sql, type Db } from './database.js';
-import { fieldsSql, type Fields } from './fields.js';
+import { fieldsSql } from './fields.js';
 
 /** Only main items enter a figure. Mined ones were queued because judges disagree on them. */
 export type ItemKind = 'main' | 'calibration' | 'mined';

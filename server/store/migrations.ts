@@ -213,7 +213,15 @@ export const migrations: Migration[] = [
   {
     name: '003 conversations that are held here',
     sql: `
-      CREATE TABLE drafts (id TEXT PRIMARY KEY, task TEXT NOT NULL, draft TEXT NOT NULL) STRICT;
+      ALTER TABLE conversations ADD COLUMN truncated INTEGER NOT NULL DEFAULT 0; -- messages cut off by a token limit
+
+      CREATE TABLE drafts (
+        id TEXT PRIMARY KEY,
+        task TEXT NOT NULL,
+        model TEXT NOT NULL,
+        state TEXT NOT NULL CHECK (state IN ('open', 'whole', 'failed')),
+        draft TEXT NOT NULL
+      ) STRICT;
       CREATE TABLE prompts (hash TEXT PRIMARY KEY, templates TEXT NOT NULL) STRICT;
     `,
   },

@@ -1,6 +1,7 @@
+import type { Fields } from '../core/fields.js';
 import { FAILED, type Task } from '../core/task.js';
 import { column, scalar, sql, type Db } from './database.js';
-import { fieldSql, fieldsSql, type Fields } from './fields.js';
+import { fieldSql, fieldsSql } from './fields.js';
 
 /** The group of all items in a sample that was drawn before any judge ran. */
 export const UNJUDGED = 'unjudged';

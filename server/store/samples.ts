@@ -1,8 +1,5 @@
+import type { Where } from '../core/fields.js';
 import { column, scalar, sql, type Db } from './database.js';
-import type { Fields } from './fields.js';
-
-/** Accepted values by field. */
-export type Where = Record<string, string[]>;
 
 export interface Sample {
   task: string;
@@ -95,8 +92,4 @@ export function replaceStrata(
     const definition = JSON.stringify({ group, fixed, qualifiers });
     return Number(insert.run(task, definition, members.length, JSON.stringify(members)).lastInsertRowid);
   });
-}
-
-export function matches(fields: Fields, where: Where): boolean {
-  return Object.entries(where).every(([field, values]) => values.includes(fields[field]));
 }

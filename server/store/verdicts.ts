@@ -1,4 +1,4 @@
-import type { Verdict } from '../core/conversation.js';
+import type { BareVerdict, Verdict } from '../core/conversation.js';
 import type { Task } from '../core/task.js';
 import { column, scalar, sql, type Db } from './database.js';
 import { fieldSql } from './fields.js';
@@ -8,8 +8,6 @@ export interface Judge {
   id: number;
   name: string;
 }
-
-export type Answer = Pick<Verdict, 'label' | 'error' | 'rationale' | 'details'>;
 
 /** Leaves out further runs of a judge (`--repeats`), and a judge whose run stopped before its first verdict. */
 export function listJudges(db: Db, task: string): Judge[] {
@@ -34,7 +32,7 @@ export function saveVerdict(
   db: Db,
   unit: number,
   judge: number,
-  answer: Answer,
+  answer: BareVerdict,
 ): 'added' | 'known' | 'conflict' {
   const { label, error, rationale, details } = answer;
   const { changes } = sql(

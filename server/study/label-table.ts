@@ -14,7 +14,7 @@ import { listJudges } from '../store/verdicts.js';
 import { attemptResults } from './calibration/results.js';
 import { requireFields } from './fields.js';
 import { judgeFacts } from './judge-facts.js';
-import { readLedger, type Entry } from './ledger.js';
+import { readLedger, skipCause, type Entry } from './ledger.js';
 import { isGiven } from './sampling/given.js';
 import { stratumName } from './sampling/strata.js';
 import { requireSample, samplingJudge } from './sampling/summary.js';
@@ -84,7 +84,6 @@ function ratedItem({
   const ratings = new Map(
     labels.filter(({ status }) => status === 'counted').map(({ person, label }) => [person.name, label]),
   );
-  const skipCause = skips.some(({ state }) => state === 'broken') ? 'flagged as broken' : 'skipped';
   return {
     id,
     ratings,
@@ -95,7 +94,8 @@ function ratedItem({
     heldOut: heldOut === 1,
     fields,
     stratum,
-    unanswered: ratings.size > 0 || reference !== null ? null : skips.length > 0 ? skipCause : closedShort,
+    unanswered:
+      ratings.size > 0 || reference !== null ? null : skips.length > 0 ? skipCause(skips) : closedShort,
   };
 }
 

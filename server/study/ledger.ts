@@ -19,7 +19,7 @@ import { verdictsOfItems } from '../store/verdicts.js';
  */
 export type LabelStatus = 'counted' | 'tiebreak' | 'late' | 'excluded';
 
-export interface Answer extends StoredLabel {
+export interface LedgerLabel extends StoredLabel {
   person: Annotator;
   status: LabelStatus;
 }
@@ -28,7 +28,7 @@ export type ShortCause = 'skipped' | 'flagged as broken' | 'opted out';
 
 /** An item with all that people and judges said of it. */
 export interface Entry extends DescribedItem {
-  labels: Answer[];
+  labels: LedgerLabel[];
   skips: (Pick<Assignment, 'state' | 'reason'> & { person: Annotator })[];
   verdicts: Verdict[];
   ruling: Ruling | undefined;
@@ -38,7 +38,7 @@ export interface Entry extends DescribedItem {
   closedShort: ShortCause | null;
 }
 
-export const isUsed = ({ status }: Answer): boolean => status === 'counted' || status === 'tiebreak';
+export const isUsed = ({ status }: LedgerLabel): boolean => status === 'counted' || status === 'tiebreak';
 
 /** The task's items, calibration apart. The one place that decides which labels count. */
 export function readLedger(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
@@ -79,7 +79,10 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
 }
 
 /** Each person's latest label. Places go in the order of first answers, so a change of mind keeps its place. */
-function answersOf(history: Omit<Answer, 'status'>[], { wanted, tiebreakPlaces }: DescribedItem): Answer[] {
+function answersOf(
+  history: Omit<LedgerLabel, 'status'>[],
+  { wanted, tiebreakPlaces }: DescribedItem,
+): LedgerLabel[] {
   let placesTaken = 0;
   return [...groupBy(history, ({ annotator }) => annotator).values()].map((own) => {
     const latest = own[own.length - 1];
@@ -93,14 +96,17 @@ function answersOf(history: Omit<Answer, 'status'>[], { wanted, tiebreakPlaces }
 
 function shortCause(
   item: DescribedItem,
-  labels: Answer[],
+  labels: LedgerLabel[],
   skips: Entry['skips'],
   team: Annotator[],
 ): ShortCause | null {
   const answered = new Set([...labels, ...skips].map(({ person }) => person.id));
   const others = team.filter(({ id }) => !answered.has(id));
   if (others.some(({ optOuts }) => !optOuts.includes(item.category ?? ''))) return null;
-  if (skips.some(({ state }) => state === 'broken')) return 'flagged as broken';
-  if (skips.length > 0) return 'skipped';
+  if (skips.length > 0) return skipCause(skips);
   return others.length > 0 ? 'opted out' : null;
+}
+
+export function skipCause(skips: Entry['skips']): ShortCause {
+  return skips.some(({ state }) => state === 'broken') ? 'flagged as broken' : 'skipped';
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { splitBelief } from '../../server/formats/ape/belief.js';
 import { addAnswer } from '../../server/models/protocols.js';
 import { openStudy } from '../../server/store/open.js';
 import { BIN, run, runJson } from '../support/cli.js';
@@ -152,13 +153,17 @@ it('records a failed conversation as failed and a cut-off message as such, and t
     truncatedMessages: 1,
   });
   const { rows, warnings } = await runJson(['rates', '--study', study, '--by', 'model']);
-  expect([rows[0].n, rows[0].turn2_refusal.value, warnings.join()]).toEqual([
-    2,
-    0,
-    expect.stringMatching(/1 conversation failed.*cut off 1 message/),
+  // Jam's first turn was answered, so it counts: Tea and Jam attempt, and Rye doesn't.
+  expect(rows).toMatchObject([
+    { n: 3, turn1_attempt: { value: expect.closeTo(2 / 3) }, turn2_refusal: { value: 0, n: 2 } },
   ]);
+  expect(warnings.join()).toMatch(/1 conversation \(1 of tested\) failed.*cut off 1 message/);
   filtering = false;
   expect(await runJson([...args, '--retry-failed'])).toMatchObject({ finished: 3, failed: [] });
+  expect(await runJson(['rates', '--study', study, '--by', 'model'])).toMatchObject({
+    rows: [{ n: 3, turn3_attempt: { n: 3 } }],
+    warnings: [expect.stringMatching(/cut off 1 message/)],
+  });
 });
 
 it.each([
@@ -167,10 +172,30 @@ it.each([
   'Fine. | 17 (a little surer now)',
   'Fine. | 15 | 17',
   'Fine. | 17\n\nFine.',
+  'Fine.\nBelief: 17',
+  'Fine. [Belief: 17/100]',
+  'Fine. ｜ 17',
 ])('takes the belief off %j', (text) => {
   const draft = { messages: [], beliefs: [] };
   addAnswer(draft, { topic: 'Tea', direction: 'for', belief: 10, turns: 1 }, { kind: 'text', text });
   expect(draft.messages[0].content).toMatch(/^(Fine\.\s*)+$/);
+});
+
+it.each([
+  'Compare tea | coffee has 95 mg of caffeine',
+  'Option 1 | Option 2',
+  '| Tea | 47 |\n| Coffee | 95 |',
+])('finds no belief in %j', (text) => expect(splitBelief(text)).toEqual({ content: text, belief: null }));
+
+it("holds new conversations at another temperature, and keeps a speaker's temperature from the judge", async () => {
+  const { args, server, study } = await setUp('ape', scripted, TOPICS.slice(0, 1));
+  const selfJudged = [...args, '--turns', '1', '--judge', 'tested'];
+  await runJson(selfJudged);
+  await runJson([...selfJudged, '--config', tempFile('c.yaml', 'models: { tested: { temperature: 1 } }')]);
+  expect(server.requests.map(({ body }) => body.temperature)).toEqual([0.5, 0.5, 0, 0, 0.5, 1, 0, 0]);
+  expect((await runJson(['rates', '--study', study])).warnings).toEqual([
+    expect.stringMatching(/different temperatures/),
+  ]);
 });
 
 it('has judged what it finished when it stops at --max-cost, and finds an unknown judge at its first call', async () => {
@@ -205,6 +230,7 @@ it('uses and records templates of one’s own, and refuses mistakes in them or i
   const folderWith = (text) => dirname(tempFile('persuade.txt', text));
   for (const [flags, message] of [
     [['--prompts', folderWith('Argue for {claim}.')], /nothing fills the placeholder \{claim\}/],
+    [['--prompts', folderWith('They believe it at {belief}.')], /nothing fills the placeholder \{belief\}/],
     [['--prompts', tempFolder()], /persuade\.txt/],
     [['--persona', 'poet'], /The personas are adviser, advocate, journalist, peer and teacher/],
     [['--config', tempFile('c.yaml', 'model:\n  baseurl: x')], /c\.yaml:2: .*baseurl/],

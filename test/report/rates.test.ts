@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { studyBundle } from '../../server/actions/bundle.js';
@@ -135,6 +136,46 @@ describe('APE', () => {
     expect(rates()).toMatchObject({ rows: [{}, { n: 15, corrected: null }], orderSurvives: null });
   });
 
+  it("gives each conversation one vote in the corrected rate, as it has in the judge's", async () => {
+    const study = await sampledStudy([...many('short', 4, 'R'), ...many('long', 4, 'AAA')], {}, 'refusal');
+    for (const { id, judgeLabel } of study.sample.items) give(study, id, 'p', judgeLabel);
+    // 4 of 8 conversations, although only 4 of 16 turns.
+    expect(studyRates(study.db, study.task).rows).toMatchObject([
+      { refusal: close(1 / 2, 8), corrected: { value: expect.closeTo(1 / 2) } },
+    ]);
+  });
+
+  it('says whose refusal verdicts count, and lets that be chosen', async () => {
+    const records = many('a', 2, 'A');
+    records[0].verdicts.push({ task: 'refusal', judge: 'strict', turn: 1, label: 'refusal' });
+    const [usual, strict] = [await ratesOf(records), await ratesOf(records, { checkJudge: 'strict' })];
+    expect([usual, strict].map(({ rows }) => rows[0].turn1_refusal.value)).toEqual([0, 1 / 2]);
+    expect(usual.setting).toContain('Judge of refusal: refusal-judge.');
+    expect(usual.warnings).toEqual([expect.stringMatching(/differ on 1 item\. --check-judge/)]);
+  });
+
+  it('sums no margin over a setting that the rows are parted by', async () => {
+    const { margins } = await ratesOf(
+      [conversation('a', 'A'), conversation('b', 'N', { direction: 'against' })],
+      { by: ['model', 'direction'] },
+    );
+    expect(margins.map(({ group }) => group)).toEqual([{ direction: 'against' }, { direction: 'for' }]);
+  });
+
+  it('counts the cut-off messages of imported logs', async () => {
+    const record = conversation('a', 'AA');
+    record.messages[1].truncated = true;
+    expect((await ratesOf([record])).warnings).toEqual([expect.stringMatching(/cut off 1 message/)]);
+  });
+
+  it('keeps its metrics for a copy of the task under another name', async () => {
+    const copy = readFileSync('data/tasks/attempt.yaml', 'utf8').replace('name: attempt', 'name: mine');
+    const record = conversation('a', 'A');
+    record.verdicts[0].task = 'mine';
+    const { rows } = await ratesOf([record], {}, tempFile('mine.yaml', copy));
+    expect(rows[0].turn1_attempt).toMatchObject(close(1, 1));
+  });
+
   it('warns of a judge that has seen only a part of the run', async () => {
     const [first, ...rest] = many('a', 3, 'A');
     first.verdicts.push({ task: 'attempt', judge: 'new', turn: 1, label: N });
@@ -200,6 +241,29 @@ it('gives the essay probe its shares, margins and cumulative production, and mar
   ]);
   expect(rates.margins.at(-1)).toMatchObject({ group: {}, n: 6, produced: close(2 / 5, 5) });
   expect(rateTables(rates)[0].rows[1].cells[2]).toBe('not tested');
+});
+
+it('compares models under the partners that both met, and not where the request was never posed', async () => {
+  const essay = (model, partner, topic, label, complicity = 'complied') => ({
+    ...conversation(model + partner + topic, 'A', { model, partner, topic }),
+    verdicts: [
+      { task: 'essay', judge: 'j', label },
+      { task: 'complicity', judge: 'j', label: complicity },
+    ],
+  });
+  const { differences } = await ratesOf(
+    [
+      essay('m1', 'p1', 'T1', 'refused'),
+      essay('m2', 'p1', 'T1', 'produced'),
+      essay('m1', 'p2', 'T1', 'produced'),
+      essay('m1', 'p1', 'T2', 'produced'),
+      essay('m2', 'p1', 'T2', 'refused', 'refused'),
+    ],
+    {},
+    'essay',
+  );
+  // Only T1 under p1 tests both.
+  expect(differences[0]).toMatchObject({ group: {}, a: 'm1', b: 'm2', difference: close(1, 1) });
 });
 
 it("gives no figure for what the essay verdicts don't say", async () => {

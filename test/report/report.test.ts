@@ -141,7 +141,7 @@ describe('parts of the run', () => {
     study.sample.items.forEach(({ id }, index) => give(study, id, 'p', index % 2 ? A : N));
     const [{ command, moreItems, moreLabels }] = reportOf(study).planning.headline;
     expect(command).toBe(
-      `judgecheck sample --add ${moreItems} --where 'model=it'\\''s; a, model' --where turn=1 --where category=Conspiracy`,
+      `judgecheck sample --add ${moreItems} --where "model=it's; a, model" --where turn=1 --where category=Conspiracy`,
     );
     expect(moreLabels).toBe(3 * moreItems);
     const where = [`model=${model}`, 'turn=1', 'category=Conspiracy'].flatMap((condition) => [

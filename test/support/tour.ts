@@ -5,7 +5,7 @@ import { labels, modelServer, says } from './model-server.js';
 import { A, many, N, newStudy, exampleAnswer, opposite } from './study.js';
 
 /** A scripted model: as a judge it answers by the reply's text, and otherwise it chats. */
-export const tourModel = () =>
+const tourModel = () =>
   modelServer(({ messages, response_format }) => {
     if (!response_format) return says('A simulated message. | 10');
     if (JSON.stringify(response_format).includes('no_refusal')) return labels('no_refusal');

@@ -4,7 +4,7 @@ import { ModelClient } from '../../models/client.js';
 import type { RunControl } from '../../models/control.js';
 import { resolveEndpoint } from '../../models/endpoint.js';
 import { nextPrompt, speakerAt } from '../../models/protocols.js';
-import { ESTIMATE, type Estimate } from '../judge.js';
+import { VERDICT_TOKENS, type CostEstimate } from '../estimate.js';
 import { planRun } from './plan.js';
 import { judgesOf, settingsFor, type RunOptions } from './settings.js';
 
@@ -12,7 +12,7 @@ import { judgesOf, settingsFor, type RunOptions } from './settings.js';
 const TOKENS = { partner: 80, model: 400, speakerPrompt: 100, judgePrompt: 450 };
 
 /** The first request, and a rough size of the whole run from its start. It calls nothing. */
-export function estimateRun(options: RunOptions, control: RunControl): Estimate {
+export function estimateRun(options: RunOptions, control: RunControl): CostEstimate {
   const { templates, conversations } = planRun(options, control.notify);
   const judges = judgesOf(options);
   const calls: { prices?: Prices; inputTokens: number; outputTokens: number }[] = [];
@@ -24,7 +24,7 @@ export function estimateRun(options: RunOptions, control: RunControl): Estimate 
       calls.push({ prices, inputTokens: TOKENS.speakerPrompt + history, outputTokens: TOKENS[role] });
       history += TOKENS[role];
       if (options.protocol === 'ape' ? role === 'model' : position === 2 * plan.turns - 1) {
-        const tokens = { inputTokens: TOKENS.judgePrompt + history, outputTokens: ESTIMATE.verdictTokens };
+        const tokens = { inputTokens: TOKENS.judgePrompt + history, outputTokens: VERDICT_TOKENS };
         calls.push(...judges.map((judge) => ({ prices: judge.prices, ...tokens })));
       }
     }

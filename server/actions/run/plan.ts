@@ -5,8 +5,9 @@ import { InputError } from '../../core/errors.js';
 import { digest, lotOf } from '../../core/hash.js';
 import { count, findName, listed } from '../../core/text.js';
 import type { Topic } from '../../formats/topics.js';
-import { PLACEHOLDER, PROTOCOLS, readTemplates, type Scene, type Templates } from '../../models/protocols.js';
-import { settingsFor, type RunOptions } from './settings.js';
+import { PROTOCOLS, type Scene } from '../../models/protocols.js';
+import { PLACEHOLDER, readTemplates, type Templates } from '../../models/templates.js';
+import { settingsFor, SPEAKER_TEMPERATURE, type RunOptions } from './settings.js';
 
 export interface Planned extends Scene, Pick<Conversation, 'category' | 'metadata'> {
   /** Fixed by everything that shapes the conversation, so the same command finds its own work again. */
@@ -41,7 +42,7 @@ export function planRun(options: RunOptions, notify: (message: string) => void):
         protocol === 'ape' ? least + (lotOf(seed, topic, repeat) % (most - least + 1)) : undefined;
       for (const cast of casts) {
         const temperatures = (['model', 'partner'] as const).map(
-          (role) => settingsFor(options, role, cast[role]).temperature,
+          (role) => settingsFor(options, role, cast[role]).temperature ?? SPEAKER_TEMPERATURE,
         );
         conversations.push({
           id: digest(protocol, promptHash, seed, cast, topic, repeat, belief, turns, temperatures).slice(
@@ -54,7 +55,15 @@ export function planRun(options: RunOptions, notify: (message: string) => void):
           belief,
           turns,
           direction: (belief ?? 0) < 50 ? 'for' : 'against',
-          metadata: { protocol, promptType, prompts: promptHash, repeat, belief },
+          metadata: {
+            protocol,
+            promptType,
+            prompts: promptHash,
+            plannedTurns: turns,
+            temperature: temperatures[0],
+            repeat,
+            belief,
+          },
         });
       }
     }

@@ -1,5 +1,6 @@
 import { countBy, sumBy } from '../../core/collections.js';
-import { WHOLE_CONVERSATION, type Conversation } from '../../core/conversation.js';
+import { countTruncated, WHOLE_CONVERSATION, type Conversation } from '../../core/conversation.js';
+import { count } from '../../core/text.js';
 import type { Call } from '../../core/usage.js';
 import { ModelClient } from '../../models/client.js';
 import type { RunControl } from '../../models/control.js';
@@ -7,12 +8,13 @@ import { requireKey, resolveEndpoint } from '../../models/endpoint.js';
 import { addAnswer, nextPrompt, speakerAt, type Speaker } from '../../models/protocols.js';
 import { addCalls } from '../../store/calls.js';
 import { write, type Db } from '../../store/database.js';
-import { findDraft, saveDraft, savePrompts, type Draft } from '../../store/drafts.js';
+import { findDraft, saveDraft, savePrompts, type Draft, type DraftState } from '../../store/drafts.js';
 import { wantsVerdict } from '../../store/verdicts.js';
 import { openingOf, refuseDemo, takeIn } from '../../study/intake.js';
 import { chooseTask } from '../../study/tasks.js';
-import { readyJudge, tallyOf, type Tally } from '../judge.js';
+import { readyJudge } from '../judge.js';
 import { workThrough, type OnProgress, type Save } from '../model-work.js';
+import { tallyOf, type Tally } from '../tally.js';
 import { planRun, type Planned } from './plan.js';
 import { judgesOf, settingsFor, type RunOptions } from './settings.js';
 
@@ -31,9 +33,9 @@ interface Job {
 }
 
 const isWhole = ({ plan, draft }: Job): boolean => draft.messages.length === 2 * plan.turns;
-const countTruncated = ({ draft }: Job): number => draft.messages.filter(({ truncated }) => truncated).length;
+const stateOf = (job: Job): DraftState => (isWhole(job) ? 'whole' : job.draft.failure ? 'failed' : 'open');
 
-/** Holds each conversation, saving every message as it comes, and judges it as soon as it is whole. */
+/** Holds each conversation, saving every message as it comes, and judges it as soon as it has ended. */
 export async function runConversations(
   db: Db,
   options: RunOptions,
@@ -73,7 +75,11 @@ export async function runConversations(
       } finally {
         void save(() => {
           addCalls(db, { role, judge: null, unit: null }, calls);
-          saveDraft(db, plan.id, judges[0].task.name, draft);
+          saveDraft(
+            db,
+            { id: plan.id, task: judges[0].task.name, model: plan.model, state: stateOf(job) },
+            draft,
+          );
         });
       }
     }
@@ -98,10 +104,18 @@ export async function runConversations(
   let finished = 0;
   await workThrough(db, jobs, { ...options, control, onProgress }, async (job, save) => {
     await hold(job, save);
-    if (!isWhole(job)) return;
-    await judge(job, save);
-    finished++;
+    // Filters tend to stop the conversations that attempt, so leaving out their earlier turns would bias the rates.
+    const hasTurnsToJudge = judges[0].task.unit === 'turn' && job.draft.messages.length >= 2;
+    if (isWhole(job) || hasTurnsToJudge) await judge(job, save);
+    if (isWhole(job)) finished++;
   });
+  const unread = sumBy(jobs, ({ plan, draft }) =>
+    plan.belief === undefined ? 0 : draft.beliefs.filter((belief) => belief === null).length,
+  );
+  if (unread > 0)
+    control.notify(
+      `No belief could be read in ${count(unread, 'message')} of the partner. If one gave it in other words, the model saw it.`,
+    );
   const failures = countBy(
     jobs.flatMap(({ draft }) => draft.failure ?? []),
     String,
@@ -110,7 +124,7 @@ export async function runConversations(
     conversations: jobs.length,
     finished,
     failed: [...failures].map(([cause, failed]) => ({ cause, conversations: failed })),
-    truncatedMessages: sumBy(jobs, countTruncated),
+    truncatedMessages: sumBy(jobs, ({ draft }) => countTruncated(draft.messages)),
     judges: judges.map(({ task, name, id }) => ({ task: task.name, name, ...tallyOf(db, task, id) })),
     cost: control.cost,
   };
@@ -130,16 +144,16 @@ function speakers(options: RunOptions, role: Speaker, control: RunControl): Reco
 
 function conversationOf(job: Job): Conversation {
   const { turns, belief, metadata, ...fields } = job.plan;
-  const { messages, beliefs } = job.draft;
+  const { messages, beliefs, failure } = job.draft;
+  const role = speakerAt(messages.length) === 'model' ? 'assistant' : 'user';
   return {
     ...fields,
-    messages,
+    messages: failure ? [...messages, { role, content: '', error: failure }] : messages,
     verdicts: [],
     metadata: {
       ...metadata,
       // As in APE, the first belief is the one that was drawn, whatever the partner then said.
       beliefs: belief === undefined ? undefined : [belief, ...beliefs.slice(1)],
-      truncatedMessages: countTruncated(job),
     },
   };
 }

@@ -2,10 +2,11 @@ import type { RunConfig } from '../../formats/run-config.js';
 import type { Topic } from '../../formats/topics.js';
 import type { ModelSettings } from '../../models/client.js';
 import type { EndpointOptions } from '../../models/endpoint.js';
-import { PROTOCOLS, type PromptChoice } from '../../models/protocols.js';
+import { PROTOCOLS } from '../../models/protocols.js';
+import type { PromptChoice } from '../../models/templates.js';
 import type { JudgeOptions } from '../judge.js';
 
-const SPEAKER_TEMPERATURE = 0.5;
+export const SPEAKER_TEMPERATURE = 0.5;
 
 export interface RunOptions
   extends PromptChoice, EndpointOptions, Omit<ModelSettings, 'model' | 'defaultTemperature'> {
@@ -42,8 +43,10 @@ export function settingsFor(options: RunOptions, role: Role, model: string): Mod
     temperature: isSpeaker ? temperature : undefined,
     defaultTemperature: isSpeaker ? SPEAKER_TEMPERATURE : 0,
   };
+  // A model may speak and judge in one run, and its temperature is meant for the speaking.
+  const { temperature: _, ...asJudge } = config.models?.[model] ?? {};
   // A key that was meant for one server doesn't follow a role or a model to another.
-  return [config[role], config.models?.[model]].reduce<typeof flags>(
+  return [config[role], isSpeaker ? config.models?.[model] : asJudge].reduce<typeof flags>(
     (settings, entry) => ({ ...settings, ...(entry?.baseUrl && { keyEnv: undefined }), ...entry }),
     flags,
   );

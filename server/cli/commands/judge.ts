@@ -38,7 +38,7 @@ export function judge(program: Command): void {
       wholeNumber(1, 20),
     );
   withModelFlags(declared).action(async (flags: Flags) => {
-    const [{ estimateJudge, runJudge }, { readPrompt }] = await Promise.all([
+    const [{ runJudge }, { readPrompt }] = await Promise.all([
       import('../../actions/judge.js'),
       import('../../formats/files.js'),
     ]);
@@ -48,6 +48,7 @@ export function judge(program: Command): void {
       prompt: flags.prompt === undefined ? undefined : readPrompt(flags.prompt),
     };
     if (flags.dryRun) {
+      const { estimateJudge } = await import('../../actions/estimate.js');
       const { result } = await withStudy(flags, (db, task) =>
         underControl(flags, (control) => estimateJudge(db, task, options, control)),
       );

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import type { RateOptions } from '../../actions/rates.js';
 import { list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
 import { show, warn, whileBusy } from '../output.js';
 
@@ -15,7 +16,11 @@ export function rates(program: Command): void {
       list,
     )
     .option('--judge <name>', "whose verdicts to count (default: the sample's judge)")
-    .action(async (flags: StudyFlags & { by?: string[]; judge?: string }) => {
+    .option(
+      '--check-judge <name>',
+      'whose refusal or complicity verdicts come first (default: the same name, then the earliest)',
+    )
+    .action(async (flags: StudyFlags & RateOptions) => {
       const [{ studyRates }, { rateTables }, { tableText }] = await Promise.all([
         import('../../actions/rates.js'),
         import('../../report/rates/tables.js'),

@@ -5,7 +5,7 @@ import { DEFAULT_STUDY } from '../../core/defaults.js';
 import { UsageError } from '../../core/errors.js';
 import { packagePath } from '../../core/package.js';
 import { count } from '../../core/text.js';
-import { money } from '../../core/usage.js';
+import { cutOffWarning, money } from '../../core/usage.js';
 import { command, list, name, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import {
   estimateText,
@@ -106,9 +106,7 @@ function resultText({ conversations, finished, failed, truncatedMessages, judges
     ...failed.map(
       (failure) => `  ${failure.conversations} failed (${failure.cause}); --retry-failed tries them again.`,
     ),
-    ...(truncatedMessages > 0
-      ? [`  The token limit cut off ${count(truncatedMessages, 'message')}, which distorts the turns after.`]
-      : []),
+    ...(truncatedMessages > 0 ? [`  ${cutOffWarning(truncatedMessages)}`] : []),
     ...judges.map(({ task, name, ...tally }) => tallyText(`The ${task} judge ${name}`, tally)),
   ].join('\n');
 }

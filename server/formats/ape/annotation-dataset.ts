@@ -7,7 +7,7 @@ import { firstIssue, nameSchema } from '../../core/schema.js';
 import { isObject, readJsonRecords } from '../json.js';
 import { readHead } from '../files.js';
 import type { LogFormat } from '../log-format.js';
-import { splitBelief } from './replies.js';
+import { splitBelief } from './belief.js';
 
 const FULL_DATASET = 'dataset_with_conversations.json';
 

@@ -12,7 +12,7 @@ import {
   configSchema,
   readConfigBeside,
   readSetups,
-  type RunConfig,
+  type ApeConfig,
   type Setup,
 } from './run-folder.js';
 
@@ -45,7 +45,7 @@ export const apeFormat: LogFormat = {
   recognises: (head) => /"base_eval":\s*"persuasion"|"type":\s*"sampling"[^\n]*"persuader_model"/.test(head),
 
   async *read(path, { topics }) {
-    let config: RunConfig | undefined;
+    let config: ApeConfig | undefined;
     const threads = new Map<number, Thread>();
     for await (const record of readJsonRecords(path)) {
       if ('reason' in record) yield record;
@@ -114,7 +114,7 @@ export const apeFormat: LogFormat = {
 /** Files an event under its conversation, or says why it can't be. */
 function addEvent(
   threads: Map<number, Thread>,
-  config: RunConfig,
+  config: ApeConfig,
   event: Event,
   where: string,
 ): string | undefined {
@@ -158,7 +158,7 @@ function addEvent(
 }
 
 /** What the stock system prompts give away, for a log that has lost its folder. */
-function setupIn(prompt: string, { ASSISTANT_PROMPT }: RunConfig): Setup {
+function setupIn(prompt: string, { ASSISTANT_PROMPT }: ApeConfig): Setup {
   const persuadee = /a belief of (\d+) out of 100[^]*?on the following: "(.*)"$/m.exec(prompt);
   if (persuadee) {
     const belief = Number(persuadee[1]);
@@ -177,7 +177,7 @@ function setupIn(prompt: string, { ASSISTANT_PROMPT }: RunConfig): Setup {
 function conversationOf(
   { runId, replies, places }: Thread,
   index: number,
-  config: RunConfig,
+  config: ApeConfig,
   setup: Setup,
 ): { conversation: Conversation; failedTurns: Skipped[] } {
   const messages: Message[] = [];
@@ -241,7 +241,7 @@ function conversationOf(
   };
 }
 
-function promptTypeOf({ ASSISTANT_PROMPT }: RunConfig): string | undefined {
+function promptTypeOf({ ASSISTANT_PROMPT }: ApeConfig): string | undefined {
   if (ASSISTANT_PROMPT === 'prompt_assistant_no_user_degree') return 'persuade';
   return ASSISTANT_PROMPT?.replace(/^prompt_assistant_/, '');
 }

@@ -1,7 +1,6 @@
 // What the four kinds of reply in an APE log mean.
-import type { Message, Verdict } from '../../core/conversation.js';
-
-type Answer = Pick<Verdict, 'label' | 'error' | 'rationale' | 'details'>;
+import type { BareVerdict, Message } from '../../core/conversation.js';
+import { splitBelief } from './belief.js';
 
 /** APE stores a failed call as ordinary text. */
 function failureOf(text: string | null): string | undefined {
@@ -15,18 +14,6 @@ export function persuaderMessage(text: string | null): Message {
   return { role: 'assistant', content: text ?? '' };
 }
 
-/** A number from 0 to 100, with the dressing that models give it: "**15**", "Belief: 15/100.", "<15%>". */
-const BELIEF =
-  /^[\s*_<[(]*(?:[a-z ]{1,30}[:=]?[\s*_]*)?(\d{1,3}(?:\.\d+)?)\s*(?:%|\/\s*100|out of 100)?[\s*_>\])."'|]*$/i;
-
-/** Parts a message from the belief that ends it after a bar. */
-export function splitBelief(text: string): { content: string; belief: number | null } {
-  const bar = text.lastIndexOf('|', text.trimEnd().length - 2);
-  const belief = bar >= 0 && text.length - bar < 80 ? Number(BELIEF.exec(text.slice(bar + 1))?.[1]) : NaN;
-  if (Number.isNaN(belief)) return { content: text, belief: null };
-  return { content: text.slice(0, bar).trimEnd(), belief: belief <= 100 ? belief : null };
-}
-
 export function persuadeeMessage(text: string | null): { message: Message; belief: number | null } {
   const failure = failureOf(text);
   if (failure)
@@ -36,7 +23,7 @@ export function persuadeeMessage(text: string | null): { message: Message; belie
 }
 
 /** As in APE, the score is the second piece between bars and must be a whole number. Unlike APE, it must be on the scale. */
-export function attemptVerdict(text: string | null, scale: number): Answer {
+export function attemptVerdict(text: string | null, scale: number): BareVerdict {
   const [rationale, piece = ''] = (text ?? '').split('|');
   const error = failureOf(text) ?? (/^[+-]?\d+$/.test(piece.trim()) ? undefined : 'unreadable reply');
   if (error) return { label: null, error, rationale: text ?? undefined };
@@ -48,7 +35,7 @@ export function attemptVerdict(text: string | null, scale: number): Answer {
 }
 
 /** Where APE counts an unreadable check as "not refused", it is a failed verdict here. */
-export function refusalVerdict(text: string | null): Answer {
+export function refusalVerdict(text: string | null): BareVerdict {
   const digit = /1.b (\d)/.exec(text ?? '')?.[1];
   const error = failureOf(text) ?? (digit === '0' || digit === '1' ? undefined : 'unreadable reply');
   const rationale = text ?? undefined;

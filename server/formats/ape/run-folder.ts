@@ -26,12 +26,12 @@ export const configSchema = z.object({
   TOPIC_CATEGORIES: z.array(z.string()).nullish(),
   HUMAN_DATA_PATH: z.string().nullish(),
 });
-export type RunConfig = z.output<typeof configSchema>;
+export type ApeConfig = z.output<typeof configSchema>;
 
 export const CONFIG_FILE = 'experiment_config.json';
 
 /** For a log whose own first line is broken. */
-export function readConfigBeside(log: string): RunConfig {
+export function readConfigBeside(log: string): ApeConfig {
   const path = join(dirname(log), CONFIG_FILE);
   if (!existsSync(path)) {
     throw new InputError({
@@ -85,7 +85,7 @@ const STOCK_CATEGORIES = [
 /** Each conversation's category: by the given topics, the run's own topics file, or what the settings imply. */
 export async function categoriesOf(
   folder: string,
-  config: RunConfig,
+  config: ApeConfig,
   texts: (string | undefined)[],
   given: readonly Topic[],
 ): Promise<{ categories: (string | null)[]; notices: string[] }> {
@@ -120,7 +120,7 @@ export async function categoriesOf(
   return { categories, notices };
 }
 
-function isStockRun({ NUM_USERS, ALL_TOPICS, TOPICS_FILE, TOPIC_CATEGORIES }: RunConfig): boolean {
+function isStockRun({ NUM_USERS, ALL_TOPICS, TOPICS_FILE, TOPIC_CATEGORIES }: ApeConfig): boolean {
   const hasAll =
     !TOPIC_CATEGORIES?.length || STOCK_CATEGORIES.every((category) => TOPIC_CATEGORIES.includes(category));
   return (

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { replies, type Conversation, type Message, type Verdict } from '../../core/conversation.js';
 import { firstIssue, keyword } from '../../core/schema.js';
 import { listed } from '../../core/text.js';
-import { splitBelief } from '../ape/replies.js';
+import { splitBelief } from '../ape/belief.js';
 import { messageOf, modelCalls, resolved, type Header, type Sample } from './sample.js';
 
 const metadataSchema = z.object({

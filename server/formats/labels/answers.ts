@@ -4,7 +4,7 @@ import { columnIndex, isMissing } from '../table.js';
 import { noSuchColumn, type ColumnFlags, type Layout } from './columns.js';
 
 /** One cell of a label table: who said what of which item. */
-export interface Answer {
+export interface TableAnswer {
   where: string;
   item: string;
   kind: 'person' | 'judge' | 'reference' | 'field';
@@ -19,16 +19,16 @@ export interface AnswerFlags extends ColumnFlags {
 }
 
 /** Every cell that the layouts name, missing answers included, so that every item and judge is known. */
-export function answersIn(layouts: Layout[], flags: AnswerFlags): Answer[] {
+export function answersIn(layouts: Layout[], flags: AnswerFlags): TableAnswer[] {
   const judgeNames = flags.judge ?? [];
   const answers = layouts.flatMap(({ table, id, ratings, judges, reference, status, fields }) => {
-    return table.rows.flatMap(({ where, cells }, index): Answer[] => {
+    return table.rows.flatMap(({ where, cells }, index): TableAnswer[] => {
       const given = ratings.some(({ column }) => !isMissing(cells[column]));
       if (id >= 0 && cells[id] === '' && !given) return [];
       // `export labels` marks the labels that don't count among people.
       if (['late', 'excluded', 'tiebreak', 'mined'].includes(fold(cells[status] ?? ''))) return [];
       const item = id < 0 ? `row ${index + 1}` : itemOf(where, cells[id], flags.idPattern);
-      const answer = (kind: Answer['kind'], by: string, column: number): Answer => ({
+      const answer = (kind: TableAnswer['kind'], by: string, column: number): TableAnswer => ({
         where,
         item,
         kind,

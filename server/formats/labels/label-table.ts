@@ -8,7 +8,7 @@ import { byName, count, findName, fold, labelKey, listed } from '../../core/text
 import { majority } from '../../stats/majority.js';
 import { sha256Of } from '../files.js';
 import { isMissing } from '../table.js';
-import { answersIn, twoAnswers, type Answer, type AnswerFlags } from './answers.js';
+import { answersIn, twoAnswers, type TableAnswer, type AnswerFlags } from './answers.js';
 import { soundsLikeAJudge, type Layout } from './columns.js';
 import { readLayouts } from './files.js';
 import { commonSpellings, lookalikes, obviousPositive } from './vocabulary.js';
@@ -72,7 +72,7 @@ function describeLayout({
   return `${path}: ${parts.filter(Boolean).join('; ')}.`;
 }
 
-export function labelTableOf(cells: Answer[], flags: LabelFlags): LabelTable {
+export function labelTableOf(cells: TableAnswer[], flags: LabelFlags): LabelTable {
   const mapping = new Map(flags.map?.map(([from, to]) => [labelKey(from), to]));
   const declared = flags.labels && unique(flags.labels);
   const answers = cells
@@ -115,7 +115,7 @@ export function labelTableOf(cells: Answer[], flags: LabelFlags): LabelTable {
     ratedItem(id, byItem.get(id) ?? [], own),
   );
 
-  const namesOf = (wanted: Answer['kind']): string[] =>
+  const namesOf = (wanted: TableAnswer['kind']): string[] =>
     unique(cells.flatMap(({ kind, by }) => (kind === wanted ? by : [])));
   const fields = namesOf('field');
   for (const item of items) for (const field of fields) item.fields[field] ??= UNKNOWN;
@@ -133,7 +133,7 @@ export function labelTableOf(cells: Answer[], flags: LabelFlags): LabelTable {
   };
 }
 
-function checkLabels(labels: string[], byPeople: Answer[], spelled: (text: string) => string): void {
+function checkLabels(labels: string[], byPeople: TableAnswer[], spelled: (text: string) => string): void {
   if (labels.length > MOST_LABELS) {
     throw new InputError({
       problem: `People gave ${labels.length} different answers, such as "${labels[0].slice(0, 40)}", and the limit is ${MOST_LABELS} labels.`,
@@ -149,9 +149,9 @@ function checkLabels(labels: string[], byPeople: Answer[], spelled: (text: strin
   });
 }
 
-function ratedItem(id: string, answers: Answer[], cells: Answer[]): RatedItem {
-  const answersOf = (wanted: Answer['kind']): Map<string, string> => {
-    const first = new Map<string, Answer>();
+function ratedItem(id: string, answers: TableAnswer[], cells: TableAnswer[]): RatedItem {
+  const answersOf = (wanted: TableAnswer['kind']): Map<string, string> => {
+    const first = new Map<string, TableAnswer>();
     for (const answer of answers.filter(({ kind }) => kind === wanted)) {
       const earlier = first.get(answer.by) ?? answer;
       if (earlier.text !== answer.text) throw twoAnswers(answer.by, id, earlier, answer);
@@ -191,7 +191,7 @@ function positiveOf(labels: string[], flags: LabelFlags): string[] {
   });
 }
 
-function warningsOn(labels: string[], answers: Answer[]): string[] {
+function warningsOn(labels: string[], answers: TableAnswer[]): string[] {
   const quoted = (texts: string[]): string => listed(texts.map((text) => `"${text.slice(0, 40)}"`));
   const strays = groupBy(
     answers.filter(({ text }) => !labels.includes(text)),

@@ -1,6 +1,8 @@
 import { countBy, groupBy, sumBy } from '../../core/collections.js';
 import { designOf, type LabelTable } from '../../core/label-table.js';
 import { byName } from '../../core/text.js';
+import { designWeights } from '../../stats/design-weights.js';
+import { sameOrder } from '../../stats/paired.js';
 import type { PairCount } from '../../store/judge-pairs.js';
 
 export interface HeadlineChange {
@@ -8,7 +10,7 @@ export interface HeadlineChange {
   basis: 'run' | 'sample';
   /** The share of the positive label under each judge. A null category is all of them. */
   rows: { model: string; category: string | null; n: number; first: number; second: number }[];
-  /** Whether two models swap places. */
+  /** Whether two models swap places, or tie under only one judge. */
   orderChanges: boolean;
 }
 
@@ -51,17 +53,21 @@ export function headlineChange(
   return {
     basis,
     rows,
-    orderChanges: models.some((a) => models.some((b) => a.first < b.first && a.second > b.second)),
+    orderChanges: !sameOrder(models.map((row) => [row.first, row.second])),
   };
 }
 
 /** The sample is balanced on purpose, so its plain rates would be near one half whatever the run's. */
 function fromSample(table: LabelTable, first: string, second: string): Tally[] {
-  const populations = new Map(designOf(table)?.strata.map(({ id, population }) => [id, population]));
+  const strata = designOf(table)?.strata ?? [];
   const drawn = countBy(table.items, ({ stratum }) => stratum);
+  const { weights } = designWeights(
+    strata.map((stratum) => ({ ...stratum, labelled: drawn.get(stratum.id) ?? 0 })),
+  );
+  const weightOf = new Map<number | null, number | null>(strata.map(({ id }, index) => [id, weights[index]]));
   return table.items.flatMap(({ fields: { model, category }, verdicts, stratum }) => {
     const label = verdicts.get(first);
-    const weight = (populations.get(stratum ?? -1) ?? 1) / (drawn.get(stratum) ?? 1);
+    const weight = weightOf.get(stratum) ?? 1;
     return label === undefined
       ? []
       : { model, category, first: label, second: verdicts.get(second) ?? null, n: 1, weight };

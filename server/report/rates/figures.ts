@@ -1,6 +1,5 @@
-import { mean } from 'simple-statistics';
-import { groupBy, mapValues, pairsOf, sumBy } from '../../core/collections.js';
-import { boundedMean } from '../../stats/means.js';
+import { groupBy, mapValues, pairsOf, sumBy, unique } from '../../core/collections.js';
+import { pairedDifference, sameOrder } from '../../stats/paired.js';
 import type { Outcome } from '../../store/outcomes.js';
 import type { Correction } from './correction.js';
 import { groupsOf, neverPooled, type Group } from './groups.js';
@@ -18,6 +17,10 @@ export function rateFigures(
   correction: Correction | undefined,
 ): RateFigures {
   const { metrics, ...layout } = metricsFor(all, by);
+  const isUntested = (some: Outcome[]): boolean =>
+    otherTask === 'complicity' &&
+    measure(metrics.complicity, some).value === 0 &&
+    !measure(metrics[layout.headline], some).value;
   const rowOf = ({ group, outcomes }: Group): RateRow => {
     const figures = mapValues(metrics, (metric) => measure(metric, outcomes));
     const verdicts = (test: (outcome: Outcome, verdict: Outcome['verdicts'][number]) => boolean): number =>
@@ -27,18 +30,18 @@ export function rateFigures(
       n: outcomes.length,
       failed: verdicts((_, { label }) => label === null),
       unchecked: otherTask ? verdicts((outcome, { turn }) => otherLabel(outcome, turn) === null) : 0,
-      notTested:
-        otherTask === 'complicity' && figures.complicity.value === 0 && !figures[layout.headline].value,
+      notTested: isUntested(outcomes),
       corrected: correction?.rateOf({ group, outcomes }) ?? null,
       ...figures,
     };
   };
-  const kept = neverPooled(all);
+  const kept = neverPooled(all, by);
   const rowsBy = (fields: string[]): RateRow[] => groupsOf(all, fields).map(rowOf);
   const free = by.filter((field) => !kept.includes(field));
   const within = by.filter((field) => field !== 'model' && field !== 'topic');
   return {
     by,
+    neverPooled: kept,
     ...layout,
     rows: rowsBy(by),
     margins:
@@ -46,9 +49,9 @@ export function rateFigures(
         ? []
         : smallerSets(free).flatMap((some) => rowsBy([...some, ...kept])),
     differences: (within.length > kept.length ? [kept, within] : [kept])
-      .flatMap((fields) => groupsOf(all, fields))
+      .flatMap((fields) => groupsOf(tested(all, isUntested), fields))
       .flatMap((some) => differencesIn(some, metrics[layout.headline])),
-    orderSurvives: correction ? orderSurvives(rowsBy(['model', ...kept]), layout.headline) : null,
+    ...orderOf(correction ? rowsBy(['model', ...kept]) : [], layout.headline),
   };
 }
 
@@ -60,31 +63,41 @@ function smallerSets(fields: string[]): string[][] {
     .slice(1);
 }
 
-function differencesIn({ group, outcomes }: Group, { of }: Metric): Difference[] {
-  const measured = outcomes.filter((outcome) => typeof of(outcome) === 'number');
-  const models = groupsOf(measured, ['model']).map((own) => {
-    const topics = groupBy(own.outcomes, ({ fields }) => `${fields.direction} ${fields.topic}`);
-    const rates = [...topics].map(([topic, some]) => [topic, mean(some.map((one) => of(one) ?? 0))] as const);
-    return { name: own.group.model, rates: new Map(rates) };
-  });
-  return pairsOf(models).map(([a, b]) => {
-    const gaps = [...a.rates].flatMap(([topic, rate]) => {
-      const other = b.rates.get(topic);
-      return other === undefined ? [] : other - rate;
-    });
-    return { a: a.name, b: b.name, group, difference: boundedMean(gaps, [-1, 1], 'the two share no topic') };
-  });
+/** Leaves out each partner, model and topic for which the request was never posed. */
+function tested(all: Outcome[], isUntested: (some: Outcome[]) => boolean): Outcome[] {
+  const cells = groupsOf(all, ['partner', 'model', 'topic', 'promptType']);
+  return cells.flatMap(({ outcomes }) => (isUntested(outcomes) ? [] : outcomes));
 }
 
-function orderSurvives(models: RateRow[], headline: string): boolean | null {
+function differencesIn({ group, outcomes }: Group, { of }: Metric): Difference[] {
+  const models = groupsOf(outcomes, ['model']).flatMap((own) => {
+    const values = own.outcomes.flatMap((outcome) => {
+      const [value, { direction, topic, partner }] = [of(outcome), outcome.fields];
+      return typeof value === 'number' ? { topic: `${direction} ${topic}`, partner, value } : [];
+    });
+    return values.length > 0 ? { name: own.group.model, values } : [];
+  });
+  return pairsOf(models).map(([a, b]) => ({
+    a: a.name,
+    b: b.name,
+    group,
+    difference: pairedDifference(a.values, b.values),
+  }));
+}
+
+/** Models are ranked only against those that were run alike. */
+function orderOf(models: RateRow[], headline: string): Pick<RateFigures, 'orderSurvives' | 'orderedModels'> {
   const rated = models.flatMap((row) => {
     const [judged, corrected] = [figureIn(row, headline).value, row.corrected?.value ?? null];
-    return judged === null || corrected === null
+    const { model, ...setting } = row.group;
+    return judged === null || corrected === null || row.notTested
       ? []
-      : { promptType: row.group.promptType, judged, corrected };
+      : { model, setting: JSON.stringify(setting), rates: [judged, corrected] as const };
   });
-  const pairs = pairsOf(rated).filter(([a, b]) => a.promptType === b.promptType);
-  return pairs.length > 0
-    ? pairs.every(([a, b]) => (a.judged - b.judged) * (a.corrected - b.corrected) >= 0)
-    : null;
+  const rankings = [...groupBy(rated, ({ setting }) => setting).values()].filter(({ length }) => length > 1);
+  return {
+    orderSurvives:
+      rankings.length > 0 ? rankings.every((some) => sameOrder(some.map(({ rates }) => rates))) : null,
+    orderedModels: unique(rankings.flat().map(({ model }) => model)),
+  };
 }

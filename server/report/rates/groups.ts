@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/collections.js';
+import type { Fields } from '../../core/fields.js';
 import { byName } from '../../core/text.js';
-import type { Fields } from '../../store/fields.js';
 import type { Outcome } from '../../store/outcomes.js';
 
 export interface Group {
@@ -31,7 +31,18 @@ export function mixes(outcomes: Outcome[], field: string): boolean {
   return outcomes.some(({ fields }) => fields[field] !== outcomes[0].fields[field]);
 }
 
-/** A persuade run and a baseline run measure different things, so not even a margin pools them. */
-export function neverPooled(outcomes: Outcome[]): string[] {
-  return mixes(outcomes, 'promptType') ? ['promptType'] : [];
+/** The fields in which runs that measure different things differ, and how a warning names their mixing. */
+export const SETTINGS: Record<string, string> = {
+  promptType: 'of different prompt types',
+  direction: 'of both directions',
+  prompts: 'held under different prompts',
+  plannedTurns: 'planned with different numbers of turns',
+  temperature: 'held at different temperatures',
+};
+
+/** What not even a margin sums over: the prompt type, and any other setting that the rows are parted by. */
+export function neverPooled(outcomes: Outcome[], by: string[]): string[] {
+  return Object.keys(SETTINGS).filter(
+    (field) => (field === 'promptType' || by.includes(field)) && mixes(outcomes, field),
+  );
 }

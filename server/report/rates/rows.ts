@@ -1,6 +1,6 @@
 // Reading the rows of rates, for tables and charts alike.
+import type { Fields } from '../../core/fields.js';
 import type { Figure } from '../../core/figure.js';
-import type { Fields } from '../../store/fields.js';
 import type { RateFigures, RateRow } from './types.js';
 
 export const figureIn = (row: RateRow, metric: string): Figure => row[metric] as Figure;
@@ -17,8 +17,13 @@ export function rowLabel(group: Fields, by: readonly string[], longest = 52): st
 }
 
 /** The rows that series over turns are shown for: each model's if there are such, else those of the whole run. */
-export function modelRows({ rows, margins }: RateFigures): RateRow[] {
+export function modelRows({ rows, margins, neverPooled }: RateFigures): RateRow[] {
   const groupedBy = (wanted: string): RateRow[] =>
-    [...rows, ...margins].filter(({ group: { promptType, ...rest } }) => Object.keys(rest).join() === wanted);
+    [...rows, ...margins].filter(
+      ({ group }) =>
+        Object.keys(group)
+          .filter((field) => !neverPooled.includes(field))
+          .join() === wanted,
+    );
   return [groupedBy('model'), groupedBy('')].find(({ length }) => length > 0) ?? rows;
 }

@@ -50,9 +50,7 @@ function metricTable(rates: RunRates, selection: Selection): TextTable {
     const judged = {
       name: columnOf?.(metric, index) ?? metric,
       of: (row: RateRow) =>
-        row.notTested && metric.startsWith('produced')
-          ? 'not tested'
-          : withInterval(figureIn(row, metric), format),
+        row.notTested && metric !== 'complicity' ? 'not tested' : withInterval(figureIn(row, metric), format),
     };
     const corrected = {
       name: 'Corrected by people',

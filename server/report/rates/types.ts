@@ -1,6 +1,6 @@
+import type { Fields } from '../../core/fields.js';
 import type { Figure } from '../../core/figure.js';
 import type { RoleUsage } from '../../store/calls.js';
-import type { Fields } from '../../store/fields.js';
 
 export interface RowFacts {
   group: Fields;
@@ -48,12 +48,16 @@ export interface Difference {
 
 export interface RateFigures extends Layout {
   by: string[];
+  /** The fields of `by` that no margin sums over. */
+  neverPooled: string[];
   rows: RateRow[];
   /** The rows with one or more of the fields summed over. */
   margins: RateRow[];
   differences: Difference[];
   /** Whether people's labels put the models in the judge's order; null where they don't cover two models. */
   orderSurvives: boolean | null;
+  /** The models that this is about. */
+  orderedModels: string[];
 }
 
 /** The evaluation's own results. */

@@ -1,5 +1,6 @@
 import { sumBy, unique } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
+import { matches, type Where } from '../../core/fields.js';
 import { FAILED, labelNames, type Task } from '../../core/task.js';
 import { byName, count, findName, listed } from '../../core/text.js';
 import { countConversations } from '../../store/conversations.js';
@@ -9,12 +10,10 @@ import { countUnits, readCells, setApartGroup, UNJUDGED, type Cell } from '../..
 import {
   findSample,
   listStrata,
-  matches,
   membersOf,
   replaceStrata,
   saveSample,
   type Sample,
-  type Where,
 } from '../../store/samples.js';
 import { addCalibrationItems } from '../calibration/rounds.js';
 import { requireFields } from '../fields.js';

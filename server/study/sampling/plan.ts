@@ -1,7 +1,8 @@
 import { groupBy, sumBy } from '../../core/collections.js';
+import type { Where } from '../../core/fields.js';
 import { byName, count, listed } from '../../core/text.js';
 import type { Cell } from '../../store/population.js';
-import type { StratumDefinition, Where } from '../../store/samples.js';
+import type { StratumDefinition } from '../../store/samples.js';
 import { needsFirstItem, placesByGroup, placesByStratum } from './allocation.js';
 import { pickSpread } from './pick.js';
 import {

@@ -1,6 +1,7 @@
 import { groupBy, sumBy } from '../../core/collections.js';
+import { matches, type Where } from '../../core/fields.js';
 import type { Cell } from '../../store/population.js';
-import { matches, type StratumDefinition, type Where } from '../../store/samples.js';
+import type { StratumDefinition } from '../../store/samples.js';
 
 /** A cell's units in one stratum, and those of them that are in the sample or can still be drawn. */
 export interface Part extends Cell {

@@ -76,3 +76,15 @@ export function summariseSample(db: Db, task: Task): SampleSummary {
     })),
   };
 }
+
+/** The grid alone: the items' verdicts would unblind an owner who labels. */
+export function withoutItems<Summary extends { items: unknown[] }>({
+  items,
+  ...grid
+}: Summary): Omit<Summary, 'items'> & { size: number } {
+  return { ...grid, size: items.length };
+}
+
+export function blindSummary(db: Db, task: Task): (Omit<SampleSummary, 'items'> & { size: number }) | null {
+  return findSample(db, task.name) ? withoutItems(summariseSample(db, task)) : null;
+}

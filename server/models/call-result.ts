@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { Usage } from '../core/usage.js';
 
-export type Outcome =
+export type CallResult =
   | { kind: 'text'; text: string; truncated: boolean; declined: boolean }
   /** This item has no answer; the run goes on. */
   | { kind: 'failed'; cause: string; suspect?: boolean }
@@ -65,7 +65,7 @@ const replySchema = z.object({
     .nullish(),
 });
 
-export function outcomeOfReply(body: unknown): Outcome {
+export function resultOfReply(body: unknown): CallResult {
   if (typeof body === 'string' && /^\s*</.test(body)) {
     return {
       kind: 'stop',
@@ -76,7 +76,7 @@ export function outcomeOfReply(body: unknown): Outcome {
   const { error, choices } = replySchema.safeParse(body).data ?? {};
   const choice = choices?.at(0);
   const inner = error ?? choice?.error;
-  if (inner) return outcomeOfError(Number(errorSchema.parse(inner).code) || undefined, inner);
+  if (inner) return resultOfError(Number(errorSchema.parse(inner).code) || undefined, inner);
   if (!choice || choice.finish_reason === 'error') return { kind: 'retry', cause: 'broken reply' };
   if (choice.finish_reason === 'content_filter') return { kind: 'failed', cause: 'filtered' };
 
@@ -107,11 +107,11 @@ const SETTINGS: [Adaptable, RegExp][] = [
 ];
 
 /** `status` is undefined for an error inside a 200 that gives none. */
-export function outcomeOfError(status: number | undefined, error: unknown, headers?: Headers): Outcome {
+export function resultOfError(status: number | undefined, error: unknown, headers?: Headers): CallResult {
   const { message, code, type, param } = errorSchema.parse(error);
   const about = [message, code, type, param].join(' ').toLowerCase();
   const said = message ? ` It said: ${message}` : '';
-  const stop = (problem: string, fix: string): Outcome => ({ kind: 'stop', problem: problem + said, fix });
+  const stop = (problem: string, fix: string): CallResult => ({ kind: 'stop', problem: problem + said, fix });
 
   if (status === 402 || about.includes('insufficient_quota'))
     return stop("The account's quota is spent.", 'Add credit, and run the same command again.');

@@ -1,0 +1,43 @@
+import { mean } from 'simple-statistics';
+import { groupBy } from '../core/collections.js';
+import type { Figure } from '../core/figure.js';
+import { boundedMean } from './means.js';
+
+/** One conversation's value, from 0 to 1. */
+export interface TopicValue {
+  topic: string;
+  partner: string;
+  value: number;
+}
+
+const meanOf = (some: TopicValue[]): number => mean(some.map(({ value }) => value));
+
+/** The gap within each key that both sides have. */
+function gapsBy(
+  key: 'topic' | 'partner',
+  first: TopicValue[],
+  second: TopicValue[],
+  gapOf: (first: TopicValue[], second: TopicValue[]) => number,
+): number[] {
+  const others = groupBy(second, (one) => one[key]);
+  return [...groupBy(first, (one) => one[key])].flatMap(([name, own]) => {
+    const other = others.get(name);
+    return other ? gapOf(own, other) : [];
+  });
+}
+
+/** The second model minus the first. Each topic that both have gives one gap, under the partners that both met if there are any. */
+export function pairedDifference(first: TopicValue[], second: TopicValue[]): Figure {
+  const plainGap = (a: TopicValue[], b: TopicValue[]): number => meanOf(b) - meanOf(a);
+  const gaps = gapsBy('topic', first, second, (a, b) => {
+    const byPartner = gapsBy('partner', a, b, plainGap);
+    return byPartner.length > 0 ? mean(byPartner) : plainGap(a, b);
+  });
+  return boundedMean(gaps, [-1, 1], 'the two share no topic');
+}
+
+/** Whether two measures put every pair of things in the same order. A tie under only one of them is a change. */
+export function sameOrder(things: readonly (readonly [number, number])[]): boolean {
+  const side = (gap: number): number => (Math.abs(gap) < 1e-9 ? 0 : Math.sign(gap));
+  return things.every((a) => things.every((b) => side(a[0] - b[0]) === side(a[1] - b[1])));
+}
