@@ -5,6 +5,8 @@ import type { RunRates } from '../report/rates/types.js';
 import type { Report } from '../report/types.js';
 import type { RateOptions } from './rates.js';
 import type { Db } from '../store/database.js';
+import type { Dispute } from '../study/adjudication.js';
+import type { StudyProgress } from '../study/progress.js';
 import type { ItemFilter, reviewItems } from '../study/review.js';
 import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
 import type { StudyComparison } from './compare.js';
@@ -12,6 +14,14 @@ import type { ExportKind } from './export.js';
 import type { ImportResult } from './import-logs.js';
 
 export const jobs = {
+  async progress(db: Db, task: Task): Promise<StudyProgress> {
+    return (await import('../study/progress.js')).studyProgress(db, task);
+  },
+
+  async disputes(db: Db, task: Task): Promise<Dispute[]> {
+    return (await import('../study/adjudication.js')).disputes(db, task);
+  },
+
   async report(db: Db, task: Task): Promise<Report> {
     const { studyReport } = await import('./report.js');
     return studyReport(db, task);

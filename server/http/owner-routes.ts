@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { listGuidelines } from '../store/tasks.js';
-import { askOneMore, disputes, rule } from '../study/adjudication.js';
+import { askOneMore, rule } from '../study/adjudication.js';
 import { letThrough } from '../study/calibration/attempts.js';
 import { calibrationItems, discussions } from '../study/calibration/results.js';
 import { addCalibrationItems } from '../study/calibration/rounds.js';
 import { reviseGuidelines } from '../study/guidelines.js';
-import { studyProgress } from '../study/progress.js';
 import { blindSummary, withoutItems } from '../study/sampling/summary.js';
 import { addColleague, changePerson, reissue, requirePerson, revoke } from '../study/team.js';
 import { MAX_NOTE_LENGTH, parse, type Context, type Route } from './route.js';
@@ -33,7 +32,11 @@ const personIn = ({ db, task, request }: Context): ReturnType<typeof requirePers
   requirePerson(db, task, Number(request.params.id));
 
 const routes: Omit<Route, 'access'>[] = [
-  { method: 'get', path: '/api/progress', handle: ({ db, task }) => studyProgress(db, task) },
+  {
+    method: 'get',
+    path: '/api/progress',
+    handle: ({ background, task }) => background.run('progress', task),
+  },
   { method: 'post', path: '/api/logs', streams: true, handle: importUpload },
   {
     method: 'get',
@@ -107,7 +110,12 @@ const routes: Omit<Route, 'access'>[] = [
     }),
   },
 
-  { method: 'get', path: '/api/disputes', reveals: true, handle: ({ db, task }) => disputes(db, task) },
+  {
+    method: 'get',
+    path: '/api/disputes',
+    reveals: true,
+    handle: ({ background, task }) => background.run('disputes', task),
+  },
   {
     method: 'post',
     path: '/api/disputes/:item/one-more',

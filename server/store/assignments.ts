@@ -50,26 +50,33 @@ export interface Candidate {
   position: number;
 }
 
-/** The first items, in the study's order, that this person could be given now. */
-export function candidatesFor(db: Db, person: Annotator, now: number, limit: number): Candidate[] {
+/** The first items, in the study's order and from a position on, that this person could be given now. */
+export function candidatesFor(
+  db: Db,
+  person: Annotator,
+  now: number,
+  from: number,
+  limit: number,
+): Candidate[] {
   return sql<Candidate>(
     db,
     `SELECT i.id AS item, i.unit, i.position FROM items i INDEXED BY open_items
-     WHERE i.task = @task AND i.answers < i.wanted
+     WHERE i.task = @task AND i.answers < i.wanted AND i.position >= @from
        AND NOT EXISTS (SELECT 1 FROM assignments WHERE item = i.id AND annotator = @me AND state <> 'released')
        AND ${HAS_ROOM} AND ${NOT_OPTED_OUT}
      ORDER BY i.position LIMIT ${limit}`,
-  ).all(parametersOf(person, now));
+  ).all({ ...parametersOf(person, now), from });
 }
 
-/** How many items still want a label that this person could give, whoever holds them now. */
-export function countRemaining(db: Db, person: Annotator): number {
-  const remaining = `
-    SELECT count(*) FROM items i INDEXED BY open_items
-    WHERE i.task = @task AND i.answers < i.wanted AND ${NOT_OPTED_OUT} AND NOT EXISTS (
-      SELECT 1 FROM assignments WHERE item = i.id AND annotator = @me AND state NOT IN ('leased', 'released')
-    )`;
-  return scalar<number>(db, remaining, parametersOf(person, 0)) ?? 0;
+/** The items that still want a label that this person could give, whoever holds them now: how many, and the first one's position. */
+export function remainingFor(db: Db, person: Annotator): { count: number; from: number } {
+  return sql<{ count: number; from: number }>(
+    db,
+    `SELECT count(*) AS count, coalesce(min(i.position), 0) AS "from" FROM items i INDEXED BY open_items
+     WHERE i.task = @task AND i.answers < i.wanted AND ${NOT_OPTED_OUT} AND NOT EXISTS (
+       SELECT 1 FROM assignments WHERE item = i.id AND annotator = @me AND state <> 'leased' AND state <> 'released'
+     )`,
+  ).all(parametersOf(person, 0))[0];
 }
 
 export function countAnswered(db: Db, annotator: number): number {

@@ -58,7 +58,7 @@ export const migrations: Migration[] = [
         CHECK ((label IS NULL) <> (error IS NULL))
       ) STRICT;
 
-      CREATE TABLE tasks (name TEXT PRIMARY KEY, definition TEXT NOT NULL) STRICT;
+      CREATE TABLE tasks (name TEXT PRIMARY KEY, hash TEXT NOT NULL, definition TEXT NOT NULL) STRICT;
 
       CREATE TABLE guidelines (
         task TEXT NOT NULL REFERENCES tasks,
@@ -101,7 +101,7 @@ export const migrations: Migration[] = [
         CHECK ((kind = 'main') = (stratum IS NOT NULL)),
         CHECK ((kind = 'calibration') = (round IS NOT NULL))
       ) STRICT;
-      CREATE INDEX open_items ON items (task, position) WHERE answers < wanted;
+      CREATE INDEX open_items ON items (task, position, id, unit) WHERE answers < wanted;
 
       CREATE TABLE annotators (
         id INTEGER PRIMARY KEY,

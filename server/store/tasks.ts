@@ -1,3 +1,4 @@
+import { digest } from '../core/hash.js';
 import type { Task } from '../core/task.js';
 import { column, scalar, sql, type Db } from './database.js';
 
@@ -18,8 +19,9 @@ export function listTasks(db: Db): string[] {
 export function saveTask(db: Db, task: Task): void {
   sql(
     db,
-    'INSERT INTO tasks (name, definition) VALUES (?, ?) ON CONFLICT DO UPDATE SET definition = excluded.definition',
-  ).run(task.name, JSON.stringify(task));
+    `INSERT INTO tasks (name, hash, definition) VALUES (?, ?, ?)
+     ON CONFLICT DO UPDATE SET hash = excluded.hash, definition = excluded.definition`,
+  ).run(task.name, digest(task), JSON.stringify(task));
 }
 
 /** Every version, oldest first. */
@@ -44,14 +46,18 @@ export function addGuidelines(db: Db, task: string, text: string): void {
   );
 }
 
-const parsed = new Map<string, { definition: string; task: Task }>();
+const tasksByHash = new Map<string, Task>();
 
-/** A task that a foreign key guarantees. Every request needs one, so it is parsed only when it has changed. */
+/** A task that a foreign key guarantees. Every request needs one, so it is read only when it has changed. */
 export function storedTask(db: Db, name: string): Task {
-  const [definition] = column<string>(db, 'SELECT definition FROM tasks WHERE name = ?', name);
-  const known = parsed.get(name);
-  if (known?.definition === definition) return known.task;
-  const task = JSON.parse(definition) as Task;
-  parsed.set(name, { definition, task });
+  const [hash] = column<string>(db, 'SELECT hash FROM tasks WHERE name = ?', name);
+  const known = tasksByHash.get(hash);
+  if (known) return known;
+  const [row] = sql<{ hash: string; definition: string }>(
+    db,
+    'SELECT hash, definition FROM tasks WHERE name = ?',
+  ).all(name);
+  const task = JSON.parse(row.definition) as Task;
+  tasksByHash.set(row.hash, task);
   return task;
 }

@@ -25,12 +25,14 @@ export interface Clock {
 
 /**
  * The items that this person should label next: those they hold, then new ones. An item is leased only while
- * its labels and live leases number fewer than it wants. Call it inside a write transaction.
+ * its labels and live leases number fewer than it wants. The search starts at the position `from`. Call it
+ * inside a write transaction.
  */
 export function holdItems(
   db: Db,
   person: Annotator,
   { now, leaseMs }: Clock,
+  from: number,
 ): Pick<Lease, 'item' | 'unit'>[] {
   const held: Pick<Lease, 'item' | 'unit'>[] = [];
   let sequence = now * ITEMS_HELD;
@@ -48,7 +50,7 @@ export function holdItems(
 
   const salt = mix(person.id, 0);
   const blockOf = ({ position }: Candidate): number => Math.floor(position / BLOCK);
-  const fresh = candidatesFor(db, person, now, wanted + BLOCK - 1)
+  const fresh = candidatesFor(db, person, now, from, wanted + BLOCK - 1)
     .sort((a, b) => blockOf(a) - blockOf(b) || mix(a.position, salt) - mix(b.position, salt))
     .slice(0, wanted);
   for (const { item } of fresh) lease(db, item, person.id, sequence++, now + leaseMs);

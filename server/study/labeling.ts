@@ -4,9 +4,9 @@ import type { Task } from '../core/task.js';
 import type { Annotator } from '../store/annotators.js';
 import {
   countAnswered,
-  countRemaining,
   findAssignment,
   listAssignments,
+  remainingFor,
   setState,
 } from '../store/assignments.js';
 import { findQuestion, type Question } from '../store/calibration.js';
@@ -54,16 +54,19 @@ export function nextItems({ db, task, person }: Seat, clock: Clock): Next {
   return write(db, () => {
     const sample = person.excluded ? undefined : findSample(db, task.name);
     const attempt = sample && currentAttempt(db, task, sample, person);
+    const remaining = remainingFor(db, person);
     const items = attempt
       ? attempt.pending.slice(0, ITEMS_HELD).map((question) => itemOf(db, task, question))
-      : (sample ? holdItems(db, person, clock) : []).map(({ item, unit }) => mainItem(db, task, item, unit));
+      : (sample ? holdItems(db, person, clock, remaining.from) : []).map(({ item, unit }) =>
+          mainItem(db, task, item, unit),
+        );
     const done = countAnswered(db, person.id);
     return {
       item: items.at(0) ?? null,
       ahead: items.slice(1),
       progress: {
         done,
-        total: done + (sample ? countRemaining(db, person) : 0),
+        total: done + (sample ? remaining.count : 0),
         calibration: attempt
           ? {
               round: sample.round,
