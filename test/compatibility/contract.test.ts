@@ -1,0 +1,68 @@
+// contract.txt holds what scripts may rely on. A line may be added to it, and never taken out.
+import { readFileSync } from 'node:fs';
+import { expect, it } from 'vitest';
+import { createProgram } from '../../server/cli/program.js';
+import { routes } from '../../server/http/app.js';
+import * as exported from '../../server/index.js';
+import { tempFolder } from '../support/files.js';
+import { tour } from '../support/tour.js';
+
+const FIGURE = ['value', 'low', 'high', 'n'];
+const isFigure = (value) => FIGURE.every((key) => Object.hasOwn(value ?? {}, key));
+
+/** Every key of a reply, as [its object's path, the key]. A Figure is pinned as one word. */
+function* keysIn(value, path) {
+  if (Array.isArray(value)) for (const entry of value) yield* keysIn(entry, `${path}[]`);
+  else if (typeof value === 'object' && value !== null) {
+    for (const [key, inner] of Object.entries(value)) {
+      const name = /^[\da-f]{8,}$/.test(key) ? 'HASH' : key.replaceAll(' ', '_');
+      yield [path, isFigure(inner) ? `${name}=Figure` : name];
+      if (!isFigure(inner)) yield* keysIn(inner, `${path}.${name}`);
+    }
+  }
+}
+
+function* factsOf(replies) {
+  for (const command of createProgram().commands) {
+    const name = `flags of ${command.name()}`;
+    for (const { flags, argChoices = [] } of command.options)
+      for (const choice of ['', ...argChoices]) yield [name, flags.replace(/ .*/, `=${choice}`)];
+    for (const { argChoices = [] } of command.registeredArguments)
+      for (const choice of argChoices) yield [name, choice];
+  }
+  for (const { method, path, access } of routes)
+    yield [`routes for the ${access}`, `${method.toUpperCase()}:${path}`];
+  for (const name of Object.keys(exported)) yield ['exports', name];
+  // These give the Report, or a command's JSON, whose keys are pinned once.
+  const { agree, 'GET /api/report': report, 'GET /api/report/page': page, ...rest } = replies;
+  const { 'GET /api/compare': compare, 'GET /api/rates': rates, ...own } = rest;
+  for (const [name, reply] of Object.entries(own))
+    for (const one of name.includes('/api/') ? reply : [reply]) yield* keysIn(one, `${name} $`);
+  for (const [reply, like, more] of [
+    [agree, 'report', []],
+    [report[0], 'report', []],
+    [page[0].report, 'report', []],
+    [compare[0], 'compare', ['tables']],
+    [rates[0], 'rates', ['tables']],
+  ])
+    expect(Object.keys(reply).sort()).toEqual([...Object.keys(replies[like]), ...more].sort());
+}
+
+it('keeps every command, flag, route, export and JSON key', async () => {
+  const pinned = readFileSync(new URL('contract.txt', import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
+    .flatMap((line) => {
+      const [where, names] = line.split(': ');
+      return names.split(' ').map((name) => `${where}: ${name}`);
+    });
+  const present = new Set([...factsOf(await tour(tempFolder()))].map((fact) => fact.join(': ')));
+  expect(
+    pinned.filter((fact) => !present.has(fact)),
+    'gone, which breaks scripts',
+  ).toEqual([]);
+  expect(
+    [...present].filter((fact) => !pinned.includes(fact)),
+    'new: add them to contract.txt',
+  ).toEqual([]);
+});
