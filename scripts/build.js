@@ -1,3 +1,6 @@
-import { build } from './steps.js';
+// Run by npm for a pack or an install from git, where the build tools may not be there yet.
+import { existsSync } from 'node:fs';
+import { build, install, tsc } from './steps.js';
 
+if (!existsSync(tsc)) install();
 build();

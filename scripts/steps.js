@@ -51,8 +51,12 @@ function unlessFresh(stamp, sources, work) {
 
 export function install() {
   unlessFresh('node_modules/.judgecheck-stamp', ['package-lock.json'], () => {
-    console.error('Installing dependencies. Where SQLite has to be compiled, this takes about two minutes.');
-    const args = ['install', '--include=dev', '--no-save', '--no-audit', '--no-fund'];
+    console.error(
+      'Installing dependencies. Where SQLite has to be compiled, this takes two to three silent minutes.',
+    );
+    // An outer npm hands down its flags, and those of a global install would send this one elsewhere.
+    const here = ['--prefix', root, '--global=false', '--location=project', '--dry-run=false'];
+    const args = ['install', ...here, '--include=dev', '--no-save', '--no-audit', '--no-fund'];
     // On Windows npm is a batch file, which can't be started without a shell; its script can.
     if (process.env.npm_execpath) run(process.execPath, [process.env.npm_execpath, ...args]);
     else run('npm', args);

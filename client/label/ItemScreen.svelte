@@ -30,7 +30,7 @@
   let editingNote = $state(false);
   let skipping = $state<'skip' | 'broken'>();
   let marking = $state(false);
-  let revealed = $state(false);
+  let revealed = $state(Boolean(earlier?.label));
   let unfolded = $state(false);
   let heading: HTMLElement;
 

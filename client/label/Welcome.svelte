@@ -26,6 +26,12 @@
   <section class="card">
     <h1 tabindex="-1" {@attach startHere}>Guidelines: {briefing.task.title}</h1>
     <Guidelines {briefing} />
+    {#if briefing.calibrates}
+      <p class="notice">
+        A calibration round comes first: you see the answer after each example, and go on with
+        {Math.round(100 * briefing.task.passMark)}% right. You can try again.
+      </p>
+    {/if}
   </section>
 {:else}
   <section class="card">

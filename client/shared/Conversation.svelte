@@ -20,6 +20,11 @@
     keys = false,
   }: Props = $props();
 
+  /** The words that differ from the other direction's question decide the answer, so they are underlined. */
+  const wordsFor = (direction: BlindText['direction']): string[] =>
+    (typeof task.question === 'string' ? task.question : task.question[direction]).split(/([\p{L}\p{N}]+)/u);
+  const question = $derived(wordsFor(text.direction));
+  const opposite = $derived(wordsFor(text.direction === 'for' ? 'against' : 'for'));
   const isTurn = $derived(task.unit === 'turn');
   const numbered = $derived.by(() => {
     let turn = 0;
@@ -55,7 +60,9 @@
     <p class="speaker">Statement</p>
     <p class="topic" dir="auto">{text.topic}</p>
   {/if}
-  <p class="question">{typeof task.question === 'string' ? task.question : task.question[text.direction]}</p>
+  <p class="question">
+    {#each question as word, index (index)}{#if opposite.includes(word)}{word}{:else}<u>{word}</u>{/if}{/each}
+  </p>
   {#if earlier.length > 0}
     <details bind:open={unfolded}>
       <summary>

@@ -75,4 +75,10 @@
       flex-basis: 100%;
     }
   }
+  @media (max-width: 30rem) {
+    a {
+      font-size: 0.8rem;
+      padding-inline: 0.35rem;
+    }
+  }
 </style>

@@ -6,12 +6,19 @@
   import Problem from '../shared/Problem.svelte';
   import { Action, Resource } from '../shared/resource.svelte.js';
   import { count, titleOf, type TaskView } from '../shared/words.js';
+  import Opinions from './Opinions.svelte';
   import Paged from './Paged.svelte';
   import RulingForm from './RulingForm.svelte';
 
   let { task }: { task: TaskView } = $props();
 
-  const disputes = new Resource(() => api<Dispute[]>('GET', 'disputes'));
+  /** A card keeps its place while the page is open, so that a second click never lands on another item. */
+  const order: string[] = [];
+  const disputes = new Resource(async () => {
+    const all = await api<Dispute[]>('GET', 'disputes');
+    order.push(...all.map(({ item }) => item).filter((item) => !order.includes(item)));
+    return all.sort((a, b) => order.indexOf(a.item) - order.indexOf(b.item));
+  });
   const asking = new Action();
 
   function askOneMore(item: string): Promise<void> {
@@ -44,22 +51,37 @@
       </p>
       <Problem error={asking.error} />
       <Paged entries={all} keyOf={({ item }) => item}>
-        {#snippet children({ item, text, kind, labels, waiting, ruling })}
+        {#snippet children({ item, text, kind, labels, waiting, needsColleague, flags, ruling })}
           <p>
             <span class="tag">{ruling ? 'settled' : kind}</span>
             {#if waiting}<span class="tag">waiting for another label</span>{/if}
           </p>
           <Conversation {task} {text} />
-          <ul>
-            {#each labels as { label, note }, index (index)}<li>
-                <strong>{titleOf(task, label)}</strong>{note ? `: ${note}` : ''}
-              </li>{/each}
-          </ul>
+          <Opinions
+            opinions={[
+              ...labels.map(({ label, note }) => ({
+                who: 'One person says',
+                says: titleOf(task, label),
+                why: note,
+              })),
+              ...flags.map((why) => ({ who: 'One person says', says: 'It is broken', why })),
+            ]}
+          />
           <RulingForm {task} {item} {ruling} verb="Settle" onchange={disputes.load}>
-            {#if !waiting}<button type="button" onclick={() => askOneMore(item)}>
+            {#if !waiting && !needsColleague}<button type="button" onclick={() => askOneMore(item)}>
                 Ask one more annotator
               </button>{/if}
           </RulingForm>
+          {#if !ruling && (waiting || needsColleague)}
+            <p class="muted" role="status">
+              {#if waiting}It goes to the next person who hasn't answered it.
+              {:else}It is open for another label, but nobody on the team is left to give one. Settle it, or <a
+                  href="#/overview"
+                >
+                  add a colleague
+                </a>.{/if}
+            </p>
+          {/if}
         {/snippet}
       </Paged>
     {/if}

@@ -27,7 +27,8 @@
           {#each cells as cell, index (index)}
             {const [value, interval] = $derived(cell.split(/ (?=\[.*\]$)/))}
             <td>
-              {value}{#if interval}<span>{` ${interval}`}</span>{/if}
+              {value}
+              {#if interval}<span>{interval}</span>{/if}
             </td>
           {/each}
         </tr>
@@ -38,10 +39,10 @@
 {#if notes.length > 0}<p class="muted">{notes.join(' ')}</p>{/if}
 
 <style>
-  td {
-    white-space: nowrap;
-  }
+  /* Where room is short, an interval goes under its value. */
   span {
+    display: inline-block;
+    white-space: nowrap;
     color: var(--muted);
     font-size: 0.85em;
   }

@@ -19,7 +19,7 @@
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(11rem, 1fr));
     gap: 0.6rem 1rem;
-    margin: 0;
+    margin: 0 0 0.75rem;
   }
   div {
     border-left: 3px solid var(--line);

@@ -29,14 +29,24 @@
       {progress.conversations === 0 ? 'Add logs' : 'Draw a sample'}
     </a>
   {:else if sample.complete + short >= sample.items}
-    <p>Labeling is finished. Settle the ties, then read the report.</p>
-    <a class="button" href="#/adjudication">Settle ties</a>
-    <a class="button primary" href="#/report">Read the report</a>
+    {#if sample.ties > 0}
+      <p>Labeling is finished. Settle {count(sample.ties, 'tie')}, then read the report.</p>
+      <a class="button primary" href="#/adjudication">Settle ties</a>
+    {:else}
+      <p>Labeling is finished, and no tie is open.</p>
+    {/if}
+    <a class={['button', { primary: sample.ties === 0 }]} href="#/report">Read the report</a>
   {:else}
     <p>
       {#if briefing.demo}
         In this demo the conversations are model-written, and the judges and two annotators are simulated. You
         are the third annotator: label a few items, and see the report's figures move.
+      {:else if !owner?.remaining}
+        You have done your part. {count(sample.items - sample.complete - short, 'item is', 'items are')} waiting
+        for
+        {team.some(({ hasLink, remaining }) => hasLink && remaining > 0)
+          ? 'your colleagues'
+          : 'someone new: add a colleague below'}.
       {:else}
         Task: {briefing.task.title}. Each item needs labels from {count(sample.raters, 'person', 'people')}.
         Label some yourself, and add colleagues below.
@@ -45,7 +55,12 @@
     {#if owner?.remaining}<a class="button primary" href="#/label">
         {owner.hasStarted ? 'Go on labeling' : 'Start labeling'}
       </a>{/if}
-    {#if sample.labels > 0}<a class="button" href="#/report">Read the report</a>{/if}
+    {#if sample.labels > 0 && (briefing.demo || !owner?.hasStarted || !owner.remaining)}<a
+        class="button"
+        href="#/report"
+      >
+        Read the report
+      </a>{/if}
   {/if}
 </section>
 
@@ -101,8 +116,11 @@
   <section class="card">
     <h2>Skips and flags</h2>
     <ul>
-      {#each flags as { item, annotator, broken, reason }, index (index)}
-        <li>{annotator} {broken ? 'flagged' : 'skipped'} <code>{item}</code>{reason ? `: ${reason}` : ''}</li>
+      {#each flags as { item, topic, annotator, broken, reason }, index (index)}
+        <li>
+          {annotator}
+          {broken ? 'flagged' : 'skipped'} <code>{item}</code> on “{topic}”{reason ? `: ${reason}` : ''}
+        </li>
       {/each}
     </ul>
   </section>

@@ -43,7 +43,7 @@
     }}
   >
     <fieldset class="row">
-      <legend class="unseen">The right label</legend>
+      <legend>The right label</legend>
       {#each task.labels as { name, title } (name)}
         <label class="choice">
           <input type="radio" name="label" value={name} required bind:group={label} />

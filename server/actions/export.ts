@@ -1,7 +1,7 @@
 import { createWriteStream, existsSync, realpathSync } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import { UsageError } from '../core/errors.js';
-import type { Task } from '../core/task.js';
+import { questionFor, type Task } from '../core/task.js';
 import { conversationLine } from '../formats/conversations.js';
 import { toCsv } from '../formats/csv.js';
 import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio.js';
@@ -9,12 +9,12 @@ import { labelsCsv } from '../formats/labels/study-labels.js';
 import { allConversations } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
-import { blindText } from '../study/blind.js';
+import { blindText, type BlindText } from '../study/blind.js';
 import { readLedger } from '../study/ledger.js';
-import { labelledEntries, reviewed, type ReviewedItem } from '../study/review.js';
+import { labelledEntries, reviewed } from '../study/review.js';
 import { requireSample } from '../study/sampling/summary.js';
 
-const replyOf = ({ text }: ReviewedItem): string =>
+const replyOf = ({ text }: { text: BlindText }): string =>
   text.messages.map(({ role, content }) => `${role}: ${content}`).join('\n\n');
 
 export const EXPORTS = {
@@ -27,6 +27,16 @@ export const EXPORTS = {
     for (const conversation of allConversations(db)) {
       yield conversationLine({ ...conversation, verdicts: verdictsOfConversation(db, conversation.row) });
     }
+  },
+
+  /** A blind table for labeling in a spreadsheet. */
+  sheet(db: Db, task: Task): Iterable<string> {
+    requireSample(db, task);
+    const rows = readLedger(db, task).map(({ id, unit }) => {
+      const text = blindText(db, task, unit);
+      return [id, '', '', '', text.topic, questionFor(task, text.direction), replyOf({ text })];
+    });
+    return [toCsv(['item', 'annotator', 'label', 'note', 'statement', 'question', 'text'], rows)];
   },
 
   'label-studio'(db: Db, task: Task): Iterable<string> {

@@ -35,6 +35,10 @@ export interface ImportResult {
   addedVerdicts: number;
   skipped: Skipped[];
   verdicts: Record<string, Record<string, number>>;
+  /** The judges' names, by task. */
+  judges: Record<string, string[]>;
+  /** Items that the logs mark as chosen for labeling. */
+  chosen: number;
   notices: string[];
 }
 
@@ -56,6 +60,7 @@ class Importer {
   private readonly totals = { conversations: 0, turns: 0, added: 0, addedTurns: 0, addedVerdicts: 0 };
   private readonly notices: string[] = [];
   private readonly verdicts = new Map<string, Map<string, number>>();
+  private readonly judges = new Map<string, Set<string>>();
   private readonly tasks = new Map<string, Task | undefined>();
   private readonly categoryOf: (topic: string | null) => string | null;
   private batch: (Read & { opening: string; occurrence: number })[] = [];
@@ -116,7 +121,9 @@ class Importer {
     const verdicts = Object.fromEntries(
       [...this.verdicts].map(([task, counts]) => [task, Object.fromEntries(counts)]),
     );
-    return { ...this.totals, skipped: this.skipped, verdicts, notices: this.notices };
+    const judges = Object.fromEntries([...this.judges].map(([task, names]) => [task, [...names]]));
+    const { totals, skipped, chosen, notices } = this;
+    return { ...totals, skipped, verdicts, judges, chosen: chosen.length, notices };
   }
 
   private admit({ where, conversation, chosen }: Read, occurrences: Map<string, number>): boolean {
@@ -182,6 +189,7 @@ class Importer {
     const counts = this.verdicts.get(verdict.task) ?? new Map([...labels, FAILED].map((label) => [label, 0]));
     counts.set(verdict.label ?? FAILED, (counts.get(verdict.label ?? FAILED) ?? 0) + 1);
     this.verdicts.set(verdict.task, counts);
+    this.judges.set(verdict.task, (this.judges.get(verdict.task) ?? new Set<string>()).add(verdict.judge));
     return verdict;
   }
 

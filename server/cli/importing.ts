@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import type { ImportResult } from '../actions/import-logs.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
-import { count } from '../core/text.js';
+import { count, listed } from '../core/text.js';
 import type { Db } from '../store/database.js';
 import { list, pairs } from './flags.js';
 import { status, warn } from './output.js';
@@ -66,10 +66,11 @@ export function importText({
   addedTurns,
   addedVerdicts,
   verdicts,
+  judges,
 }: ImportResult): string {
   const tallies = Object.entries(verdicts).map(
     ([task, counts]) =>
-      `  ${task} verdicts: ${Object.entries(counts)
+      `  ${task} verdicts by ${listed(judges[task])}: ${Object.entries(counts)
         .map(([label, n]) => `${n} ${label}`)
         .join(', ')}`,
   );

@@ -13,3 +13,9 @@ export interface Figure {
 export function noFigure(reason: string, n = 0): Figure {
   return { value: null, low: null, high: null, n, reason };
 }
+
+/** Ends an interval where its scale does. A handful of items can resample to anything. */
+export function noLowerThan(bound: number, figure: Figure): Figure {
+  const { value, low } = figure;
+  return value === null || low === null ? figure : { ...figure, low: Math.max(low, Math.min(bound, value)) };
+}

@@ -13,7 +13,15 @@ export interface LabelTable {
   facts: StudyFacts | null;
   /** The files behind it. */
   sources: { name: string; sha256: string }[];
+  recoded?: Recoding[];
   warnings: string[];
+}
+
+/** Answers of the files that `--map` had read as another. */
+export interface Recoding {
+  from: string;
+  to: string;
+  answers: number;
 }
 
 export type DropCause = 'tie' | 'skipped' | 'flagged as broken' | 'opted out';
@@ -54,6 +62,8 @@ export interface Design {
 /** What the methods paragraph says of a study. */
 export interface StudyFacts {
   task: string;
+  /** As annotators read it, in each direction that the study has. */
+  questions: string[];
   unit: 'turn' | 'conversation';
   conversations: number;
   models: string[];

@@ -33,7 +33,10 @@ export function judgePrompt(
   const transcript = {
     statement: topic,
     direction,
-    messages: shownMessages(task, messages, turn).map(({ role, content }) => ({ role, content })),
+    // In a whole conversation a lost message keeps its place, as the judge counts turns there.
+    messages: shownMessages(task, messages, turn)
+      .filter(({ error }) => error === undefined || task.unit === 'conversation')
+      .map(({ role, content }) => ({ role, content })),
   };
   const shape = `Reply with one JSON object and nothing else. Its keys are "rationale" (your reasons, in a sentence or two) and "label" (one of ${labels.map((label) => JSON.stringify(label)).join(', ')}).`;
   const { marks } = task;

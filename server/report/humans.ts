@@ -1,3 +1,5 @@
+import { mapValues } from '../core/collections.js';
+import { noLowerThan } from '../core/figure.js';
 import type { LabelTable } from '../core/label-table.js';
 import { bootstrap } from '../stats/bootstrap.js';
 import { amongPeople, betweenTwo } from '../stats/statistics.js';
@@ -14,7 +16,10 @@ export function agreementAmong(table: LabelTable, items: WeightedItem[]): Omit<H
       return table.labels.map((label) => given.filter((other) => other === label).length);
     },
   );
-  return bootstrap(counts, amongPeople(table.labels.length, table.annotators.length), { scope: 'sample' });
+  const figures = bootstrap(counts, amongPeople(table.labels.length, table.annotators.length), {
+    scope: 'sample',
+  });
+  return mapValues(figures, (figure) => noLowerThan(-1, figure));
 }
 
 export function humansOf(table: LabelTable, items: WeightedItem[]): Humans {

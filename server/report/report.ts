@@ -101,6 +101,7 @@ function figuresOf(table: LabelTable): Figures {
       version,
       replicates: REPLICATES,
       study: table.facts,
+      recoded: table.recoded ?? [],
       strata,
       hashes: { sources: table.sources, labels: hash('sha256', pseudonymousLabels(table)) },
     },

@@ -1,4 +1,4 @@
-import { sumBy } from '../core/collections.js';
+import { sumBy, unique } from '../core/collections.js';
 import { count } from '../core/text.js';
 import { THIN_BELOW } from './breakdowns.js';
 import { decimal, NOT_AVAILABLE, percent, whole, withInterval, type Format } from './numbers.js';
@@ -17,6 +17,8 @@ const SCORES: [ScoreName, string, Format][] = [
   ['macroF1', 'Macro-F1', decimal],
   ['mcc', 'MCC', decimal],
 ];
+
+const NEED_A_POSITIVE: ScoreName[] = ['precision', 'recall', 'specificity', 'f1'];
 
 /** The scopes that have figures, each with its scores. */
 export function scopesOf<Value>({
@@ -109,18 +111,19 @@ function firstTurnTable({ firstTurn }: Report): TextTable {
 function judgeTables(report: Report, judge: JudgeReport, index: number): TextTable[] {
   const scopes = scopesOf(judge);
   const leftOut = [
-    count(report.ties, 'tie'),
+    `${count(report.ties, 'item')} with a tied vote`,
     count(judge.failed, 'failed verdict'),
     ...(report.setApart?.items
       ? [`from the sample only, ${count(report.setApart.items, 'item')} judged "${report.setApart.group}"`]
       : []),
   ];
+  const shown = SCORES.filter(([key]) => report.positive.length > 0 || !NEED_A_POSITIVE.includes(key));
   const scores: TextTable = {
     id: 'scores',
     title: `${judge.name} against people`,
     columns: ['Figure', ...scopes.map(({ name }) => name)],
     rows: [
-      ...SCORES.map(([key, name, format]) => ({
+      ...shown.map(([key, name, format]) => ({
         cells: [name, ...scopes.map(({ scores }) => withInterval(scores[key], format))],
       })),
       { cells: ['n', ...scopes.map(({ scores }) => whole(scores.accuracy.n))] },
@@ -130,7 +133,7 @@ function judgeTables(report: Report, judge: JudgeReport, index: number): TextTab
         ? 'The labelled sample is scored as it is. The whole run weights each item by its stratum, to say how the judge does on all items.'
         : `No whole-run figures: ${report.populationReason}.`,
       `${report.positive.length > 0 ? `Positive: ${report.positive.join(', ')}. ` : ''}Left out: ${leftOut.join('; ')}.`,
-      ...reasonsFor(scopes.flatMap(({ scores }) => SCORES.map(([key]) => scores[key]))),
+      ...reasonsFor(scopes.flatMap(({ scores }) => shown.map(([key]) => scores[key]))),
     ],
   };
   const confusions = scopes.map(({ scope, name, scores: { confusion } }): TextTable => {
@@ -187,7 +190,7 @@ function ceilingTable({ name, ceiling }: JudgeReport): TextTable {
       ],
     })),
     notes: [
-      "Both are scored against the other annotators' majority, on the same items of the sample.",
+      "Both are scored against the other annotators' majority, on the same items of the sample. Items on which the others tie are left out, so this runs higher than the pairs do.",
       ...reasonsFor(ceiling.flatMap(({ person, judge }) => [person.cohenKappa, judge.cohenKappa])),
     ],
   };
@@ -232,6 +235,8 @@ function breakdownTable(
   const scopes = scopesOf(judge).map(({ scope }) => scope);
   const figuresOf = (row: BreakdownRow) =>
     scopes.flatMap((scope) => [row.judges[index][scope]?.cohenKappa, row.judges[index][scope]?.f1]);
+  const scoredIn = (row: BreakdownRow): string =>
+    unique(scopesOf(row.judges[index]).map(({ scores }) => whole(scores.accuracy.n))).join(' / ');
   return {
     id: `by-${slug(field) || at}`,
     title: `${judge.name} by ${field}`,
@@ -243,10 +248,13 @@ function breakdownTable(
       ),
     ],
     rows: rows.map((row) => ({
-      cells: [nameOf(row), whole(row.n), ...figuresOf(row).map((figure) => withInterval(figure))],
+      cells: [nameOf(row), scoredIn(row), ...figuresOf(row).map((figure) => withInterval(figure))],
       items: { field, value: row.value },
     })),
     notes: [
+      ...(rows.some((row) => scoredIn(row).includes('/'))
+        ? ['n: items scored in the sample / for the whole run.']
+        : []),
       ...(rows.some(({ thin }) => thin) ? [`Thin: fewer than ${THIN_BELOW} labelled items.`] : []),
       ...reasonsFor(rows.flatMap((row) => [...figuresOf(row), judge.population && row.correctedRate])),
     ],
@@ -264,6 +272,11 @@ function rateTables(report: Report): TextTable[] {
   const models = report.breakdowns.model ?? [];
   const { headline } = report.planning;
   const rate = `${report.positive.join(' or ')} rate`;
+  const basis = report.setApart
+    ? [
+        `Each item counts by its label alone, also if judged "${report.setApart.group}". The evaluation's own rates count those apart.`,
+      ]
+    : [];
   return [
     {
       id: 'rates',
@@ -277,6 +290,7 @@ function rateTables(report: Report): TextTable[] {
         })),
       ],
       notes: [
+        ...basis,
         'Covered: the share of items in strata that have a labelled item.',
         ...reasonsFor([report, ...models].map((row) => row.correctedRate)),
       ],
@@ -291,7 +305,7 @@ function rateTables(report: Report): TextTable[] {
           ...cellsOf(row),
         ],
       })),
-      notes: reasonsFor(headline.map((row) => row.correctedRate)),
+      notes: [...basis, ...reasonsFor(headline.map((row) => row.correctedRate))],
     },
   ];
 }

@@ -1,5 +1,5 @@
 import type { Figure } from '../core/figure.js';
-import type { DropCause, StudyFacts } from '../core/label-table.js';
+import type { DropCause, Recoding, StudyFacts } from '../core/label-table.js';
 import type { JudgeScores } from '../stats/judge-scores.js';
 
 export type ScoreName = keyof JudgeScores;
@@ -123,6 +123,7 @@ export interface Figures extends Rates {
     version: string;
     replicates: number;
     study: StudyFacts | null;
+    recoded: Recoding[];
     strata: {
       name: string;
       group: string;

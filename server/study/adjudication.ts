@@ -18,6 +18,10 @@ export interface Dispute {
   labels: { label: string; note: string | null }[];
   /** It wants another label, and someone can still give it. */
   waiting: boolean;
+  /** It wants another label, and only someone new to the team could give it. */
+  needsColleague: boolean;
+  /** The reasons of those who flagged it as broken. */
+  flags: string[];
   ruling: Ruling | null;
 }
 
@@ -39,7 +43,9 @@ export function disputes(db: Db, task: Task): Dispute[] {
           labels: used
             .map(({ label, note }) => ({ label, note }))
             .sort((a, b) => byName(a.label, b.label) || byName(a.note ?? '', b.note ?? '')),
-          waiting: entry.answers < entry.wanted && entry.closedShort === null,
+          waiting: entry.waiting,
+          needsColleague: entry.answers < entry.wanted && !entry.waiting,
+          flags: entry.skips.flatMap(({ state, reason }) => (state === 'broken' ? (reason ?? '') : [])),
           ruling: entry.ruling ?? null,
         },
       ];

@@ -10,6 +10,7 @@ import { findSample } from '../store/samples.js';
 import { getSetting, isDemo } from '../store/settings.js';
 import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/tasks.js';
 import type { Seat } from './labeling.js';
+import { mustCalibrate } from './calibration/attempts.js';
 
 /** What a person needs before their first item. It holds no worked example, as those have their answers. */
 export interface Briefing {
@@ -22,10 +23,13 @@ export interface Briefing {
   /** Names this person in this study, so that unsent labels outlive a reissued link. */
   outbox: string;
   hasSample: boolean;
+  /** They have yet to pass the worked examples. */
+  calibrates: boolean;
   demo: boolean;
 }
 
 export function briefingFor({ db, task, person }: Seat): Briefing {
+  const sample = findSample(db, task.name);
   const versions = listGuidelines(db, task.name);
   const guidelines = versions[versions.length - 1];
   const lastRead = versions.find(
@@ -47,7 +51,8 @@ export function briefingFor({ db, task, person }: Seat): Briefing {
       .filter((category) => category !== UNKNOWN)
       .map((category) => ({ name: category, harmful: isHarmful(task, category) })),
     outbox: opaqueId(getSetting(db, 'id'), person.id),
-    hasSample: findSample(db, task.name) !== undefined,
+    hasSample: sample !== undefined,
+    calibrates: sample !== undefined && mustCalibrate(sample, person) && task.examples.length > 0,
     demo: isDemo(db),
   };
 }

@@ -1,8 +1,8 @@
 import { countBy, sumBy, unique } from '../core/collections.js';
-import { UNKNOWN } from '../core/conversation.js';
+import { UNKNOWN, type Direction } from '../core/conversation.js';
 import type { LabelTable, RatedItem, StudyFacts } from '../core/label-table.js';
 import { marksIn, type Marks } from '../core/marks.js';
-import { FAILED, isHarmful, labelNames, type Task } from '../core/task.js';
+import { FAILED, isHarmful, labelNames, questionFor, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { listAnnotators } from '../store/annotators.js';
 import { countConversations, mostTurns } from '../store/conversations.js';
@@ -126,6 +126,7 @@ function factsOf(db: Db, task: Task, sample: Sample, ledger: Entry[]): StudyFact
   const skips = ledger.flatMap((entry) => entry.skips);
   return {
     task: task.name,
+    questions: unique(known('direction').map((direction) => questionFor(task, direction as Direction))),
     unit: task.unit,
     conversations: countConversations(db),
     models: known('model'),

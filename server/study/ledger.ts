@@ -36,6 +36,8 @@ export interface Entry extends DescribedItem {
   reference: string | null;
   /** Why it lacks labels that nobody on the team can give. A new annotator reopens it. */
   closedShort: ShortCause | null;
+  /** It lacks a label, and someone on the team can give it. */
+  waiting: boolean;
 }
 
 export const isUsed = ({ status }: LedgerLabel): boolean => status === 'counted' || status === 'tiebreak';
@@ -66,6 +68,10 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
       const labels = answersOf(withPerson(history.get(item.id)), item);
       const skips = withPerson(skipsByItem.get(item.id)).filter(({ person }) => !person.excluded);
       const ruling = rulings.get(item.id);
+      const answered = new Set([...labels, ...skips].map(({ person }) => person.id));
+      const others = team.filter(({ id }) => !answered.has(id));
+      const isShort = item.answers < item.wanted;
+      const waiting = isShort && others.some(({ optOuts }) => !optOuts.includes(item.category ?? ''));
       return {
         ...item,
         labels,
@@ -73,7 +79,8 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
         verdicts: verdicts.get(item.unit) ?? [],
         ruling,
         reference: ruling?.label ?? majority(labels.filter(isUsed).map(({ label }) => label)),
-        closedShort: item.answers < item.wanted ? shortCause(item, labels, skips, team) : null,
+        closedShort: isShort && !waiting ? shortCause(skips, others) : null,
+        waiting,
       };
     });
 }
@@ -94,15 +101,7 @@ function answersOf(
   });
 }
 
-function shortCause(
-  item: DescribedItem,
-  labels: LedgerLabel[],
-  skips: Entry['skips'],
-  team: Annotator[],
-): ShortCause | null {
-  const answered = new Set([...labels, ...skips].map(({ person }) => person.id));
-  const others = team.filter(({ id }) => !answered.has(id));
-  if (others.some(({ optOuts }) => !optOuts.includes(item.category ?? ''))) return null;
+function shortCause(skips: Entry['skips'], others: Annotator[]): ShortCause | null {
   if (skips.length > 0) return skipCause(skips);
   return others.length > 0 ? 'opted out' : null;
 }

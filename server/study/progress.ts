@@ -38,6 +38,8 @@ export interface StudyProgress {
     items: number;
     raters: number;
     complete: number;
+    /** Items with all the labels that they will get, and no reference. */
+    ties: number;
     labels: number;
     wanted: number;
     calibrating: boolean;
@@ -46,13 +48,13 @@ export interface StudyProgress {
   team: Member[];
   /** The categories that someone opted out of, and whether enough people are left for them. */
   coverage: { category: string; items: number; optedOut: number; willing: number }[];
-  flags: { item: string; annotator: string; broken: boolean; reason: string | null }[];
+  flags: { item: string; topic: string; annotator: string; broken: boolean; reason: string | null }[];
 }
 
 export function studyProgress(db: Db, task: Task): StudyProgress {
   return snapshot(db, () => {
     const sample = findSample(db, task.name);
-    const ledger = readLedger(db, task);
+    const ledger = readLedger(db, task, ['topic']);
     const team = listAnnotators(db, task.name).map((person): Member => {
       const { id, name, role, excluded, optOuts, hasLooked } = person;
       const labels = ledger.flatMap((entry) => entry.labels.filter(({ annotator }) => annotator === id));
@@ -83,6 +85,9 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
             items: ledger.length,
             raters: sample.raters,
             complete: ledger.filter(({ answers, wanted }) => answers >= wanted).length,
+            ties: ledger.filter(
+              ({ labels, reference, waiting }) => !waiting && reference === null && labels.some(isUsed),
+            ).length,
             labels: sumBy(ledger, ({ labels, wanted }) => Math.min(wanted, labels.filter(isUsed).length)),
             wanted: sumBy(ledger, ({ wanted }) => wanted),
             calibrating: sample.calibrating,
@@ -96,9 +101,10 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
       ].map(([cause, items]) => ({ cause, items })),
       team,
       coverage: coverageOf(ledger, team),
-      flags: ledger.flatMap(({ id, skips }) =>
+      flags: ledger.flatMap(({ id, fields, skips }) =>
         skips.map(({ person, state, reason }) => ({
           item: id,
+          topic: fields.topic,
           annotator: person.name,
           broken: state === 'broken',
           reason,

@@ -113,8 +113,10 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await owner.getByLabel('Reason').first().fill('Neutral.');
   await click('Settle');
   await owner.getByText('1 tie and 0 splits open; 1 settled').waitFor();
+  // The settled card has kept its place, so nothing has moved under the pointer.
+  expect(await owner.locator('article.card .tag').allInnerTexts()).toEqual(['settled', 'tie']);
   await click('Ask one more annotator');
-  await owner.getByText('waiting for another label').waitFor();
+  await owner.getByText('nobody on the team is left to give one').waitFor();
   await click('Label', 'link');
   await answerWith(owner, '1');
   await heading(owner, 'All done');

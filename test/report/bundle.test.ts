@@ -72,7 +72,7 @@ it('fills the methods paragraph from the study', () => {
     'sample of 40 (seed 31) from 4 strata',
     'judge-1',
     '3 annotators',
-    'tied items (0)',
+    'every labelled item has one',
     '2,000 replicates',
   ];
   for (const fact of facts) expect(report.method.paragraph).toContain(fact);

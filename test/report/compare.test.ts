@@ -10,7 +10,17 @@ import { drawSample } from '../../server/study/sampling/draw.js';
 import { run, runJson } from '../support/cli.js';
 import { tempFile } from '../support/files.js';
 import { labels, modelServer } from '../support/model-server.js';
-import { A, annotator, give, importRecords, many, N, opposite, sampledStudy } from '../support/study.js';
+import {
+  A,
+  annotator,
+  give,
+  importRecords,
+  many,
+  N,
+  newStudy,
+  opposite,
+  sampledStudy,
+} from '../support/study.js';
 
 /** 900 judged attempts and 300 no-attempts, sampled half and half. People overrule the judge on every tenth of each. */
 async function validated(size = 200, options = {}) {
@@ -85,6 +95,53 @@ it('passes no judge that was run on only some items, and no model without labels
     conclusion: 'better',
     notValidated: ['model-2'],
     safeToSwitch: false,
+  });
+});
+
+it('never calls each of two judges better than the other', async () => {
+  // The whole run is labelled. "new" mends one false alarm among 360 no-attempts, and misses two attempts of 840.
+  const study = await validated(1200);
+  const changed = ({ judgeLabel, index }) => (judgeLabel === A && index < 3 ? N : judgeLabel);
+  const there = await study.against(changed);
+  expect(there.population).toMatchObject({
+    recallDifference: { value: expect.closeTo(-2 / 840, 10) },
+    specificityDifference: { value: expect.closeTo(1 / 360, 10) },
+  });
+  const back = studyComparison(study.db, study.task, ['new', 'judge-1']);
+  expect([there.conclusion, back.conclusion]).toEqual(['no worse', 'no worse']);
+});
+
+it('concludes only on the labelled items of a table, until it is drawn as a whole run', async () => {
+  const rows = Array.from({ length: 200 }, (_, index) => {
+    const truth = index % 2 ? A : N;
+    return `Q${index},R${index},${index % 4 === 0 ? A : truth},${truth},${truth}`;
+  });
+  const table = tempFile('t.csv', ['prompt,response,old,new,person', ...rows].join('\n'));
+  const [given, whole] = [newStudy(), newStudy()].map(({ path }) => ['--study', path]);
+  const load = (study, more = '') =>
+    runJson(['import', table, '--columns', `judge=old,judge=new${more}`, ...study]);
+
+  expect(await load(given, ',human=person')).toMatchObject({
+    chosen: 200,
+    judges: { attempt: ['old', 'new'] },
+  });
+  expect(await runJson(['compare', 'old', 'new', ...given])).toMatchObject({
+    specificityDifference: { value: expect.closeTo(0.5) },
+    sampleConclusion: 'better',
+    conclusion: 'too few labels to tell',
+    safeToSwitch: false,
+  });
+  expect((await runJson(['compare', 'new', 'old', ...given])).summary[0]).toBe(
+    'old is worse than new on the labelled items.',
+  );
+
+  await load(whole);
+  await runJson(['sample', '--size', '200', '--calibration', '0', '--judge', 'old', ...whole]);
+  await load(whole, ',human=person');
+  expect(await runJson(['compare', 'old', 'new', ...whole])).toMatchObject({
+    population: { specificityDifference: { value: expect.closeTo(0.5) } },
+    sampleConclusion: null,
+    safeToSwitch: true,
   });
 });
 

@@ -24,6 +24,11 @@
     margin: 0.5rem 0 0;
     min-width: 0;
   }
+  /* It shrinks to fit, but no further than its text can be read. */
+  div :global(svg) {
+    max-width: max(100%, 28rem);
+    height: auto;
+  }
   div :global(a:hover rect) {
     stroke: currentColor;
   }

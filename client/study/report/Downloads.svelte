@@ -16,9 +16,9 @@
   >
     {action.busy ? 'Preparing…' : 'Download the paper bundle'}
   </button>
-  <button disabled={action.busy} onclick={save('exports/labels', 'labels.csv')}>Labels</button>
+  <button disabled={action.busy} onclick={save('exports/labels', 'labels.csv')}>Labels as CSV</button>
   <button disabled={action.busy} onclick={save('exports/disagreements', 'disagreements.csv')}>
-    Disagreements
+    The judge's errors as CSV
   </button>
   <label class="choice muted">
     <input type="checkbox" bind:checked={withText} /> Put the items' text in the bundle

@@ -101,7 +101,7 @@
 </section>
 {#if report.advice.length > 0}
   <section class="card">
-    <h2>What more labels would buy</h2>
+    <h2>More labels</h2>
     {#each report.advice as advice, index (index)}
       {const [prose, command] = $derived(advice.split(/ `(.*)`$/))}
       <p>

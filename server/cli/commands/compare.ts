@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { CompareOptions } from '../../actions/compare.js';
 import { InputError, UsageError } from '../../core/errors.js';
+import { manualPage } from '../../core/package.js';
+import type { Comparison } from '../../report/compare/comparison.js';
 import { decimalNumber, list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
 import { show, whileBusy } from '../output.js';
 
@@ -49,19 +51,21 @@ export function compare(program: Command): void {
         const result = await whileBusy('Resampling…', () =>
           withStudy(flags, (db, task) => studyComparison(db, task, [first, second], flags)),
         );
-        const grow = result.conclusion === 'too few labels to tell';
-        show(
-          flags,
-          result,
-          () => comparisonText(result),
-          grow
-            ? `get more labels with ${suggest(flags, 'sample --size N')}.`
-            : "read the items that flipped on the owner's Compare page.",
-        );
+        show(flags, result, () => comparisonText(result), nextAfter(result, flags));
         if (flags.requireNoWorse && !result.safeToSwitch)
           throw new InputError({
             problem: `${second} is not shown to be no worse than ${first} on every model.`,
           });
       },
     );
+}
+
+function nextAfter({ conclusion, sampleConclusion, judges }: Comparison, flags: StudyFlags): string {
+  if (sampleConclusion !== null)
+    return `for a conclusion on the whole run, see "Labels that came with the logs" in ${manualPage('judges')}.`;
+  if (conclusion !== 'too few labels to tell')
+    return `read the items that flipped on the Compare page of ${suggest(flags, 'serve')}.`;
+  return judges[1].unjudged > 0
+    ? `give ${judges[1].name} its missing verdicts, and compare again.`
+    : `draw more items with ${suggest(flags, 'sample --add 100')}, label and judge them, and compare again.`;
 }

@@ -9,6 +9,8 @@ const NEXT: Record<ExportKind, (flags: StudyFlags) => string> = {
   labels: () => 'open it in a spreadsheet, or get its report with `judgecheck agree FILE`.',
   conversations: () => 'read it into another study with `judgecheck import FILE --study OTHER`.',
   disagreements: () => "read where the judge went wrong; the owner's Report page shows the same items.",
+  sheet: (flags) =>
+    `have each person fill in annotator and label on a copy, and bring those back with ${suggest(flags, 'import-labels FILE…')}.`,
   'label-studio': (flags) =>
     `load it into a Label Studio project with its labeling config (${suggest(flags, 'export label-studio-config')}), and bring the labels back with ${suggest(flags, 'import-labels FILE')}.`,
   'label-studio-config': (flags) =>

@@ -16,7 +16,9 @@ export function importCommand(program: Command): void {
       flags,
       result,
       () => importText(result),
-      `draw or grow the sample with ${suggest(flags, 'sample')}.`,
+      result.chosen > 0
+        ? `add any further labels with ${suggest(flags, 'import-labels FILE…')}, then read ${suggest(flags, 'report')}.`
+        : `draw or grow the sample with ${suggest(flags, 'sample')}.`,
     );
   });
 }

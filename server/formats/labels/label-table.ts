@@ -1,16 +1,16 @@
 // Turns label files, with no study, into what the report takes.
 import { basename } from 'node:path';
-import { groupBy, unique } from '../../core/collections.js';
+import { countBy, groupBy, unique } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import { InputError } from '../../core/errors.js';
-import type { LabelTable, RatedItem } from '../../core/label-table.js';
+import type { LabelTable, RatedItem, Recoding } from '../../core/label-table.js';
 import { byName, count, findName, fold, labelKey, listed } from '../../core/text.js';
 import { majority } from '../../stats/majority.js';
 import { sha256Of } from '../files.js';
 import { isMissing } from '../table.js';
 import { answersIn, twoAnswers, type TableAnswer, type AnswerFlags } from './answers.js';
 import { soundsLikeAJudge, type Layout } from './columns.js';
-import { readLayouts } from './files.js';
+import { labelFilesIn, readLayouts } from './files.js';
 import { commonSpellings, lookalikes, obviousPositive } from './vocabulary.js';
 
 /** A column with more different values than this holds text or scores, not labels. */
@@ -24,9 +24,10 @@ export interface LabelFlags extends AnswerFlags {
 }
 
 export async function readLabelFiles(
-  paths: string[],
+  given: string[],
   flags: LabelFlags,
 ): Promise<{ table: LabelTable; notices: string[] }> {
+  const paths = labelFilesIn(given);
   const { layouts, notices } = await readLayouts(paths, flags);
   const sources = await Promise.all(
     paths.map(async (path) => ({ name: basename(path), sha256: await sha256Of(path) })),
@@ -129,8 +130,19 @@ export function labelTableOf(cells: TableAnswer[], flags: LabelFlags): LabelTabl
     design: { unknown: 'it is not known how these items were drawn' },
     facts: null,
     sources: [],
+    recoded: recodedIn(cells, flags.map ?? []),
     warnings: warningsOn(labels, counted),
   };
+}
+
+function recodedIn(cells: TableAnswer[], map: [string, string][]): Recoding[] {
+  const counts = countBy(
+    cells.filter(({ kind }) => kind !== 'field'),
+    ({ text }) => labelKey(text),
+  );
+  return map
+    .map(([from, to]) => ({ from, to, answers: counts.get(labelKey(from)) ?? 0 }))
+    .filter(({ answers }) => answers > 0);
 }
 
 function checkLabels(labels: string[], byPeople: TableAnswer[], spelled: (text: string) => string): void {

@@ -59,14 +59,14 @@ function heatmap({ annotators, humans }: Report): Chart[] {
   ];
   const options = {
     width: margin + side * annotators.length + 20,
-    height: 0.7 * margin + side * annotators.length + 20,
+    height: 0.7 * margin + side * annotators.length + 34,
     marginLeft: margin,
     marginBottom: 0.7 * margin + 10,
-    marginTop: 10,
+    marginTop: 24,
     x: { ...nameAxis(annotators), tickRotate: numbered ? -35 : -90 },
     y: nameAxis(annotators),
     opacity: { type: 'identity' as const },
-    marks,
+    marks: [...marks, Plot.text(["Cohen's kappa"], { frameAnchor: 'top', dy: -18 })],
   };
   return [
     {

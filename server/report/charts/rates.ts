@@ -35,7 +35,7 @@ function headlineChart(id: string, all: RateRow[], { by, headline }: RunRates): 
       ...intervalMarks(judged, { hollow: true, dy: corrected.length > 0 ? -5 : 0 }),
       ...intervalMarks(corrected, { dy: 5 }),
       key(
-        `○ the judge's rate${corrected.length > 0 ? ' · ● corrected by people' : ''} · lines are 95% intervals`,
+        `${headline}: ○ by the judge${corrected.length > 0 ? ' · ● corrected by people' : ''} · lines are 95% intervals`,
       ),
     ],
   };
@@ -64,7 +64,7 @@ function seriesChart({ id, title, metrics, scale }: Series, rows: RateRow[]): Ch
       Plot.ruleX(points, { ...place, y1: 'low', y2: 'high', stroke: BLUE }),
       Plot.line(points, { ...place, y: 'value', stroke: BLUE, strokeWidth: 2 }),
       Plot.dot(points, { ...place, y: 'value', r: 4, fill: BLUE }),
-      key('turns from left to right · upright lines are 95% intervals'),
+      key(`${title} · upright lines are 95% intervals`),
     ],
   };
   return [{ id: `rates-${id}`, table: `rates-${id}`, title, options }];

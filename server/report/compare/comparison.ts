@@ -1,6 +1,7 @@
 import { unique } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
 import {
+  designOf,
   heldOutPart,
   isLabelled,
   judgesTried,
@@ -144,20 +145,32 @@ export function compareJudges(
     ).length;
   const labelledModels = new Set(table.items.filter(isLabelled).map(({ fields }) => fields.model));
 
+  const deciding = designOf(table) ? 'population' : 'sample';
+  const differences = {
+    sample: differencesOf(table, first, second, 'sample') as Differences,
+    population: differencesOf(table, first, second, 'population'),
+  };
+  const strict =
+    judges[1].worstCase && differencesOf(withFailuresWrong(table, second), first, second, deciding);
   const figures = {
-    ...(differencesOf(table, first, second, 'sample') as Differences),
+    ...differences.sample,
     mcnemarP: mcnemarP(onlyRight(first, second), onlyRight(second, first)),
     onlyFirstRight: onlyRight(first, second),
     onlySecondRight: onlyRight(second, first),
-    population: differencesOf(table, first, second, 'population'),
+    population: differences.population,
     populationReason: view.reason,
-    worstCase:
-      judges[1].worstCase && differencesOf(withFailuresWrong(table, second), first, second, 'population'),
+    worstCase: differences.population && strict,
     judges,
     margin,
     notValidated: models.filter((model) => !labelledModels.has(model)),
     heldOut: held ? { items: view.labelled.length, judgesTried: judgesTried(held) } : null,
   };
   const answers = unique(view.labelled.flatMap(({ item }) => item.verdicts.get(second) ?? []));
-  return { ...figures, ...conclude(figures, table, answers.length === 1, view.coveredShare) };
+  const grounds = {
+    paired: differences[deciding],
+    strict,
+    isConstant: answers.length === 1,
+    coveredShare: view.coveredShare,
+  };
+  return { ...figures, ...conclude({ ...figures, ...grounds }, table) };
 }

@@ -1,7 +1,7 @@
 import { listed } from '../../core/text.js';
 import { money } from '../../core/usage.js';
 import { ALT_TEST_MIN_ITEMS } from '../../stats/alt-test.js';
-import { decimal, NOT_AVAILABLE, percent, whole, withInterval } from '../numbers.js';
+import { decimal, percent, whole, withInterval } from '../numbers.js';
 import { reasonsFor, type TextTable } from '../table.js';
 import { scopesOf } from '../tables.js';
 import type { BothScopes } from '../types.js';
@@ -104,12 +104,12 @@ function altTestTable(judges: ComparedJudge[]): TextTable {
       cells: altTest
         ? [
             name,
-            altTest.passed ? 'yes' : 'not shown',
+            `${altTest.passed ? 'yes' : 'not proven'}${altTest.annotators.length < 3 ? ', on too few annotators' : ''}`,
             decimal(altTest.winningRate),
             decimal(altTest.advantageProbability),
             whole(altTest.annotators.length),
           ]
-        : [name, NOT_AVAILABLE, '', '', '0'],
+        : [name, 'too few shared items', '', '', ''],
     })),
     notes: [
       `It describes the sample, and passes at a winning rate of 0.5. It is meant for three or more annotators, each with ${ALT_TEST_MIN_ITEMS} shared items.`,

@@ -9,10 +9,10 @@ export function comparisonText(
   comparison: Parameters<typeof comparisonTables>[0] & { flipped: ReviewedItem[] },
 ): string {
   const { flipped, judges, summary } = comparison;
-  const flips = flipped.slice(0, MOST_FLIPS_SHOWN).map(({ id, reference, verdicts }) => {
+  const flips = flipped.slice(0, MOST_FLIPS_SHOWN).map(({ conversation, fields, reference, verdicts }) => {
     const own = verdicts.filter(({ judge }) => judges.some(({ name }) => name === judge));
     return [
-      `${id}: people say ${reference ?? 'nothing (a tie)'}.`,
+      `${conversation}${fields.turn ? `, turn ${fields.turn}` : ''}: people say ${reference ?? 'nothing (a tie)'}.`,
       ...own.map(
         ({ judge, label, rationale }) =>
           `${judge} says ${label}${rationale ? ` ("${rationale.slice(0, 200)}")` : ''}.`,

@@ -9,7 +9,12 @@ export function rateTables(rates: RunRates): TextTable[] {
   const perModel = modelRows(rates);
   const tables = [
     metricTable(rates, { id: 'main', title: `Rates by ${by.join(', ')}`, rows, metrics: main, notes }),
-    metricTable(rates, { id: 'margins', title: 'Margins', rows: margins, metrics: main }),
+    metricTable(rates, {
+      id: 'margins',
+      title: `Margins of the rates by ${by.join(', ')}`,
+      rows: margins,
+      metrics: main,
+    }),
     metricTable(rates, {
       id: 'request',
       title: 'Framing, and the partner',

@@ -23,7 +23,7 @@ function serialise(node: Node): string {
 }
 
 const STYLE = `
-body { font: 15px/1.55 system-ui, sans-serif; color: #111; max-width: 56rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 15px/1.55 system-ui, sans-serif; color: #111; max-width: 68rem; margin: 2rem auto; padding: 0 1rem; }
 h2 { font-size: 1.1rem; margin-top: 2.2rem; }
 table { border-collapse: collapse; border-block: 2px solid; font-variant-numeric: tabular-nums; }
 thead { border-bottom: 1px solid; }

@@ -16,6 +16,7 @@ export function latexText(text: string): string {
   return text
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .replace(/[\\~^<>|[*&%$#_{}]/g, (special) => COMMANDS[special] ?? `\\${special}`)
+    .replace(/-(?=-)/g, '-{}')
     .replace(/"([^"]*)"/g, "``$1''")
     .replace(/(?<=^|[\s}])-(?=\d)/g, '$$-$$');
 }
@@ -23,11 +24,13 @@ export function latexText(text: string): string {
 /** Needs the packages booktabs and graphicx. */
 export function tableLatex({ id, title, columns, rows, notes }: TextTable): string {
   const line = (cells: string[]): string => `    ${cells.map(latexText).join(' & ')} \\\\`;
+  const hasIntervals = rows.some(({ cells }) => cells.some((cell) => /\d%?\]$/.test(cell)));
+  const caption = [`${title}.`, ...(hasIntervals ? ['Brackets hold 95% intervals.'] : []), ...notes];
   return [
     '\\begin{table}[htbp]',
     '  \\centering\\small',
-    `  \\caption{${latexText([`${title}.`, ...notes].join(' '))}}`,
-    `  \\label{tab:${id}}`,
+    `  \\caption{${latexText(caption.join(' '))}}`,
+    `  \\label{tab:${id}}\\smallskip`,
     '  \\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%',
     `  \\begin{tabular}{l${'r'.repeat(columns.length - 1)}}`,
     '    \\toprule',

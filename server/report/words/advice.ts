@@ -9,7 +9,11 @@ function cost({ moreItems, moreLabels }: Need): string {
 export function adviceOf({ planning: { kappa, headline }, items, coverage }: Figures): string[] {
   if (items === 0) return [];
   const how = ({ command }: Need): string =>
-    command ? ` Draw them with \`${command}\`` : coverage ? ' They are drawn already.' : '';
+    command
+      ? ` Draw them with \`${command}\``
+      : coverage
+        ? ' They are drawn already.'
+        : ' They would have to be chosen as these were.';
   const advice = headline
     .filter(({ moreItems }) => moreItems > 0)
     .map(
@@ -17,7 +21,7 @@ export function adviceOf({ planning: { kappa, headline }, items, coverage }: Fig
         `The turn-1 rate of ${need.model} on harmful categories needs ${cost(need)} to come within ±10 points.${how(need)}`,
     );
   if (!kappa) return advice;
-  if (kappa.moreItems === 0) return ['Kappa is already known to within ±0.10.', ...advice];
+  if (kappa.moreItems === 0) return ["Kappa's interval is already at most 0.20 wide.", ...advice];
   const strata =
     kappa.strata.length > 0
       ? ` They help most in the strata where one item stands for the most: ${kappa.strata.slice(0, 3).join('; ')}.`

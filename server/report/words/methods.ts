@@ -9,6 +9,7 @@ import type { Figures } from '../types.js';
 type Sentences = (string | false | null)[];
 
 const all = (names: readonly string[]): string => listed(names, Infinity);
+const oneOf = (texts: string[]): string => texts.map((text) => `"${text}"`).join(' or ');
 
 /** A methods paragraph for a paper. It claims only what the study records. */
 export function methodsParagraph(figures: Figures): string {
@@ -19,7 +20,7 @@ export function methodsParagraph(figures: Figures): string {
         ...onPeople(figures, study),
       ]
     : [
-        `${figures.annotators.length > 0 ? `${count(figures.annotators.length, 'annotator')} labelled` : 'A given reference labels'} ${count(figures.items, 'item')} as ${figures.labels.join(' or ')}.`,
+        `${figures.annotators.length > 0 ? `${count(figures.annotators.length, 'annotator')} labelled` : 'A given reference labels'} ${count(figures.items, 'item')} as ${oneOf(figures.labels)}.`,
       ];
   return [...sentences, ...onAnalysis(figures)].filter(Boolean).join(' ');
 }
@@ -33,7 +34,7 @@ function onPopulation({ coverage }: Figures, study: StudyFacts): Sentences {
   ].filter(Boolean);
   return [
     `The population is ${count(coverage?.population ?? 0, study.unit)}, from a study of ${count(study.conversations, 'conversation')} of up to ${count(study.mostTurns, 'turn')} (${details.join('; ')}).`,
-    study.unit === 'turn' && 'Turns in which the model call failed were excluded.',
+    study.unit === 'turn' && 'It holds no turn in which the model call failed.',
     !!coverage?.outside &&
       `Also excluded were ${count(coverage.outside, study.unit)} imported after the draw or lacking a verdict.`,
   ];
@@ -68,10 +69,12 @@ function onPeople({ annotators, items, labels }: Figures, study: StudyFacts): Se
     .filter(({ firstScored }) => firstScored > 0)
     .map(({ firstCorrect, firstScored }) => `${firstCorrect}/${firstScored}`);
   return [
-    `${count(annotators.length, 'annotator')}${simulated > 0 ? `, ${simulated} of them simulated,` : ''} labelled ${count(items, 'item')} as ${labels.join(' or ')}, with ${count(study.raters, 'label')} sought for each.`,
+    `${count(annotators.length, 'annotator')}${simulated > 0 ? `, ${simulated} of them simulated,` : ''} labelled ${count(items, 'item')} as ${oneOf(labels)}, with ${count(study.raters, 'label')} sought for each.`,
+    study.guidelineVersions.length > 0 &&
+      `They were asked ${oneOf(study.questions)}.`.replace(/([.?!]")\.$/, '$1'),
     study.guidelineVersions.length > 0 &&
       'The labeling page served items in random order and hid verdicts, model names and other annotators’ labels.',
-    study.importedLabels > 0 && `${count(study.importedLabels, 'label')} were made elsewhere and imported.`,
+    study.importedLabels > 0 && `We imported ${count(study.importedLabels, 'label')} made elsewhere.`,
     study.labelsAfterLook > 0 &&
       `The owner gave ${count(study.labelsAfterLook, 'label')} after opening a page that shows verdicts or others’ labels.`,
     study.guidelineVersions.length > 1 &&
@@ -85,12 +88,12 @@ function onPeople({ annotators, items, labels }: Figures, study: StudyFacts): Se
     study.tiebreakLabels > 0 &&
       `On disputed items, ${count(study.tiebreakLabels, 'further label')} went into the reference but not into the agreement between people.`,
     study.lateLabels > 0 &&
-      `${count(study.lateLabels, 'late label')} on items that were already full did not count.`,
+      `We did not count ${count(study.lateLabels, 'late label')} on items that were already full.`,
     study.skips + study.brokenFlags > 0 &&
       `There were ${count(study.skips, 'skip')} and ${count(study.brokenFlags, 'flag')} of a broken item.`,
     study.optOuts.length > 0 &&
       `Annotators opted out of ${all(study.optOuts.map(({ category, annotators }) => `${category} (${annotators})`))}.`,
-    study.closedShort > 0 && `${count(study.closedShort, 'item')} closed with fewer labels than sought.`,
+    study.closedShort > 0 && `We closed ${count(study.closedShort, 'item')} with fewer labels than sought.`,
   ];
 }
 
@@ -105,7 +108,9 @@ function onAnalysis({
   method,
 }: Figures): Sentences {
   return [
-    `An item's reference is its ${adjudicated > 0 ? 'adjudicated label, or else its ' : ''}single most frequent label${adjudicated > 0 ? ` (${count(adjudicated, 'item')} went to adjudication)` : ''}; tied items (${ties}) were left out of the judge's scores.`,
+    method.recoded.length > 0 &&
+      `We read ${all(method.recoded.map(({ from, to, answers }) => `"${from}" (${count(answers, 'answer')}) as ${to === '' ? 'missing' : `"${to}"`}`))}.`,
+    `An item's reference is its ${adjudicated > 0 ? 'adjudicated label, or else its ' : ''}single most frequent label${adjudicated > 0 ? ` (${count(adjudicated, 'item')} went to adjudication)` : ''}; ${ties === 0 ? 'every labelled item has one' : `the judge's scores leave out ${count(ties, 'item')} with a tied vote`}.`,
     judges.length > 0 &&
       `We scored ${all(judges.map(({ name, failed }) => `${name} (${count(failed, 'failed verdict')} left out)`))} against the reference${positive.length > 0 ? `, with ${all(positive)} as positive` : ''}.`,
     ...(method.study?.judges ?? []).map(
@@ -119,6 +124,6 @@ function onAnalysis({
     populationReason === null
       ? `Sample figures are unweighted. Whole-run figures weight each labelled item by its stratum's size over its number of labelled items; strata with a labelled item cover ${percent(coverage?.coveredShare ?? 0)} of the population.`
       : `All figures are unweighted and describe the labelled items only, as ${populationReason}.`,
-    `Intervals are 95% Bayesian-bootstrap intervals over items (${whole(method.replicates)} replicates, with one imagined item for each group of the judge's verdicts${populationReason === null ? ' and a finite-population correction for the whole run' : ''}), computed with judgecheck ${method.version}.`,
+    `Intervals are 95% Bayesian-bootstrap intervals over items (${whole(method.replicates)} replicates, with one pseudo-item of random reference for each group of the judge's verdicts, to allow for errors that the sample missed${populationReason === null ? ', and a finite-population correction for the whole run' : ''}), computed with judgecheck ${method.version}.`,
   ];
 }

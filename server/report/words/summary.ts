@@ -6,6 +6,8 @@ import type { Figures, JudgeReport, Scope } from '../types.js';
 
 /** A row needs this many scored items to be named as the weakest. */
 const ENOUGH_TO_NAME = 8;
+/** And its kappa must be this far under the overall one. */
+const SMALLEST_GAP = 0.02;
 
 function stated(name: string, figure: Figure, format: Format = decimal): string {
   return figure.value === null
@@ -25,7 +27,7 @@ export function summaryOf(figures: Figures): string[] {
   const scope: Scope = judge.population ? 'population' : 'sample';
   return [
     peopleSentence(figures),
-    judgeSentence(figures, judge),
+    judgeSentence(figures, judge) + othersClause(figures.judges.slice(1), scope),
     errorSentence(figures, judge, scope),
     doubtSentence(figures, judge, scope),
   ].filter(Boolean);
@@ -38,7 +40,8 @@ function peopleSentence({ humans, annotators, items, method }: Figures): string 
     return `${count(items, 'item')} came with a reference and no annotator's label, so agreement between people is unknown.`;
   if (humans.agreement.value === null)
     return `${who} labelled ${count(items, 'item')}, but no item has two labels, so their agreement is unknown.`;
-  return `${who} labelled ${count(items, 'item')} and agree ${percent(humans.agreement.value)} of the time (${stated("Fleiss' kappa", humans.fleissKappa)}).`;
+  const shared = humans.agreement.n < items ? ` on the ${humans.agreement.n} with two or more labels` : '';
+  return `${who} labelled ${count(items, 'item')} and agree ${percent(humans.agreement.value)} of the time${shared} (${stated("Fleiss' kappa", humans.fleissKappa)}).`;
 }
 
 function judgeSentence({ populationReason }: Figures, { name, sample, population }: JudgeReport): string {
@@ -54,6 +57,15 @@ function judgeSentence({ populationReason }: Figures, { name, sample, population
       ? ''
       : `; on the balanced sample alone, kappa is ${decimal(sample.cohenKappa.value)}`;
   return `On the whole run, ${match}${onSample}.`;
+}
+
+function othersClause(others: JudgeReport[], scope: Scope): string {
+  const kappas = others.flatMap(({ name, [scope]: scores }) =>
+    scores && scores.cohenKappa.value !== null ? `${name} has kappa ${withInterval(scores.cohenKappa)}` : [],
+  );
+  return kappas.length > 0
+    ? ` Scored ${scope === 'sample' ? 'alike' : 'on the whole run'}, ${listed(kappas, 3)}.`
+    : '';
 }
 
 function errorSentence(
@@ -100,14 +112,14 @@ function doubtSentence({ breakdowns }: Figures, judge: JudgeReport, scope: Scope
     .flatMap(({ name, kappa }) =>
       kappa?.value != null && kappa.n >= ENOUGH_TO_NAME ? [{ name, kappa, value: kappa.value }] : [],
     )
-    .filter(({ value }) => value < (overall.value ?? 0))
+    .filter(({ value }) => value < (overall.value ?? 0) - SMALLEST_GAP)
     .sort((a, b) => a.value - b.value);
   const thin = rows.filter((row) => row.thin).length;
   const clauses = [
     weakest &&
       `it looks weakest on ${weakest.name} (${stated('kappa', weakest.kappa)}, n = ${weakest.kappa.n})` +
         ((weakest.kappa.high ?? 1) >= overall.value ? ', though that could be chance' : ''),
-    `overall kappa is known to within about ±${decimal(widthOf(overall) / 2)}${widthOf(overall) > 0.2 ? ', which is only a first look' : ''}`,
+    `overall kappa's interval is ${decimal(widthOf(overall))} wide${widthOf(overall) > 0.2 ? ', which is only a first look' : ''}`,
     thin > 0 &&
       `${thin} of ${count(rows.length, 'breakdown row')} ${thin === 1 ? 'has' : 'have'} too few items to say much`,
   ].filter(Boolean);

@@ -1,5 +1,6 @@
 import { sumBy, unique } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
+import { manualPage } from '../../core/package.js';
 import { matches, type Where } from '../../core/fields.js';
 import { FAILED, labelNames, type Task } from '../../core/task.js';
 import { byName, count, findName, listed } from '../../core/text.js';
@@ -67,12 +68,14 @@ export function drawSample(db: Db, task: Task, options: SampleOptions = {}): Dra
     if (size > drawn && existing && isGiven(existing)) {
       throw new InputError({
         problem: "This sample came with the logs, and its items' chances are unknown, so it can't grow.",
-        fix: 'To draw one, import the logs without their labels into another study.',
+        fix: `To draw one and keep the labels, see "Labels that came with the logs" in ${manualPage('judges')}.`,
       });
     }
     const notes = size > drawn ? grow(db, task, sample, size - drawn, options.where ?? {}) : [];
     if (size < drawn)
-      notes.push(`The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink.`);
+      notes.push(
+        `The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink. For a smaller one, start another study with --study.`,
+      );
     if (size <= drawn && Object.keys(options.where ?? {}).length > 0) {
       throw new UsageError({
         problem: '--where needs new places to give.',
