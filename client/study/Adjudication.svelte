@@ -75,7 +75,7 @@
           {#if !ruling && (waiting || needsColleague)}
             <p class="muted" role="status">
               {#if waiting}It goes to the next person who hasn't answered it.
-              {:else}It is open for another label, but nobody on the team is left to give one. Settle it, or <a
+              {:else}It is open for another label, which takes someone who isn't labeling yet. Settle it, or <a
                   href="#/overview"
                 >
                   add a colleague

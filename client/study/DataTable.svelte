@@ -15,7 +15,9 @@
     <caption class="unseen">{title}</caption>
     <thead>
       <tr>
-        {#each columns as column, index (index)}<th scope="col">{column}</th>{/each}
+        {#each columns as column, index (index)}<th scope="col">
+            {#each column.split(/(?<=_)/) as part, at (at)}{part}<wbr />{/each}
+          </th>{/each}
       </tr>
     </thead>
     <tbody>

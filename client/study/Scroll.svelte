@@ -16,6 +16,7 @@
     /* A shade at the right edge says that there is more. At the end, a cover that scrolls along hides it. */
     background:
       linear-gradient(to left, var(--card) 50%, transparent) right / 3rem 100% no-repeat local,
-      linear-gradient(to left, var(--control-line), transparent) right / 0.7rem 100% no-repeat;
+      linear-gradient(to left, color-mix(in srgb, var(--control-line) 55%, transparent), transparent) right /
+        0.7rem 100% no-repeat;
   }
 </style>

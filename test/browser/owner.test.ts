@@ -116,7 +116,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   // The settled card has kept its place, so nothing has moved under the pointer.
   expect(await owner.locator('article.card .tag').allInnerTexts()).toEqual(['settled', 'tie']);
   await click('Ask one more annotator');
-  await owner.getByText('nobody on the team is left to give one').waitFor();
+  await owner.getByText("someone who isn't labeling yet").waitFor();
   await click('Label', 'link');
   await answerWith(owner, '1');
   await heading(owner, 'All done');

@@ -1,12 +1,12 @@
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { execFileSync, spawnSync } from 'node:child_process';
+import { cpSync, mkdirSync, readdirSync, readFileSync, realpathSync, statSync, symlinkSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { packagePath } from '../../server/core/package.js';
 import { answerWith, calibrate, heading, passWelcome, useBrowser } from '../support/browser.js';
 import { call, serve } from '../support/cli.js';
-import { tempFolder } from '../support/files.js';
+import { tempFile, tempFolder } from '../support/files.js';
 import { newStudy } from '../support/study.js';
 
 const open = useBrowser();
@@ -82,4 +82,23 @@ it('has only file names that macOS and Windows can hold', () => {
   const paths = filesIn(installed);
   expect(new Set(paths.map((path) => path.toLowerCase())).size).toBe(paths.length);
   expect(paths.filter((path) => /[:*?"<>|]|(^|[\\/])(con|prn|aux|nul)\./i.test(path))).toEqual([]);
+});
+
+it('installs its build tools into the clone itself when npm packs it for a global install', () => {
+  const clone = tempFolder();
+  for (const path of ['scripts', 'package.json', 'package-lock.json'])
+    cpSync(packagePath(path), join(clone, path), { recursive: true });
+  // In npm's place: it prints where the real one would install, given these flags, and stops the set-up.
+  const standIn = `
+    const args = [${JSON.stringify(process.env.npm_execpath)}, 'root', ...process.argv.slice(3)];
+    require('node:child_process').spawnSync(process.execPath, args, { stdio: 'inherit' });
+    process.exit(1);`;
+  const env = {
+    ...process.env,
+    npm_execpath: tempFile('npm.cjs', standIn),
+    npm_config_global: 'true',
+    npm_config_prefix: tempFolder(),
+  };
+  const { stderr } = spawnSync(process.execPath, ['scripts/build.js'], { cwd: clone, env, encoding: 'utf8' });
+  expect(stderr.split(/\r?\n/)).toContain(join(realpathSync(clone), 'node_modules'));
 });

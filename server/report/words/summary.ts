@@ -27,9 +27,9 @@ export function summaryOf(figures: Figures): string[] {
   const scope: Scope = judge.population ? 'population' : 'sample';
   return [
     peopleSentence(figures),
-    judgeSentence(figures, judge) + othersClause(figures.judges.slice(1), scope),
+    judgeSentence(figures, judge),
     errorSentence(figures, judge, scope),
-    doubtSentence(figures, judge, scope),
+    (doubtSentence(figures, judge, scope) + othersClause(figures.judges.slice(1), scope)).trim(),
   ].filter(Boolean);
 }
 
