@@ -14,7 +14,7 @@ import type { LogFormat } from './log-format.js';
 import { responseTableFormat } from './response-table.js';
 
 /** The first that recognises a file reads it. */
-const FORMATS: LogFormat[] = [inspectFormat, apeFormat, apeAnnotationFormat, conversationsFormat];
+const FORMATS: LogFormat[] = [inspectFormat, apeAnnotationFormat, apeFormat, conversationsFormat];
 
 const EXPECTED = `A folder is searched for APE runs, Inspect logs and conversations files; a table must be named. See ${manualPage('formats')}.`;
 

@@ -190,7 +190,7 @@ function ceilingTable({ name, ceiling }: JudgeReport): TextTable {
       ],
     })),
     notes: [
-      "Both are scored against the other annotators' majority, on the same items of the sample. Items on which the others tie are left out, so this runs higher than the pairs do.",
+      "Both are scored against the other annotators' majority, on the same items of the sample. Items on which the others tie are left out, so this can run higher than the pairs do.",
       ...reasonsFor(ceiling.flatMap(({ person, judge }) => [person.cohenKappa, judge.cohenKappa])),
     ],
   };

@@ -157,6 +157,14 @@ describeShared("a study begun with APE's annotation scripts", () => {
     expect(() => drawSample(study.db, study.task, { size: 50 })).toThrow(/can't grow/);
   });
 
+  it('reads the dataset saved on one line', async () => {
+    const dataset = JSON.stringify(sharedJson('formats/samples/incumbent/analysis/merged_dataset.json'));
+    expect(await importPaths(newStudy(), [tempFile('d.json', dataset)])).toMatchObject({
+      added: 25,
+      chosen: 25,
+    });
+  });
+
   it('reads an export with a skip and two users', async () => {
     const read = await readLabelFiles([file('export_with_skip_and_two_users.json')], {});
     expect([read.table.items.map(({ ratings }) => ratings.size), read.notices[0]]).toEqual([

@@ -25,7 +25,7 @@ function headlineChart(id: string, all: RateRow[], { by, headline }: RunRates): 
   );
   const marginLeft = 20 + 6.5 * Math.max(...labels.map(({ length }) => length));
   const options = {
-    width: Math.max(CHART_WIDTH, marginLeft + 440),
+    width: Math.max(CHART_WIDTH, marginLeft + 540),
     height: 70 + 30 * rows.length,
     marginLeft,
     marginBottom: 52,
