@@ -30,11 +30,10 @@ export async function timed(work: () => unknown): Promise<number> {
   return performance.now() - started;
 }
 
-export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'judgecheck-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
+const scratch = mkdtempSync(join(tmpdir(), 'judgecheck-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true, force: true }));
+
+export const scratchFolder = (): string => mkdtempSync(join(scratch, 'part-'));
 
 export async function node(args: string[]): Promise<string> {
   const child = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'pipe'] });

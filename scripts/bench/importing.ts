@@ -39,7 +39,7 @@ function writeApeRuns(folder: string, runs: number): string[] {
         `${event_id} ${FILLER.repeat(Math.ceil((length * (0.3 + 1.4 * ((event_id * 0.618) % 1))) / FILLER.length))}`;
       const said = [
         `${words(500)} | 15`,
-        words(2450),
+        words(2560),
         `${words(300)} | ${sample_id % 2}`,
         `${words(700)} 1.b 0`,
       ][slot];
