@@ -28,7 +28,8 @@
       You labelled {count(labelled, 'item')}{queue.outbox.entries.length === 0
         ? ', and every label is saved'
         : ''}.
-      {#if isOwner}<a href="#/adjudication">Settle any ties</a>, then <a href="#/report">see the report</a>.{:else}You can close this page.{/if}
+      {#if isOwner}<a href="#/adjudication">Settle any ties</a>, then
+        <a href="#/report">see the report</a>.{:else}You can close this page.{/if}
     </p>
   {:else}
     <h1 tabindex="-1" {@attach startHere}>Nothing to label</h1>
