@@ -49,17 +49,25 @@ function unlessFresh(stamp, sources, work) {
   writeFileSync(file, wanted);
 }
 
+/** @param {string[]} given */
+function npm(...given) {
+  // An outer npm hands down its flags, and those of a global install would send this one elsewhere.
+  const args = [...given, '--prefix', root, '--global=false', '--location=project', '--dry-run=false'];
+  // On Windows npm is a batch file, which can't be started without a shell; its script can.
+  if (process.env.npm_execpath) run(process.execPath, [process.env.npm_execpath, ...args]);
+  else run('npm', args);
+}
+
 export function install() {
   unlessFresh('node_modules/.judgecheck-stamp', ['package-lock.json'], () => {
     console.error(
       'Installing dependencies. Where SQLite has to be compiled, this takes two to three silent minutes.',
     );
-    // An outer npm hands down its flags, and those of a global install would send this one elsewhere.
-    const here = ['--prefix', root, '--global=false', '--location=project', '--dry-run=false'];
-    const args = ['install', ...here, '--include=dev', '--no-save', '--no-audit', '--no-fund'];
-    // On Windows npm is a batch file, which can't be started without a shell; its script can.
-    if (process.env.npm_execpath) run(process.execPath, [process.env.npm_execpath, ...args]);
-    else run('npm', args);
+    npm('install', '--include=dev', '--no-save', '--no-audit', '--no-fund');
+    // An install keeps a binary that was built for another version of Node.
+    const probe = "new (require('better-sqlite3'))(':memory:')";
+    if (spawnSync(process.execPath, ['--eval', probe], { cwd: root }).status !== 0)
+      npm('rebuild', 'better-sqlite3');
   });
 }
 
