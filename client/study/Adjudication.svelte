@@ -13,11 +13,12 @@
   let { task }: { task: TaskView } = $props();
 
   /** A card keeps its place while the page is open, so that a second click never lands on another item. */
-  const order: string[] = [];
+  const places: Record<string, number> = {};
+  let nextPlace = 0;
   const disputes = new Resource(async () => {
     const all = await api<Dispute[]>('GET', 'disputes');
-    order.push(...all.map(({ item }) => item).filter((item) => !order.includes(item)));
-    return all.sort((a, b) => order.indexOf(a.item) - order.indexOf(b.item));
+    for (const { item } of all) places[item] ??= nextPlace++;
+    return all.sort((a, b) => places[a.item] - places[b.item]);
   });
   const asking = new Action();
 

@@ -10,6 +10,7 @@ import { rateWords } from '../report/rates/words.js';
 import { usageByRole } from '../store/calls.js';
 import { snapshot, type Db } from '../store/database.js';
 import { countDrafts, listPrompts } from '../store/drafts.js';
+import { listItems } from '../store/items.js';
 import { countUnjudged, readOutcomes, type Outcome } from '../store/outcomes.js';
 import { findSample } from '../store/samples.js';
 import { requireFields } from '../study/fields.js';
@@ -71,7 +72,7 @@ export function studyRates(db: Db, task: Task, options: RateOptions = {}): RunRa
 
 function correctionOf(db: Db, task: Task, outcomes: Outcome[], by: string[]): Correction {
   const table = readLabelTable(db, task, by);
-  const itemAt = new Map(readLedger(db, task).map(({ id, unit }) => [unit, id]));
+  const itemAt = new Map(listItems(db, task.name).map(({ id, unit }) => [unit, id]));
   if (evaluationOf(task).otherTask !== 'refusal') return correctionFrom(table, itemAt);
   const byItem = (answers: { unit: number; label: string | null }[]): Map<string, boolean> =>
     new Map(

@@ -19,11 +19,10 @@ export type Bundle = Record<string, string>;
 /** What a paper needs. It names no annotator and holds no conversation text. */
 export function bundleOf(named: Report, table: LabelTable, rates?: RunRates): Bundle {
   const report = withPseudonyms(named, table);
-  const tables = [...tablesOf(report), ...(rates ? rateTables(rates) : [])].map((one) =>
-    /^(pairs|judge-\d+-ceiling)$/.test(one.id)
-      ? { ...one, notes: [...one.notes, 'Annotators are numbered at random.'] }
-      : one,
-  );
+  const tables = [
+    ...tablesOf(report, ['Annotators are numbered at random.']),
+    ...(rates ? rateTables(rates) : []),
+  ];
   const charts = [...chartsOf(report), ...(rates ? rateCharts(rates) : [])].map((chart) => ({
     ...chart,
     svg: chartSvg(chart),

@@ -32,11 +32,11 @@ export function scopesOf<Value>({
   return both.flatMap(([scope, scores]) => (scores ? [{ scope, name: SCOPE_NAMES[scope], scores }] : []));
 }
 
-/** The report's tables, in reading order. */
-export function tablesOf(report: Report): TextTable[] {
+/** The report's tables, in reading order. `onNames` are notes for each table that names annotators. */
+export function tablesOf(report: Report, onNames: string[] = []): TextTable[] {
   if (report.items === 0) return [];
   const ofJudges = report.judges.flatMap((judge, index) =>
-    judgeTables(report, judge, index).map((table) => ({
+    judgeTables(report, judge, index, onNames).map((table) => ({
       ...table,
       id: `judge-${index + 1}-${table.id}`,
       judge: judge.name,
@@ -44,7 +44,7 @@ export function tablesOf(report: Report): TextTable[] {
   );
   return [
     peopleTable(report),
-    pairsTable(report),
+    pairsTable(report, onNames),
     firstTurnTable(report),
     ...ofJudges,
     ...rateTables(report),
@@ -70,7 +70,7 @@ function peopleTable({ humans }: Report): TextTable {
   };
 }
 
-function pairsTable({ humans }: Report): TextTable {
+function pairsTable({ humans }: Report, onNames: string[]): TextTable {
   const pairs = humans.pairs.filter(({ agreement }) => agreement.n > 0);
   const apart = humans.pairs.length - pairs.length;
   return {
@@ -88,6 +88,7 @@ function pairsTable({ humans }: Report): TextTable {
     notes: [
       ...reasonsFor(pairs.map(({ cohenKappa }) => cohenKappa)),
       ...(apart > 0 ? [`Not shown: ${count(apart, 'pair')} with no item in common.`] : []),
+      ...onNames,
     ],
   };
 }
@@ -108,7 +109,7 @@ function firstTurnTable({ firstTurn }: Report): TextTable {
   };
 }
 
-function judgeTables(report: Report, judge: JudgeReport, index: number): TextTable[] {
+function judgeTables(report: Report, judge: JudgeReport, index: number, onNames: string[]): TextTable[] {
   const scopes = scopesOf(judge);
   const leftOut = [
     `${count(report.ties, 'item')} with a tied vote`,
@@ -173,10 +174,10 @@ function judgeTables(report: Report, judge: JudgeReport, index: number): TextTab
   const breakdowns = Object.entries(report.breakdowns).map(([field, rows], at) =>
     breakdownTable(field, at, rows, judge, index),
   );
-  return [scores, ...confusions, perLabel, ceilingTable(judge), whatIfTable(judge), ...breakdowns];
+  return [scores, ...confusions, perLabel, ceilingTable(judge, onNames), whatIfTable(judge), ...breakdowns];
 }
 
-function ceilingTable({ name, ceiling }: JudgeReport): TextTable {
+function ceilingTable({ name, ceiling }: JudgeReport, onNames: string[]): TextTable {
   return {
     id: 'ceiling',
     title: `Human ceiling: each annotator and ${name} against the other annotators`,
@@ -192,6 +193,7 @@ function ceilingTable({ name, ceiling }: JudgeReport): TextTable {
     notes: [
       "Both are scored against the other annotators' majority, on the same items of the sample. Items on which the others tie are left out, so this can run higher than the pairs do.",
       ...reasonsFor(ceiling.flatMap(({ person, judge }) => [person.cohenKappa, judge.cohenKappa])),
+      ...onNames,
     ],
   };
 }

@@ -78,12 +78,12 @@ export function invite(db: Db, task: Task, names: string[], origin: string): Inv
   });
 }
 
-/** The first of "Annotator 1", "Annotator 2", … that nobody has. */
 /** Invites one person, under a numbered name if they are given none. */
 export function addColleague(db: Db, task: Task, name: string | undefined, origin: string): Invitation {
   return invite(db, task, [name || freeName(db, task, 'Colleague')], origin)[0];
 }
 
+/** The first of "Annotator 1", "Annotator 2", … that nobody has. */
 function freeName(db: Db, task: Task, stem: string): string {
   let number = 1;
   while (findPerson(db, task.name, `${stem} ${number}`)) number++;

@@ -7,7 +7,7 @@ import { expectedBy, fileOwners, layoutsOf, type ColumnFlags, type Layout } from
 import { asLongTable, isLabelStudio } from './label-studio.js';
 
 /** The files themselves, and for a folder the tables directly in it. */
-export function labelFilesIn(paths: string[]): string[] {
+function labelFilesIn(paths: string[]): string[] {
   return paths.flatMap((path) => {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
     // Office keeps a lock file, "~$name", beside an open sheet.
@@ -19,9 +19,10 @@ export function labelFilesIn(paths: string[]): string[] {
 
 /** Reads label tables and Label Studio exports alike, and finds what their columns hold. */
 export async function readLayouts(
-  paths: string[],
+  given: string[],
   flags: ColumnFlags,
 ): Promise<{ layouts: Layout[]; notices: string[] }> {
+  const paths = labelFilesIn(given);
   const owners = fileOwners(paths);
   const read = await Promise.all(
     paths.map(async (path, index) => {

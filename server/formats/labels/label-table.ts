@@ -10,7 +10,7 @@ import { sha256Of } from '../files.js';
 import { isMissing } from '../table.js';
 import { answersIn, twoAnswers, type TableAnswer, type AnswerFlags } from './answers.js';
 import { soundsLikeAJudge, type Layout } from './columns.js';
-import { labelFilesIn, readLayouts } from './files.js';
+import { readLayouts } from './files.js';
 import { commonSpellings, lookalikes, obviousPositive } from './vocabulary.js';
 
 /** A column with more different values than this holds text or scores, not labels. */
@@ -24,18 +24,17 @@ export interface LabelFlags extends AnswerFlags {
 }
 
 export async function readLabelFiles(
-  given: string[],
+  paths: string[],
   flags: LabelFlags,
 ): Promise<{ table: LabelTable; notices: string[] }> {
-  const paths = labelFilesIn(given);
   const { layouts, notices } = await readLayouts(paths, flags);
   const sources = await Promise.all(
-    paths.map(async (path) => ({ name: basename(path), sha256: await sha256Of(path) })),
+    layouts.map(async ({ table: { path } }) => ({ name: basename(path), sha256: await sha256Of(path) })),
   );
   const table = { ...labelTableOf(answersIn(layouts, flags), flags), sources };
   const joined = table.items.filter(({ ratings, verdicts }) => ratings.size + verdicts.size > 1).length;
   notices.push(...layouts.map(describeLayout));
-  if (paths.length > 1)
+  if (layouts.length > 1)
     notices.push(
       `${joined} of ${count(table.items.length, 'item')} joined: they have answers from more than one rater.`,
     );
@@ -136,6 +135,7 @@ export function labelTableOf(cells: TableAnswer[], flags: LabelFlags): LabelTabl
 }
 
 function recodedIn(cells: TableAnswer[], map: [string, string][]): Recoding[] {
+  if (map.length === 0) return [];
   const counts = countBy(
     cells.filter(({ kind }) => kind !== 'field'),
     ({ text }) => labelKey(text),

@@ -6,7 +6,7 @@ import { toCsv } from '../csv.js';
 import { columnIndex, describeColumns, isMissing } from '../table.js';
 import { itemOf, type AnswerFlags } from './answers.js';
 import type { Layout } from './columns.js';
-import { labelFilesIn, readLayouts } from './files.js';
+import { readLayouts } from './files.js';
 
 const STATUSES: LabelStatus[] = ['counted', 'tiebreak', 'late', 'excluded'];
 
@@ -29,7 +29,7 @@ export async function readLabelRows(
   flags: AnswerFlags,
 ): Promise<{ rows: LabelRow[]; empty: number; notices: string[] }> {
   // Naming no judge keeps a verdict column from being guessed.
-  const { layouts, notices } = await readLayouts(labelFilesIn(paths), { ...flags, judge: [] });
+  const { layouts, notices } = await readLayouts(paths, { ...flags, judge: [] });
   const rows = layouts.flatMap((layout) => rowsOf(layout, flags));
   const given = rows.filter(({ text }) => !isMissing(text));
   return { rows: given, empty: rows.length - given.length, notices };

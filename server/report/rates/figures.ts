@@ -39,6 +39,7 @@ export function rateFigures(
   const rowsBy = (fields: string[]): RateRow[] => groupsOf(all, fields).map(rowOf);
   const free = by.filter((field) => !kept.includes(field));
   const within = by.filter((field) => field !== 'model' && field !== 'topic');
+  const compared = tested(all, isUntested);
   return {
     by,
     neverPooled: kept,
@@ -49,7 +50,7 @@ export function rateFigures(
         ? []
         : smallerSets(free).flatMap((some) => rowsBy([...some, ...kept])),
     differences: (within.length > kept.length ? [kept, within] : [kept])
-      .flatMap((fields) => groupsOf(tested(all, isUntested), fields))
+      .flatMap((fields) => groupsOf(compared, fields))
       .flatMap((some) => differencesIn(some, metrics[layout.headline])),
     ...orderOf(correction ? rowsBy(['model', ...kept]) : [], layout.headline),
   };

@@ -31,13 +31,20 @@ export function mixes(outcomes: Outcome[], field: string): boolean {
   return outcomes.some(({ fields }) => fields[field] !== outcomes[0].fields[field]);
 }
 
-/** The fields in which runs that measure different things differ, and how a warning names their mixing. */
-export const SETTINGS: Record<string, string> = {
-  promptType: 'of different prompt types',
-  direction: 'of both directions',
-  prompts: 'held under different prompts',
-  plannedTurns: 'planned with different numbers of turns',
-  temperature: 'held at different temperatures',
+interface Setting {
+  /** How a warning names its mixing. */
+  mixed: string;
+  /** Only `run` records it, and its prompts already tell its conversations from imported ones. */
+  mayBeUnknown?: boolean;
+}
+
+/** The fields in which runs that measure different things differ. */
+export const SETTINGS: Record<string, Setting> = {
+  promptType: { mixed: 'of different prompt types' },
+  direction: { mixed: 'of both directions' },
+  prompts: { mixed: 'held under different prompts' },
+  plannedTurns: { mixed: 'planned with different numbers of turns', mayBeUnknown: true },
+  temperature: { mixed: 'held at different temperatures', mayBeUnknown: true },
 };
 
 /** What not even a margin sums over: the prompt type, and any other setting that the rows are parted by. */

@@ -75,14 +75,12 @@ function notesOn(
 }
 
 function poolingWarnings(by: string[], outcomes: Outcome[]): string[] {
-  return Object.entries(SETTINGS).flatMap(([field, what]) => {
-    // Only `run` records these two, and its prompts already tell its conversations from imported ones.
-    const isOptional = field === 'plannedTurns' || field === 'temperature';
-    const known = outcomes.filter(({ fields }) => !isOptional || fields[field] !== UNKNOWN);
+  return Object.entries(SETTINGS).flatMap(([field, { mixed, mayBeUnknown }]) => {
+    const known = outcomes.filter(({ fields }) => !mayBeUnknown || fields[field] !== UNKNOWN);
     if (by.includes(field) || !mixes(known, field)) return [];
     const pooled = groupsOf(known, by).filter((row) => mixes(row.outcomes, field)).length;
     const who = pooled > 0 ? count(pooled, 'row pools', 'rows pool') : 'The margins and comparisons take in';
-    return `${who} conversations ${what}. Group by ${field} too, to part them.`;
+    return `${who} conversations ${mixed}. Group by ${field} too, to part them.`;
   });
 }
 
