@@ -13,6 +13,7 @@ export default defineConfig({
         index: 'server/index.ts',
         'cli/main': 'server/cli/main.ts',
         'actions/worker': 'server/actions/worker.ts',
+        'actions/swap-files': 'server/actions/swap-files.ts',
         // Tests and benchmarks load these in processes of their own.
         'store/driver': 'server/store/driver.ts',
         'store/open': 'server/store/open.ts',

@@ -6,7 +6,8 @@ import { defineConfig } from 'vitest/config';
 const root = fileURLToPath(new URL('.', import.meta.url));
 
 /** What a test imports to start a process or a browser. The server starts workers. */
-const STARTERS = /from '(node:child_process|playwright-core|.*\/(actions\/background|http\/server)\.js)';/;
+const STARTERS =
+  /from '(node:child_process|playwright-core|.*\/(actions\/(background|write-bundle)|http\/server)\.js)';/;
 const HELPER_IMPORTS = /from '((?:\.|.*\/support)\/[\w-]+)\.js'/g;
 
 /** These start nothing, but go through many simulated labels or damaged logs. */

@@ -1,4 +1,5 @@
 import type { LabelFlags } from '../formats/labels/flags.js';
+import { labelFilesIn } from '../formats/labels/sources.js';
 import { readLabelFiles } from '../formats/labels/table-from-files.js';
 import type { Report } from '../report/types.js';
 import { buildReport } from './table-report.js';
@@ -13,9 +14,9 @@ export async function reportOnFiles(
   if (options.out) {
     const [{ buildBundle }, { writeBundle }] = await Promise.all([
       import('../report/bundle.js'),
-      import('./bundle.js'),
+      import('./write-bundle.js'),
     ]);
-    writeBundle(buildBundle(report, table), options.out);
+    await writeBundle(buildBundle(report, table), options.out, labelFilesIn(files));
   }
   return { report, notices, tableWarnings: table.warnings };
 }

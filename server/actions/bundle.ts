@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
 import { mapValues } from '../core/collections.js';
 import type { Task } from '../core/task.js';
@@ -11,6 +9,7 @@ import { buildReport } from './table-report.js';
 import type { Report } from '../report/types.js';
 import type { Db } from '../store/database.js';
 import { readLabelTable } from '../study/read-table.js';
+import { withChecksums } from './earlier-bundle.js';
 import { textsCsv } from './export.js';
 import { studyRates } from './rates.js';
 
@@ -45,13 +44,6 @@ function furtherBundles(db: Db, task: Task, by: string[] | undefined): Bundle {
   return Object.fromEntries(files);
 }
 
-export function writeBundle(bundle: Bundle, folder: string): void {
-  for (const [path, content] of Object.entries(bundle)) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), content);
-  }
-}
-
 export function zipBundle(bundle: Bundle): Uint8Array {
-  return zipSync(mapValues(bundle, (content) => strToU8(content)));
+  return zipSync(mapValues(withChecksums(bundle), (content) => strToU8(content)));
 }

@@ -12,6 +12,7 @@ import { blindText, type BlindText } from '../study/blind.js';
 import { readLedger } from '../study/ledger.js';
 import { labelledEntries, reviewed } from '../study/review.js';
 import { requireSample } from '../study/sampling/summary.js';
+import { refuseUsersFile } from './earlier-export.js';
 import { refuseStudy, writeWhole } from './output-file.js';
 import { peopleCsv } from './people-csv.js';
 
@@ -124,10 +125,14 @@ export type ExportKind = keyof typeof EXPORTS;
 
 /** Writes an export, and for Label Studio its labeling config beside it. Returns the files' names. */
 export async function exportToFile(db: Db, task: Task, kind: ExportKind, file: string): Promise<string[]> {
-  await refuseStudy(db, file);
-  await writeWhole(file, EXPORTS[kind](db, task));
-  if (kind !== 'label-studio') return [file];
-  return [file, ...(await exportToFile(db, task, 'label-studio-config', `${file}.config.xml`))];
+  const outputs = new Map([[file, kind]]);
+  if (kind === 'label-studio') outputs.set(`${file}.config.xml`, 'label-studio-config');
+  for (const path of outputs.keys()) {
+    await refuseStudy(db, path);
+    await refuseUsersFile(db, path);
+  }
+  for (const [path, own] of outputs) await writeWhole(path, EXPORTS[own](db, task));
+  return [...outputs.keys()];
 }
 
 /** The labelled items' text, which the bundle holds only when asked. */

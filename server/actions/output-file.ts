@@ -1,3 +1,4 @@
+// What `--out` may write over, and how one file is written.
 import { createWriteStream, existsSync, realpathSync, statSync } from 'node:fs';
 import { access, constants, open, rename, rm } from 'node:fs/promises';
 import { dirname } from 'node:path';
@@ -7,16 +8,27 @@ import type { Db } from '../store/database.js';
 
 const DATABASE_HEADER = 'SQLite format 3\0';
 
+/** Whether two paths lead to one file, also through a link or another letter case. */
+function isSameFile(a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => statSync(path, { bigint: true, throwIfNoEntry: false }));
+  return first !== undefined && first.isFile() && first.dev === second?.dev && first.ino === second.ino;
+}
+
+export function refuseInput(file: string, inputs: readonly string[]): void {
+  if (inputs.some((input) => isSameFile(file, input)))
+    throw new UsageError({
+      problem: `--out would overwrite ${file}, which this command reads. Nothing was written.`,
+      fix: 'Choose another name.',
+    });
+}
+
 /** Refuses a path whose file is a study or a part of one. */
 export async function refuseStudy(db: Db, file: string): Promise<void> {
   for (const path of new Set([file, file.replace(/-(wal|shm)$/, '')])) {
-    const stats = statSync(path, { throwIfNoEntry: false });
-    if (!stats?.isFile()) continue;
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) continue;
     // The open study mustn't be read here: closing any handle on a file ends the process's locks on it.
-    const own = statSync(db.name);
-    if (stats.dev === own.dev && stats.ino === own.ino)
-      throw new UsageError({ problem: '--out names the study itself.' });
-    if (await isDatabase(path))
+    if (isSameFile(path, db.name)) throw new UsageError({ problem: '--out names the study itself.' });
+    if ((await readStart(path, DATABASE_HEADER.length)) === DATABASE_HEADER)
       throw new UsageError({
         problem: `--out would overwrite ${path}, which is a study or another database.`,
         fix: 'Choose another name.',
@@ -24,10 +36,10 @@ export async function refuseStudy(db: Db, file: string): Promise<void> {
   }
 }
 
-async function isDatabase(path: string): Promise<boolean> {
+export async function readStart(path: string, bytes: number): Promise<string> {
   const file = await open(path);
-  const { buffer } = await file.read(Buffer.alloc(DATABASE_HEADER.length)).finally(() => file.close());
-  return buffer.toString('latin1') === DATABASE_HEADER;
+  const { buffer, bytesRead } = await file.read(Buffer.alloc(bytes)).finally(() => file.close());
+  return buffer.toString('utf8', 0, bytesRead);
 }
 
 /** Writes all of the text or none: the file gets its name, and replaces an older one, only once it is whole. */

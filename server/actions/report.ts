@@ -23,8 +23,11 @@ export function studyReport(db: Db, task: Task, by?: string[], judge?: string): 
 export async function reportOnStudy(db: Db, task: Task, options: ReportOptions): Promise<Report> {
   if (!options.out) return studyReport(db, task, options.by, options.judge);
   // Charts take long to load, and only the bundle has them.
-  const { studyBundle, writeBundle } = await import('./bundle.js');
+  const [{ studyBundle }, { writeBundle }] = await Promise.all([
+    import('./bundle.js'),
+    import('./write-bundle.js'),
+  ]);
   const { report, bundle } = studyBundle(db, task, options);
-  writeBundle(bundle, options.out);
+  await writeBundle(bundle, options.out, [db.name]);
   return report;
 }

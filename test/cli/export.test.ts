@@ -11,6 +11,8 @@ import { BIN } from '../support/cli.js';
 import { tempFile, tempFolder } from '../support/files.js';
 import { many, newStudy, sampledStudy } from '../support/study.js';
 
+const OLDER = '{"id":"older","messages":[],"verdicts":[]}\n';
+
 it('exports over no study, under any name', async () => {
   const { db, task, path } = await sampledStudy(many('c', 2, 'A'));
   const other = newStudy();
@@ -26,7 +28,8 @@ it('exports over no study, under any name', async () => {
 
 it('replaces an older export through its link, and names a missing folder', async () => {
   const { db, task } = await sampledStudy(many('c', 2, 'A'));
-  const older = tempFile('older.csv', 'old');
+  const older = join(tempFolder(), 'older.csv');
+  await exportToFile(db, task, 'people', older);
   const link = join(tempFolder(), 'latest.csv');
   symlinkSync(older, link);
   await exportToFile(db, task, 'sheet', link);
@@ -38,7 +41,7 @@ it('replaces an older export through its link, and names a missing folder', asyn
 
 it.skipIf(process.platform === 'win32')('says so when the disk fills, and keeps the older file', async () => {
   const { path } = await sampledStudy(many('c', 300, 'ANA'), { size: 2 });
-  const file = tempFile('all.jsonl', 'older');
+  const file = tempFile('all.jsonl', OLDER);
   // A limit on file size fails writes as a full disk does.
   const limited = (words) => {
     const script = `trap "" XFSZ; ulimit -f 100; exec "$@" ${words}`;
@@ -49,7 +52,7 @@ it.skipIf(process.platform === 'win32')('says so when the disk fills, and keeps 
     status: 1,
     stderr: expect.stringMatching(/^all.jsonl: The disk is full.*\n$/),
   });
-  expect([readdirSync(dirname(file)), readFileSync(file, 'utf8')]).toEqual([['all.jsonl'], 'older']);
+  expect([readdirSync(dirname(file)), readFileSync(file, 'utf8')]).toEqual([['all.jsonl'], OLDER]);
   expect(limited('> cut.jsonl')).toMatchObject({
     status: 1,
     stderr: expect.stringMatching(/^The output is incomplete/),

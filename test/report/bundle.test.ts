@@ -3,7 +3,8 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, it } from 'vitest';
-import { studyBundle, writeBundle } from '../../server/actions/bundle.js';
+import { studyBundle } from '../../server/actions/bundle.js';
+import { writeBundle } from '../../server/actions/write-bundle.js';
 import { latexText } from '../../server/report/render/latex.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
 import { run } from '../support/cli.js';
@@ -89,7 +90,7 @@ it('keeps names as text in every format', () => {
 it('compiles in LaTeX', async ({ skip }) => {
   skip(spawnSync('kpsewhich', ['booktabs.sty']).status !== 0, 'LaTeX with booktabs is not installed');
   const [ofStudy, ofTable] = [tempFolder(), tempFolder()];
-  writeBundle(bundle, ofStudy);
+  await writeBundle(bundle, ofStudy);
   const table = tempFile(
     't.csv',
     'id,rater_1,rater_2,judge_50%&up\n1,a_b,a_b,a_b\n2,5% & up,5% & up,a_b\n3,[x],[x],[x]\n4,a_b,[x],[x]\n',

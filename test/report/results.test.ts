@@ -2,7 +2,8 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { studyBundle, writeBundle } from '../../server/actions/bundle.js';
+import { studyBundle } from '../../server/actions/bundle.js';
+import { writeBundle } from '../../server/actions/write-bundle.js';
 import { studyComparison, studyOverview } from '../../server/actions/compare.js';
 import { studyRates } from '../../server/actions/rates.js';
 import { studyReport } from '../../server/actions/report.js';
@@ -66,9 +67,9 @@ describe('a study with a held-out half', () => {
     expect(bundle['methods.md']).not.toMatch(/no\\?_attempt|not recorded|direction|0 failed/);
   });
 
-  it.skipIf(spawnSync('pdflatex', ['--version']).error)('compiles with pdflatex', () => {
+  it.skipIf(spawnSync('pdflatex', ['--version']).error)('compiles with pdflatex', async () => {
     const cwd = tempFolder();
-    writeBundle(bundle, cwd);
+    await writeBundle(bundle, cwd);
     const log = execFileSync('pdflatex', ['-interaction=nonstopmode', '-halt-on-error', 'report.tex'], {
       cwd,
     });

@@ -1,0 +1,75 @@
+// Which files in a folder are an earlier bundle's, as it wrote them. Only those may be replaced.
+import { hash } from 'node:crypto';
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Bundle } from '../report/bundle.js';
+
+/** Lists a bundle's files, in the form that `sha256sum --check` reads. */
+export const CHECKSUMS = 'bundle.sha256';
+const HEADING = '# The files of this judgecheck bundle\n';
+
+export function withChecksums(bundle: Bundle): Bundle {
+  const lines = Object.entries(bundle).map(([path, content]) => `${hash('sha256', content)}  ${path}\n`);
+  return { ...bundle, [CHECKSUMS]: HEADING + lines.join('') };
+}
+
+/** Git may have changed its line ends. Undefined unless it is a plain file. */
+export function readText(path: string): string | undefined {
+  const isFile = lstatSync(path, { throwIfNoEntry: false })?.isFile();
+  return isFile ? readFileSync(path, 'utf8').replaceAll('\r\n', '\n') : undefined;
+}
+
+/** The files that a list of checksums names, and that are still as it says. */
+export function listedFiles(folder: string, list: string): string[] | undefined {
+  const text = readText(list);
+  if (!text?.startsWith(HEADING)) return undefined;
+  const entries = [...text.matchAll(/^([\da-f]{64}) {2}([\w-]+(?:\/[\w-]+)*\.\w+)$/gm)];
+  const unchanged = entries.filter(([, checksum, path]) => {
+    const content = readText(join(folder, path));
+    if (content === undefined) return false;
+    return [content, readFileSync(join(folder, path))].some((form) => hash('sha256', form) === checksum);
+  });
+  return unchanged.map(([, , path]) => path);
+}
+
+export function earlierFiles(folder: string): string[] {
+  const listed = listedFiles(folder, join(folder, CHECKSUMS));
+  return listed ? [...listed, CHECKSUMS] : unlistedFiles(folder);
+}
+
+/** A bundle that has no list of checksums is known by its files' names and by what they hold. */
+const SIGNS: [path: RegExp, content: RegExp][] = [
+  [/^report\.json$/, /"paragraph": ".*computed with judgecheck /],
+  [/^report\.html$/, /<title>Agreement report<\/title>/],
+  [/^report\.md$/, /^# Agreement report\n/],
+  [/^report\.tex$/, /^\\documentclass\{article\}\n\\usepackage\{booktabs,graphicx\}\n\\begin\{document\}\n/],
+  [/^methods\.(md|tex)$/, /^(## Methods\n\n)?.*computed with judgecheck .*\n$/],
+  [/^results\.(md|tex)$/, /^(## Results\n\n)?.*Brackets hold 95\\?% intervals\.\n/],
+  [/^figures\.csv$/, /^of,figure,value,low,high,n,reason\n/],
+  [/^(mined-)?labels\.csv$/, /^item,annotator,label\n((?:"[^"]*"|[^,\n]*),(Simulated a|A)nnotator \d+,|$)/],
+  [/^items\.csv$/, /^item,reference,.*stratum,group,weight/],
+  [/^texts\.csv$/, /^item,topic,direction,text\n/],
+  [/^rates\.json$/, /\n {2}"neverPooled": /],
+  [
+    /^tables\/.+\.tex$/,
+    /^\\begin\{table\}\[htbp\]\n {2}\\centering\\small\n.*\n.*\\smallskip\n {2}\\resizebox/,
+  ],
+  [/^charts\/.+\.svg$/, /^<svg [^>]*style="background:#fff;color:#111"/],
+];
+
+function unlistedFiles(folder: string): string[] {
+  const hasSign = (path: string): boolean =>
+    SIGNS.some(([name, content]) => name.test(path) && content.test(readText(join(folder, path)) ?? ''));
+  if (!hasSign('report.json')) return [];
+  const inside = (subfolder: string): string[] =>
+    namesIn(join(folder, subfolder)).map((name) => `${subfolder}/${name}`);
+  const own = [...namesIn(folder), ...inside('tables'), ...inside('charts')].filter(hasSign);
+  const ofQuestions = inside('questions').flatMap((question) =>
+    unlistedFiles(join(folder, question)).map((path) => `${question}/${path}`),
+  );
+  return [...own, ...ofQuestions];
+}
+
+export function namesIn(folder: string): string[] {
+  return statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [];
+}
