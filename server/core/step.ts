@@ -1,0 +1,71 @@
+// What to do next, as data. The terminal words it as a command, and a page as a link or a button.
+import { DEFAULT_STUDY, DEFAULT_TASK } from './defaults.js';
+import type { Aim } from './design.js';
+import type { Where } from './fields.js';
+import { shellWord } from './text.js';
+
+export type Page = 'label' | 'adjudication' | 'guidelines' | 'sample' | 'compare';
+
+export type Action =
+  | { kind: 'visit'; page: Page }
+  | { kind: 'draw'; add: number; aim?: Aim; second?: string; where?: Where }
+  | { kind: 'read errors' }
+  | { kind: 'write up'; judge?: string; where?: Where }
+  /** A command that no page can stand in for. */
+  | { kind: 'run'; words: string[] };
+
+export interface Step {
+  /** A sentence that is whole without its action, less the full stop. */
+  text: string;
+  action?: Action;
+}
+
+/** The study and task that a suggested command is for. */
+export interface Target {
+  study?: string;
+  task?: string;
+}
+
+const flag = (name: string, value: string | undefined): string[] =>
+  value === undefined ? [] : [name, value];
+
+function whereFlags(where: Where = {}): string[] {
+  return Object.entries(where).flatMap(([field, values]) => ['--where', `${field}=${values.join(',')}`]);
+}
+
+function wordsFor(action: Action): string[] {
+  switch (action.kind) {
+    case 'visit':
+      return ['serve'];
+    case 'draw':
+      return [
+        ...['sample', '--add', `${action.add}`],
+        ...flag('--aim', action.aim),
+        ...flag('--second', action.second),
+        ...whereFlags(action.where),
+      ];
+    case 'read errors':
+      return ['export', 'disagreements', '--out', 'errors.csv'];
+    case 'write up':
+      return ['report', ...flag('--judge', action.judge), ...whereFlags(action.where), '--out', 'paper'];
+    case 'run':
+      return action.words;
+  }
+}
+
+/** A command that works as it is pasted. */
+export function commandFor(action: Action, { study, task }: Target): string {
+  const own = wordsFor(action);
+  const needsTask = task !== DEFAULT_TASK && !own.includes('--task');
+  const words = [
+    ...own,
+    ...flag('--task', needsTask ? task : undefined),
+    ...flag('--study', study === DEFAULT_STUDY ? undefined : study),
+  ];
+  return ['judgecheck', ...words.map(shellWord)].join(' ');
+}
+
+/** The step as one sentence, which ends in its command if it has one. */
+export function stepSentence({ text, action }: Step, target: Target): string {
+  return action ? `${text}: \`${commandFor(action, target)}\`` : `${text}.`;
+}
