@@ -12,7 +12,7 @@
   let { task, onchange }: { task: TaskView; onchange: () => Promise<void> } = $props();
 
   const MOST_SHOWN = 20;
-  const action = new Action<ImportResult | undefined>();
+  const action = new Action<ImportResult<string> | undefined>();
   const { result } = $derived(action);
   let form: HTMLFormElement;
   /** The chosen file is a table, whose columns are being chosen. */
@@ -34,7 +34,7 @@
     return body;
   }
 
-  async function send(choices: Partial<Upload>): Promise<ImportResult | undefined> {
+  async function send(choices: Partial<Upload>): Promise<ImportResult<string> | undefined> {
     const body = chosenFiles();
     body.append('choices', JSON.stringify(choices));
     const reply = await api<UploadResult>('POST', 'logs', body);

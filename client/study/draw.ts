@@ -5,7 +5,7 @@ import { count } from '../shared/words.js';
 
 /** A sample as the owner is shown it: without its items, whose verdicts would unblind them. */
 export type Grid = Omit<SampleSummary, 'items'> & { size: number };
-export type Drawn = Grid & Pick<DrawResult, 'added' | 'notes' | 'outlook'>;
+export type Drawn = Grid & Pick<DrawResult, 'added' | 'outlook'> & { notes: string[] };
 
 function describeWhere(where: Where | undefined): string {
   const conditions = Object.entries(where ?? {}).map(

@@ -60,8 +60,8 @@ class Lane {
     const reply = await replyFrom(this.liveWorker(), request);
     if (reply === undefined) throw this.closed ? serverStopped() : workerEnded();
     if ('result' in reply) return reply.result;
-    throw reply.expected
-      ? new InputError({ problem: reply.error })
+    throw 'refusal' in reply
+      ? new InputError(reply.refusal)
       : Object.assign(new Error(reply.error), { code: reply.code });
   }
 

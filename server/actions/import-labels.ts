@@ -1,6 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import { allOrNothing } from '../core/errors.js';
 import { marksIn, marksSchema, type Marks } from '../core/marks.js';
+import { allWorded } from '../core/remark.js';
 import { describeMisfit, meantLabel, type Task } from '../core/task.js';
 import { fold } from '../core/text.js';
 import { twoAnswers } from '../formats/labels/answers.js';
@@ -54,10 +55,13 @@ export async function importLabels(
   const newcomers = stored.annotators.filter((name) => !known.has(fold(name)));
   const notices = [
     ...read.notices,
-    ...describeSpellings(
-      task,
-      rows.map(({ text }) => text),
-      flags.map,
+    ...allWorded(
+      describeSpellings(
+        task,
+        rows.map(({ text }) => text),
+        flags.map,
+      ),
+      'terminal',
     ),
     ...warnOfCopies(db, task, newcomers),
   ];
@@ -179,8 +183,13 @@ function checkRows(task: Task, rows: LabelRow[], items: Set<string>, map: [strin
   }
   allOrNothing(
     problems,
-    'Correct these rows, or rename a label with --map FROM=TO. `judgecheck sample --json` lists the items. ' +
-      'For labels of another question, `judgecheck task new NAME --from FILE` starts a task.',
+    {
+      terminal:
+        'Correct these rows, or rename a label with --map FROM=TO. ' +
+        'For labels of another question, `judgecheck task new NAME --from FILE` starts a task.',
+      page: 'Correct these rows.',
+    },
+    { text: 'List the sample’s items', action: { kind: 'run', words: ['sample', '--json'] } },
   );
   return [...answers.values()];
 }

@@ -1,7 +1,8 @@
 import { basename, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { InputError } from '../core/errors.js';
+import { asRemark, InputError } from '../core/errors.js';
 import { digest } from '../core/hash.js';
+import { allWorded, worded, type Reader, type Remark } from '../core/remark.js';
 import { count } from '../core/text.js';
 import { roughSize, whyUnfit } from '../formats/conversation-limits.js';
 import { readHead, hashFile } from '../formats/files.js';
@@ -37,7 +38,8 @@ export interface ImportOptions extends VerdictOptions {
   onProgress?: (conversations: number) => void;
 }
 
-export interface ImportResult {
+/** `Words` are strings once they are worded for a reader. */
+export interface ImportResult<Words = Remark> {
   /** What the logs hold, whether or not the study had it already. */
   conversations: number;
   turns: number;
@@ -49,13 +51,13 @@ export interface ImportResult {
   addedVerdicts: number;
   /** Conversations that the study had without a category, and that now have one. */
   addedCategories: number;
-  skipped: Skipped[];
+  skipped: Skipped<Words>[];
   verdicts: Record<string, Record<string, number>>;
   /** The judges' names, by task. */
   judges: Record<string, string[]>;
   /** Items that the logs mark as chosen for labeling. */
   chosen: number;
-  notices: string[];
+  notices: Words[];
 }
 
 /** Adds to the study what it lacks of these logs. Whatever can't be read is listed, and the rest goes in. */
@@ -83,6 +85,20 @@ export async function takeInLogs(db: Db, found: FoundLogs, options: ImportOption
   }
 }
 
+export function wordImport(result: ImportResult, reader: Reader): ImportResult<string> {
+  return {
+    ...result,
+    skipped: result.skipped.map(({ where, reason }) => ({ where, reason: worded(reason, reader) })),
+    notices: allWorded(result.notices, reader),
+  };
+}
+
+/** A copy, as an excerpt keeps in memory the whole text that it was cut from. */
+function shortCopy(reason: Remark): Remark {
+  if (typeof reason === 'string') return structuredClone(reason.slice(0, LONGEST_REASON));
+  return structuredClone({ ...reason, text: reason.text?.slice(0, LONGEST_REASON) });
+}
+
 interface Admitted {
   read: ReadConversation;
   opening: string;
@@ -99,8 +115,8 @@ class Importer {
     addedVerdicts: 0,
     addedCategories: 0,
   };
-  private readonly skipped: Skipped[];
-  private readonly notices: string[];
+  private readonly skipped: Skipped<Remark>[];
+  private readonly notices: Remark[];
   private readonly verdicts: LogVerdicts;
   private readonly findCategory: (topic: string | null) => string | null;
   private readonly chosen: ChosenTurn[] = [];
@@ -151,16 +167,19 @@ class Importer {
       }
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      this.skipped.push({ where: error.where ?? path, reason: error.explanation });
+      const { where = path, ...explanation } = error.explanation;
+      this.skipped.push({ where, reason: asRemark(explanation) });
     }
     await this.flush();
     if (read === 0) return;
     const source = { name: basename(path), sha256: await hashFile(path) };
     write(this.db, () => addSource(this.db, source));
     if (uncategorised > 0 && hasTopics) {
-      this.notices.push(
-        `${path}: the category of ${count(uncategorised, 'conversation')} can't be known. To add it, import again with --topics FILE.`,
-      );
+      this.notices.push({
+        text: `${path}: the category of ${count(uncategorised, 'conversation')} can't be known.`,
+        terminal: 'To add it, import again with --topics FILE.',
+        page: 'To add it, import again with a topics file.',
+      });
     }
   }
 
@@ -170,7 +189,10 @@ class Importer {
     if (totals.pairs > 0 && options.model !== undefined)
       notices.push('--model was not used for pairs. Name their models with model_a and model_b.');
     if (totals.pairs > 0 && options.task.unit !== 'pair')
-      notices.push(`The task "${options.task.name}" is not about pairs. For them, pass --task preference.`);
+      notices.push({
+        text: `The task "${options.task.name}" is not about pairs.`,
+        terminal: 'For them, pass --task preference.',
+      });
     if (this.unlisted > 0)
       notices.push(`Also left out, and too many to list: ${count(this.unlisted, 'record')}.`);
     if (chosen.length > 0) {
@@ -181,10 +203,8 @@ class Importer {
     return { ...totals, skipped, ...this.verdicts.summary(), chosen: chosen.length, notices };
   }
 
-  private skip(where: string, reason: string): void {
-    // A copy, as an excerpt keeps in memory the whole text that it was cut from.
-    if (this.skipped.length < MOST_SKIPPED_LISTED)
-      this.skipped.push({ where, reason: structuredClone(reason.slice(0, LONGEST_REASON)) });
+  private skip(where: string, reason: Remark): void {
+    if (this.skipped.length < MOST_SKIPPED_LISTED) this.skipped.push({ where, reason: shortCopy(reason) });
     else this.unlisted++;
   }
 

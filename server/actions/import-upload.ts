@@ -6,7 +6,7 @@ import { responseTableFormat } from '../formats/response-table.js';
 import { outlineTable, type TableOutline } from '../formats/tables/outline.js';
 import { readTopics } from '../formats/topics.js';
 import type { Db } from '../store/database.js';
-import { importLogs, type ImportResult } from './import-logs.js';
+import { importLogs, wordImport, type ImportResult } from './import-logs.js';
 
 export interface Upload extends Pick<ReadOptions, 'columns' | 'map'> {
   /** A folder to search for logs, or one file, which may be a table. */
@@ -16,7 +16,7 @@ export interface Upload extends Pick<ReadOptions, 'columns' | 'map'> {
   askColumns: boolean;
 }
 
-export type UploadResult = ImportResult | { table: TableOutline };
+export type UploadResult = ImportResult<string> | { table: TableOutline };
 
 export async function importUploaded(db: Db, task: Task, upload: Upload): Promise<UploadResult> {
   const { path, askColumns, columns, map } = upload;
@@ -25,13 +25,14 @@ export async function importUploaded(db: Db, task: Task, upload: Upload): Promis
   if (isTable && askColumns) return { table: await outlineTable(path, task) };
 
   const topics = upload.topics ? await readTopics(upload.topics) : [];
-  const result = await importLogs(db, found, {
+  const imported = await importLogs(db, found, {
     task,
     topics,
     columns,
     map,
     onlyNamed: columns !== undefined,
   });
+  const result = wordImport(imported, 'page');
   const failure = result.skipped.at(0);
   if (isTable && result.conversations === 0 && failure)
     throw new InputError({ where: failure.where, problem: failure.reason });

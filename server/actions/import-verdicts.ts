@@ -1,4 +1,5 @@
 import { allOrNothing, InputError } from '../core/errors.js';
+import { allWorded } from '../core/remark.js';
 import { mapped } from '../core/spelling.js';
 import { describeMisfit, FAILED, meantLabel, type Task } from '../core/task.js';
 import { fold } from '../core/text.js';
@@ -23,10 +24,13 @@ export async function importVerdicts(
   requireSample(db, task);
   const { rows, notices } = await readVerdictRows(path, name, flags);
   notices.push(
-    ...describeSpellings(
-      task,
-      rows.map(({ text }) => text),
-      flags.map,
+    ...allWorded(
+      describeSpellings(
+        task,
+        rows.map(({ text }) => text),
+        flags.map,
+      ),
+      'terminal',
     ),
   );
 

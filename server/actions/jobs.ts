@@ -1,4 +1,5 @@
 // Work that takes long enough to hold up a label, and so runs in a worker with its own connection.
+import type { Explanation } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { JudgeOverview } from '../estimate/compare/overview.js';
 import type { RunRates } from '../evaluations/rates/types.js';
@@ -122,4 +123,4 @@ export interface JobRequest {
   input: unknown;
 }
 
-export type JobReply = { result: unknown } | { error: string; code: string; expected: boolean };
+export type JobReply = { result: unknown } | { refusal: Explanation } | { error: string; code: string };

@@ -134,7 +134,8 @@ export function requireItemsToJudge(db: Db, task: Task, { all }: JudgeOptions): 
   if (all || findSample(db, task.name)) return;
   throw new InputError({
     problem: `The task "${task.name}" has no sample to judge.`,
-    fix: 'Draw one with `judgecheck sample`, or pass --all for every item.',
+    fix: 'Pass --all for every item.',
+    step: { text: 'Or draw a sample', action: { kind: 'run', words: ['sample'] } },
   });
 }
 

@@ -9,6 +9,7 @@ import {
 } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
 import { combineOrders } from '../core/pair.js';
+import type { Remark } from '../core/remark.js';
 import { nameSchema } from '../core/schema.js';
 import { answerRules, describeMisfit, FAILED, labelNames, meantLabel, type Task } from '../core/task.js';
 import { findName } from '../core/text.js';
@@ -51,7 +52,7 @@ export class LogVerdicts {
   }
 
   /** Puts a conversation's verdicts in their tasks' terms, and returns those that have an item to be on. */
-  check({ verdicts, messages, pair }: Conversation, complain: (reason: string) => void): Verdict[] {
+  check({ verdicts, messages, pair }: Conversation, complain: (reason: Remark) => void): Verdict[] {
     const answered = answeredTurns(messages);
     return verdicts.filter((verdict) => {
       const task = this.findTask(verdict.task);
@@ -82,19 +83,20 @@ export class LogVerdicts {
     });
   }
 
-  private nameLabel(verdict: Verdict, task: Task, complain: (reason: string) => void): void {
+  private nameLabel(verdict: Verdict, task: Task, complain: (reason: Remark) => void): void {
     const written = verdict.label ?? scoreAsAnswer(verdict, task);
     if (written === null) return;
     verdict.label = meantLabel(task, written, this.options.map) ?? null;
     if (verdict.label !== null) return;
     verdict.error = `unknown label "${written}"`;
-    complain(
-      `${describeMisfit(task, written.slice(0, 100))}, so it counts as a failed verdict. --map FROM=TO reads it as another.`,
-    );
+    complain({
+      text: `${describeMisfit(task, written.slice(0, 100))}, so it counts as a failed verdict.`,
+      terminal: '--map FROM=TO reads it as another.',
+    });
   }
 
   /** A verdict that has `orders`, the answers with A first and with B first, takes its label from them. */
-  private namePairLabel(verdict: Verdict, task: Task, complain: (reason: string) => void): void {
+  private namePairLabel(verdict: Verdict, task: Task, complain: (reason: Remark) => void): void {
     const written = verdict.details?.orders;
     if (written === undefined || verdict.error) return this.nameLabel(verdict, task, complain);
     const answers = writtenOrders.safeParse(written).data ?? [];
@@ -133,11 +135,14 @@ export class LogVerdicts {
     };
   }
 
-  *notices(): Generator<string> {
+  *notices(): Generator<Remark> {
     const { task, judge, scorer } = this.options;
     for (const [name, known] of this.tasks) {
       if (!known)
-        yield `Some verdicts are for "${name}", which is not a known task. They are kept unchecked; pass its file to --task.`;
+        yield {
+          text: `Some verdicts are for "${name}", which is not a known task. They are kept unchecked.`,
+          terminal: 'Pass its file to --task.',
+        };
     }
     for (const name of this.joined)
       yield `The verdicts of ${name} went to the study's judge "${scorer}". If that is another judge, import again with --judge NAME.`;

@@ -9,7 +9,8 @@ async function run({ study, task, job, input }: JobRequest): Promise<JobReply> {
     db = openStudy(study);
     return { result: await jobs[job](db, task, input as never) };
   } catch (error) {
-    return { error: errorMessage(error), code: errorCode(error), expected: error instanceof InputError };
+    if (error instanceof InputError) return { refusal: error.explanation };
+    return { error: errorMessage(error), code: errorCode(error) };
   } finally {
     db?.close();
   }

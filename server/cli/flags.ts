@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { DEFAULT_STUDY, DEMO_STUDY } from '../core/defaults.js';
-import { InputError } from '../core/errors.js';
+import { InputError, inTerminal } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { commaList, shellWord } from '../core/text.js';
 import type { Db } from '../store/database.js';
@@ -46,18 +46,13 @@ export async function withStudy<Result>(
     if (warning) warn(warning);
     return await work(db, chooseTask(db, flags.task));
   } catch (error) {
-    if (error instanceof InputError) error.message = withStudyFlags(flags, error.message);
+    // An error is written without knowing the flags that its command must keep.
+    const target = { study: flags.study, task: flags.task, isTaskTyped: true };
+    if (error instanceof InputError) error.message = inTerminal(error.explanation, target);
     throw error;
   } finally {
     db.close();
   }
-}
-
-/** Errors are written without knowing the flags. This gives them to the commands that work on a study. */
-function withStudyFlags({ study, task }: StudyFlags, message: string): string {
-  return message.replace(/`judgecheck ((?:sample|judge|mine|invite)\b[^`]*)`/g, (_, words: string) =>
-    suggest({ study, task: words.includes(' --task ') ? undefined : task }, words),
-  );
 }
 
 /** A command to suggest, for the same study and task. */

@@ -63,8 +63,8 @@ export async function prepareImport(
   paths: string[],
   flags: StudyFlags & ImportFlags,
   judge?: string,
-): Promise<(db: Db, task: Task) => Promise<ImportResult>> {
-  const [{ findLogs }, { readTopics }, { importLogs }] = await Promise.all([
+): Promise<(db: Db, task: Task) => Promise<ImportResult<string>>> {
+  const [{ findLogs }, { readTopics }, { importLogs, wordImport }] = await Promise.all([
     import('../formats/logs.js'),
     import('../formats/topics.js'),
     import('../actions/import-logs.js'),
@@ -74,8 +74,9 @@ export async function prepareImport(
   const topics = flags.topics ? await readTopics(flags.topics) : [];
   return async (db, task) => {
     const onProgress = (read: number): void => status(`Importing: ${count(read, 'conversation')}`);
-    const result = await importLogs(db, found, { ...flags, judge, task, topics, typed, onProgress });
+    const imported = await importLogs(db, found, { ...flags, judge, task, topics, typed, onProgress });
     status('');
+    const result = wordImport(imported, 'terminal');
     const problems = result.skipped
       .slice(0, MOST_SKIPPED_SHOWN)
       .map(({ where, reason }) => `${where}: ${reason}`);
@@ -100,7 +101,7 @@ export function importText({
   addedCategories,
   verdicts,
   judges,
-}: ImportResult): string {
+}: ImportResult<string>): string {
   const tallies = Object.entries(verdicts).map(
     ([task, counts]) => `  ${task} verdicts by ${listed(judges[task])}: ${describeCounts(counts)}`,
   );

@@ -1,22 +1,46 @@
-interface Explanation {
+import { worded, type Remark } from './remark.js';
+import { stepSentence, type Step, type Target } from './step.js';
+
+/** Plain data, so that it can cross from a worker. */
+export interface Explanation {
   /** The file and line, where there is one. */
   where?: string;
+  /** If a page can meet it, it names no flag, command or path of the installation. */
   problem: string;
-  fix?: string;
+  fix?: Remark;
+  /** A way on that is a command on the study, or a page of it. */
+  step?: Step;
 }
 
 /** A failure that the user can mend. Only the command line and the routes turn it into output. */
 export class InputError extends Error {
-  readonly where: string | undefined;
-  /** The problem and its fix, without the place. */
-  readonly explanation: string;
-
-  constructor({ where, problem, fix }: Explanation) {
-    const explanation = fix ? `${problem}\n${fix}` : problem;
-    super(where ? `${where}: ${explanation}` : explanation);
-    this.where = where;
-    this.explanation = explanation;
+  constructor(readonly explanation: Explanation) {
+    super(inTerminal(explanation));
   }
+}
+
+export function inTerminal(explanation: Explanation, target: Target = {}): string {
+  const { fix = '', step } = explanation;
+  return problemWith(explanation, [worded(fix, 'terminal'), step && stepSentence(step, target)]);
+}
+
+/** The message for a page, and its step if a page can take it. */
+export function onPage(explanation: Explanation): { message: string; step?: Step } {
+  const { fix = '', step: given } = explanation;
+  const step: Step | undefined =
+    given?.action?.kind === 'visit'
+      ? { text: given.text, action: { kind: 'visit', page: given.action.page } }
+      : undefined;
+  return { message: problemWith(explanation, [worded(fix, 'page'), step && `${step.text}.`]), step };
+}
+
+function problemWith({ where, problem }: Explanation, advice: (string | undefined)[]): string {
+  return [where ? `${where}: ${problem}` : problem, ...advice.filter(Boolean)].join('\n');
+}
+
+/** For an error that the work goes on after. */
+export function asRemark(explanation: Explanation): Remark {
+  return { terminal: inTerminal(explanation), page: onPage(explanation).message };
 }
 
 /** A wrong call: flags that are missing or don't go together. */
@@ -57,11 +81,12 @@ export function explainSystemError(error: unknown): string | undefined {
 const MOST_LISTED = 20;
 
 /** Refuses a whole import if any row has a problem, and lists them. */
-export function allOrNothing(problems: string[], fix: string): void {
+export function allOrNothing(problems: string[], fix: Remark, step?: Step): void {
   if (problems.length === 0) return;
   const more = problems.length > MOST_LISTED ? [`…and ${problems.length - MOST_LISTED} more.`] : [];
   throw new InputError({
     problem: [...problems.slice(0, MOST_LISTED), ...more].join('\n'),
-    fix: `Nothing was imported. ${fix}`,
+    fix: { text: 'Nothing was imported.', terminal: worded(fix, 'terminal'), page: worded(fix, 'page') },
+    step,
   });
 }

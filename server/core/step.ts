@@ -4,10 +4,11 @@ import type { Aim } from './design.js';
 import type { Where } from './fields.js';
 import { shellWord } from './text.js';
 
-export type Page = 'label' | 'adjudication' | 'guidelines' | 'sample' | 'compare';
+export type Page = 'label' | 'adjudication' | 'guidelines' | 'sample' | 'compare' | 'crowd';
 
 export type Action =
-  | { kind: 'visit'; page: Page }
+  /** `words` are a command that does the same without the page. */
+  | { kind: 'visit'; page: Page; words?: string[] }
   | { kind: 'draw'; add: number; aim?: Aim; second?: string; where?: Where }
   | { kind: 'read errors' }
   | { kind: 'write up'; judge?: string; where?: Where }
@@ -24,6 +25,8 @@ export interface Step {
 export interface Target {
   study?: string;
   task?: string;
+  /** The user named the task, so even the default one is kept: without it, another may be chosen. */
+  isTaskTyped?: boolean;
 }
 
 const flag = (name: string, value: string | undefined): string[] =>
@@ -36,7 +39,7 @@ function whereFlags(where: Where = {}): string[] {
 function wordsFor(action: Action): string[] {
   switch (action.kind) {
     case 'visit':
-      return ['serve'];
+      return action.words ?? ['serve'];
     case 'draw':
       return [
         ...['sample', '--add', `${action.add}`],
@@ -54,9 +57,9 @@ function wordsFor(action: Action): string[] {
 }
 
 /** A command that works as it is pasted. */
-export function commandFor(action: Action, { study, task }: Target): string {
+export function commandFor(action: Action, { study, task, isTaskTyped }: Target): string {
   const own = wordsFor(action);
-  const needsTask = task !== DEFAULT_TASK && !own.includes('--task');
+  const needsTask = (isTaskTyped || task !== DEFAULT_TASK) && !own.includes('--task');
   const words = [
     ...own,
     ...flag('--task', needsTask ? task : undefined),

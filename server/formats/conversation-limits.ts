@@ -13,7 +13,7 @@ export function roughSize(value: unknown): number {
 
 export function whyUnfit({ messages, pair, target = '' }: Conversation, bytes: number): string | undefined {
   if (bytes > LIMITS.conversationBytes)
-    return tooLarge('', 'this conversation', LIMITS.conversationBytes).explanation;
+    return tooLarge('', 'this conversation', LIMITS.conversationBytes).explanation.problem;
   const texts = [...messages.map(({ content }) => content), ...(pair ?? []), target];
   const longest = texts.reduce((most, { length }) => Math.max(most, length), 0);
   if (longest > LIMITS.messageCharacters)

@@ -67,7 +67,7 @@ function* readRecord(
     ...metadata
   } = parsed.data;
   const messages = reader.read(written);
-  if (typeof messages === 'string') return yield { where, reason: messages };
+  if (!Array.isArray(messages)) return yield { where, reason: messages };
 
   const turns = replies(messages).length;
   for (const [index, { error }] of replies(messages).entries()) {

@@ -77,7 +77,7 @@ export async function* readLines(path: string): AsyncGenerator<Line[]> {
     const [pieces, size] = [pending, pendingBytes + tail.length];
     [pending, pendingBytes] = [[], 0];
     if (size > LIMITS.lineBytes)
-      return [{ reason: tooLarge(path, 'this line', LIMITS.lineBytes).explanation }];
+      return [{ reason: tooLarge(path, 'this line', LIMITS.lineBytes).explanation.problem }];
     const text = decode(pieces.length > 0 ? Buffer.concat([...pieces, tail]) : tail);
     if (text === undefined) return [{ reason: NOT_UTF8 }];
     // JSON can't hold a bare carriage return, so one is always a line end.

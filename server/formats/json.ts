@@ -58,9 +58,9 @@ export function isTooDeep(value: unknown, levels = LIMITS.nesting): boolean {
 
 export const TOO_DEEP = `this record is nested more than ${LIMITS.nesting} levels deep.`;
 
-export interface Skipped {
+export interface Skipped<Reason = string> {
   where: string;
-  reason: string;
+  reason: Reason;
 }
 
 export type JsonRecord = { where: string; value: unknown } | Skipped;
@@ -108,7 +108,12 @@ export async function* readJsonParts(
       const text = bytes && decode(bytes);
       if (text !== undefined) yield { place, ...parseRecord(where, text, { path, line }) };
       else if (bytes) yield { place, where, reason: NOT_UTF8 };
-      else yield { place, where, reason: tooLarge(where, `this ${noun}`, LIMITS.entryBytes).explanation };
+      else
+        yield {
+          place,
+          where,
+          reason: tooLarge(where, `this ${noun}`, LIMITS.entryBytes).explanation.problem,
+        };
     }
   }
   scanner.end();
@@ -127,7 +132,7 @@ export function parseRecord(where: string, text: string, start?: { path: string;
   try {
     return { where, value: parseJson(text) };
   } catch (error) {
-    if (error instanceof InputError) return { where, reason: error.explanation };
+    if (error instanceof InputError) return { where, reason: error.explanation.problem };
     const reason = `this isn't valid JSON, or is cut off (${errorMessage(error).replace(/\s+/g, ' ').slice(0, 200)}).`;
     if (!start) return { where, reason };
     const position = Number(/position (\d+)/.exec(errorMessage(error))?.[1] ?? 0);

@@ -1,4 +1,5 @@
 import type { Conversation } from '../core/conversation.js';
+import type { Remark } from '../core/remark.js';
 import type { Task } from '../core/task.js';
 import type { TypedFlags } from './import-command.js';
 import type { Skipped } from './json.js';
@@ -36,7 +37,7 @@ export interface ReadConversation {
   sharedKey?: string;
 }
 
-export type LogEvent = ReadConversation | Skipped | { notice: string };
+export type LogEvent = ReadConversation | Skipped<Remark> | { notice: Remark };
 
 export interface LogFormat {
   /** Whether a file with such a record is in the format. */

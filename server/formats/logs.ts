@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, UsageError } from '../core/errors.js';
 import { manualPage } from '../core/package.js';
+import type { TerminalRemark } from '../core/remark.js';
 import { byName, findName, listed } from '../core/text.js';
 import { apeAnnotationFormat } from './ape/annotation-dataset.js';
 import { apeFormat } from './ape/log.js';
@@ -27,11 +28,9 @@ const FORMATS: Record<string, LogFormat> = {
   table: responseTableFormat,
 };
 
-const EXPECTED = `A folder is searched for logs; a table must be named. See ${manualPage('formats')}.`;
-
 export interface FoundLogs {
   logs: { path: string; format: LogFormat }[];
-  skipped: Skipped[];
+  skipped: Skipped<TerminalRemark>[];
   notices: string[];
 }
 
@@ -62,7 +61,7 @@ export async function findLogs(
       const fitting = await fittingFormats(path, named ? [named] : Object.keys(FORMATS));
       if (fitting.length === 0 || !isNew(path)) continue;
       if (fitting.length === 1) found.logs.push({ path, format: FORMATS[fitting[0]] });
-      else found.skipped.push({ where: path, reason: ambiguous(path, fitting, typed).explanation });
+      else found.skipped.push({ where: path, reason: ambiguity(path, fitting, typed) });
     }
     if (
       found.logs.length === before &&
@@ -71,7 +70,9 @@ export async function findLogs(
     ) {
       found.skipped.push({
         where: folder,
-        reason: 'this APE run has no readable conversation_log.jsonl. APE writes it only when a run ends.',
+        reason: {
+          text: 'this APE run has no readable conversation_log.jsonl. APE writes it only when a run ends.',
+        },
       });
     }
   };
@@ -81,25 +82,37 @@ export async function findLogs(
     if (!isNew(path)) continue;
     if (!statSync(path).isDirectory()) {
       const fitting = named ? [named] : await fittingFormats(path, Object.keys(FORMATS), columns);
-      if (fitting.length > 1) throw ambiguous(path, fitting, typed);
+      if (fitting.length > 1) {
+        const { text, terminal } = ambiguity(path, fitting, typed);
+        throw new InputError({ where: path, problem: text, fix: { terminal } });
+      }
       found.logs.push({ path, format: FORMATS[fitting.at(0) ?? 'table'] });
       continue;
     }
     const before = found.logs.length + found.skipped.length;
     await search(path);
-    if (found.logs.length + found.skipped.length === before)
-      found.skipped.push({ where: path, reason: 'no further log is in this folder.' });
+    if (found.logs.length + found.skipped.length === before) {
+      const text = `no ${found.logs.length > 0 ? 'further ' : ''}log is in this folder.`;
+      found.skipped.push({ where: path, reason: { text } });
+    }
   }
   if (columns.length > 0 && found.logs.every((log) => log.format !== responseTableFormat))
     found.notices.push(
       '--columns was not used, as no file was read as a table. --format table reads one so.',
     );
   if (found.logs.length > 0) return found;
-  throw new InputError({
-    problem: found.skipped
-      .map(({ where, reason }) => `${where}: ${reason.replace('further ', '')}`)
-      .join('\n'),
-    fix: EXPECTED,
+  throw noLogs(found.skipped);
+}
+
+function noLogs(skipped: Skipped<TerminalRemark>[]): InputError {
+  const commands = skipped.flatMap(({ reason }) => reason.terminal ?? []);
+  const expected = `A folder is searched for logs; a table must be named. See ${manualPage('formats')}.`;
+  return new InputError({
+    problem: skipped.map(({ where, reason }) => `${where}: ${reason.text}`).join('\n'),
+    fix: {
+      terminal: [...commands, expected].join('\n'),
+      page: 'A folder is searched for logs; a table must be uploaded on its own.',
+    },
   });
 }
 
@@ -130,10 +143,9 @@ async function fittingFormats(
   return [];
 }
 
-function ambiguous(path: string, fitting: string[], typed?: TypedFlags): InputError {
-  return new InputError({
-    where: path,
-    problem: `this file has the keys of several formats: ${listed(fitting)}.`,
-    fix: `Name the right one: ${importCommand(path, [['--format', fitting[0]]], typed)}`,
-  });
+function ambiguity(path: string, fitting: string[], typed?: TypedFlags): TerminalRemark {
+  return {
+    text: `this file has the keys of several formats: ${listed(fitting)}.`,
+    terminal: `Name the right one: ${importCommand(path, [['--format', fitting[0]]], typed)}`,
+  };
 }

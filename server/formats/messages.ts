@@ -1,6 +1,7 @@
 // A chat message, in the spellings of the tools and APIs that write one.
 import { z } from 'zod';
 import type { Message, ToolCall } from '../core/conversation.js';
+import type { Remark } from '../core/remark.js';
 import { describeIssue, nameSchema } from '../core/schema.js';
 import { fold, listed, shellWord } from '../core/text.js';
 import { LIMITS } from './files.js';
@@ -157,7 +158,7 @@ export class MessageReader {
   constructor(private readonly map: readonly [string, string][] = []) {}
 
   /** The messages, or what is wrong with the first that can't be read. */
-  read(written: readonly unknown[]): Message[] | string {
+  read(written: readonly unknown[]): Message[] | Remark {
     const messages: Message[] = [];
     for (const [index, entry] of written.entries()) {
       const parsed = isPlain(entry)
@@ -171,7 +172,11 @@ export class MessageReader {
       if (role === undefined) {
         const speaker = parsed.data.role.slice(0, 60);
         const mapping = (to: string): string => `--map ${shellWord(`${speaker}=${to}`)}`;
-        return `messages.${index}.role: "${speaker}" is no known speaker. Say who it is with ${mapping('user')} or ${mapping('assistant')}.`;
+        return {
+          text: `messages.${index}.role: "${speaker}" is no known speaker.`,
+          terminal: `Say who it is with ${mapping('user')} or ${mapping('assistant')}.`,
+          page: 'Call it "user" or "assistant" in the file.',
+        };
       }
       messages.push(toMessage(role, parsed.data));
     }
@@ -181,7 +186,9 @@ export class MessageReader {
   notices(path: string): LogEvent[] {
     const readings = [...this.renamed].map(([name, role]) => `"${name}" as the ${role}`);
     if (readings.length === 0) return [];
-    return [{ notice: `${path}: read ${listed(readings)}. --map NAME=ROLE changes that.` }];
+    return [
+      { notice: { text: `${path}: read ${listed(readings)}.`, terminal: '--map NAME=ROLE changes that.' } },
+    ];
   }
 
   private findRole(written: string): Message['role'] | undefined {

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import type { BareVerdict, Message } from '../core/conversation.js';
 import { DEFAULT_TASK } from '../core/defaults.js';
+import type { Remark } from '../core/remark.js';
 import { firstIssue, nameSchema } from '../core/schema.js';
 import { answerRules, meantLabel } from '../core/task.js';
 import { count, listed } from '../core/text.js';
@@ -83,7 +84,7 @@ export const promptfooFormat: LogFormat = {
         where: path,
         reason: `this log has no assertion "${options.scorer}". Its assertions are ${known}.`,
       };
-    } else if (graded > 0) yield { notice: `${path}: ${describeGrades([...assertions], options)}` };
+    } else if (graded > 0) yield { notice: describeGrades(path, [...assertions], options) };
   },
 };
 
@@ -100,7 +101,7 @@ function readResult(where: string, result: Result, reader: MessageReader, option
   }
   const reply = { role: 'assistant', content: asText(response.output) };
   const asChat = reader.read([...chatIn(prompt.raw), reply]);
-  if (typeof asChat === 'string') return { where, reason: asChat };
+  if (!Array.isArray(asChat)) return { where, reason: asChat };
 
   const fields = { ...testCase?.metadata, ...testCase?.vars, ...result.vars };
   const text = (key: string): string | null => (typeof fields[key] === 'string' ? fields[key] : null);
@@ -190,16 +191,23 @@ function passLabels({ task, map }: ReadOptions): { pass: string; fail: string } 
   return pass === undefined || fail === undefined ? undefined : { pass, fail };
 }
 
-function describeGrades(assertions: string[], options: ReadOptions): string {
+function describeGrades(path: string, assertions: string[], options: ReadOptions): Remark {
   const labels = passLabels(options);
   const { takesScores, expected } = answerRules(options.task);
   if (!labels && !takesScores) {
-    return `no verdict was taken, as pass and fail are no labels of the task "${options.task.name}". Make a task with \`judgecheck task new\` and import again with --task, or add --map pass=LABEL --map fail=LABEL.`;
+    return {
+      text: `${path}: no verdict was taken, as pass and fail are no labels of the task "${options.task.name}".`,
+      terminal:
+        'Make a task with `judgecheck task new` and import again with --task, or add --map pass=LABEL --map fail=LABEL.',
+    };
   }
   const reading =
     labels && !takesScores
       ? `read pass as "${labels.pass}" and fail as "${labels.fail}".`
       : `read each score as it stands, which must be ${expected}.`;
-  if (options.scorer !== undefined || assertions.length < 2) return reading;
-  return `${reading} A verdict sums up the assertions ${listed(assertions, 30)}; --scorer takes one alone.`;
+  if (options.scorer !== undefined || assertions.length < 2) return `${path}: ${reading}`;
+  return {
+    text: `${path}: ${reading} A verdict sums up the assertions ${listed(assertions, 30)}.`,
+    terminal: '--scorer takes one alone.',
+  };
 }

@@ -1,7 +1,8 @@
 // A table with a prompt and a response in each row, and perhaps judges' and people's labels.
 import { unique } from '../core/collections.js';
 import type { Conversation } from '../core/conversation.js';
-import { InputError } from '../core/errors.js';
+import { asRemark, InputError } from '../core/errors.js';
+import type { Remark } from '../core/remark.js';
 import { mapped } from '../core/spelling.js';
 import { answerRules, meantLabel } from '../core/task.js';
 import { fold, listed, shellWord } from '../core/text.js';
@@ -51,13 +52,13 @@ export const responseTableFormat: LogFormat = {
       }
     }
     if (sheets.length === 0) throw unclear[0];
-    for (const { where } of unclear)
-      yield { notice: `${where}: left out, as this sheet has no such columns as the others.` };
+    for (const { explanation } of unclear)
+      yield { notice: `${explanation.where}: left out, as this sheet has no such columns as the others.` };
 
     for (const { table, top, roles } of sheets) {
       const used = describeRoles(top, roles).map((pair) => pair.join('='));
       const doubts = checkLabels(top, roles, options);
-      yield { notice: `${table.headerAt ?? table.path}: read as --columns ${used.join(',')}` };
+      yield { notice: { terminal: `${table.headerAt ?? table.path}: read as --columns ${used.join(',')}` } };
       for (const notice of [...offerTarget(top, roles), ...offerAnswers(top, roles, options), ...doubts])
         yield { notice };
       yield* table.unread;
@@ -67,18 +68,22 @@ export const responseTableFormat: LogFormat = {
   },
 };
 
-function offerTarget({ path, columns }: Table, roles: Roles): string[] {
+function offerTarget({ path, columns }: Table, roles: Roles): Remark[] {
   const used = Object.values(roles).flat();
   const name = columns.find(
     (column, index) => !used.includes(index) && SOUNDS_LIKE_A_TARGET.test(columnKey(column)),
   );
   if (name === undefined || roles.target >= 0) return [];
   return [
-    `${path}: people and judges won't see ${name}. If replies are graded against it, import again with --columns ${shellWord(`target=${name}`)}.`,
+    {
+      text: `${path}: people and judges won't see ${name}.`,
+      terminal: `If replies are graded against it, import again with --columns ${shellWord(`target=${name}`)}.`,
+      page: 'If replies are graded against it, import again with it as “The target answer”.',
+    },
   ];
 }
 
-function offerAnswers(top: Table, roles: Roles, options: ReadOptions): string[] {
+function offerAnswers(top: Table, roles: Roles, options: ReadOptions): Remark[] {
   const unused = unusedAnswers(top, Object.values(roles).flat(), options);
   if (unused.length === 0) return [];
   const names = listed(unused.map(([, name]) => name));
@@ -88,12 +93,16 @@ function offerAnswers(top: Table, roles: Roles, options: ReadOptions): string[] 
     ? ', take the commas out of the column names and import again.'
     : `:\n  ${command}`;
   return [
-    `${top.path}: what looks like answers to the task "${options.task.name}" in ${names} was not read as labels. If people or judges gave them${advice}`,
+    {
+      text: `${top.path}: what looks like answers to the task "${options.task.name}" in ${names} was not read as labels.`,
+      terminal: `If people or judges gave them${advice}`,
+      page: 'If people or judges gave them, import again with each as “A person’s labels” or “A judge’s verdicts”.',
+    },
   ];
 }
 
 /** A table doesn't say which question its labels answer, and may be about another than the task's. */
-function checkLabels(top: Table, roles: Roles, { task, map, typed }: ReadOptions): string[] {
+function checkLabels(top: Table, roles: Roles, { task, map, typed }: ReadOptions): Remark[] {
   const answersIn = (indexes: number[]): string[] =>
     unique(top.rows.flatMap(({ cells }) => indexes.map((index) => answerText(cells[index], map)))).filter(
       (text) => !isMissing(mapped(text, map)),
@@ -106,7 +115,7 @@ function checkLabels(top: Table, roles: Roles, { task, map, typed }: ReadOptions
   const raters = source.map((index) => top.columns[index]).join(',');
   const sheet = top.sheet === undefined ? '' : ` --sheet ${shellWord(top.sheet)}`;
   const commands = [
-    ' For a question of your own:',
+    'For a question of your own:',
     `  \`judgecheck task new own --from ${shellWord(top.file)}${sheet} --raters ${shellWord(raters)}\``,
     `  ${importCommand(top.file, [['--task', 'own.yaml']], typed)}`,
   ].join('\n');
@@ -114,17 +123,23 @@ function checkLabels(top: Table, roles: Roles, { task, map, typed }: ReadOptions
   const offer = task.unit === 'pair' ? '' : commands;
   if (answers.some((text) => meantLabel(task, text, map) !== undefined)) {
     const readings = describeSpellings(task, answersIn([...people, ...roles.judge, ...roles.swapped]), map);
-    const counted = offer && ` They count for the task "${task.name}".${offer}`;
-    return readings.map((reading) => `${top.path}: ${reading}${counted}`);
+    const counted = offer && ` They count for the task "${task.name}".`;
+    return readings.map(({ text, terminal }) => ({
+      text: `${top.path}: ${text}${counted}`,
+      terminal: `${terminal} ${offer}`.trimEnd(),
+    }));
   }
-  const misfit = new InputError({
+  const misfit = {
     where: top.path,
     problem: `its labels (${listed(answers.map(excerpt), 5)}) are not those of the task "${task.name}" (${answerRules(task).expected}).`,
-    fix: `If they mean the same, pass --map FROM=TO for each.${offer}`,
-  });
+    fix: {
+      terminal: `If they mean the same, pass --map FROM=TO for each. ${offer}`.trimEnd(),
+      page: 'If they mean the same, choose what each of them means.',
+    },
+  };
   // Verdicts can be mended by importing again, so their conversations go in.
-  if (source === roles.judge) return [misfit.message];
-  throw misfit;
+  if (source === roles.judge) return [asRemark(misfit)];
+  throw new InputError(misfit);
 }
 
 function rowReader(

@@ -7,9 +7,10 @@ import {
   InputError,
   errorMessage,
   NotFoundError,
+  onPage,
   RefusedError,
 } from '../core/errors.js';
-import { errorInPageWords } from './page-words.js';
+import type { Step } from '../core/step.js';
 
 /** The page runs only its own scripts and loads nothing from elsewhere, whatever a model wrote. */
 export const securityHeaders: RequestHandler = helmet({
@@ -56,9 +57,12 @@ function httpStatus(error: unknown): number {
   return status >= 400 && status < 500 ? status : 500;
 }
 
-function explainRefusal(error: unknown, status: number): string {
-  if (error instanceof InputError) return errorInPageWords(error.message);
-  return status === 413 ? 'This is too long to send.' : 'The server couldn’t read this request.';
+function explainRefusal(error: unknown, status: number): { error: string; step?: Step } {
+  if (error instanceof InputError) {
+    const { message, step } = onPage(error.explanation);
+    return { error: message, step };
+  }
+  return { error: status === 413 ? 'This is too long to send.' : 'The server couldn’t read this request.' };
 }
 
 /** The system's own words name a path, which is for the server's terminal alone. */
@@ -75,7 +79,7 @@ export function logFailure(error: unknown): void {
 export const replyWithError: ErrorRequestHandler = (error: unknown, _request, response, next) => {
   if (response.headersSent) return next(error);
   const status = httpStatus(error);
-  if (status < 500) return void response.status(status).json({ error: explainRefusal(error, status) });
+  if (status < 500) return void response.status(status).json(explainRefusal(error, status));
   logFailure(error);
   const explanation = explainFailure(error);
   response.status(explanation ? 503 : 500).json({

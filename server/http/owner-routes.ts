@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { AIMS } from '../core/design.js';
+import { allWorded } from '../core/remark.js';
 import { listGuidelines } from '../store/tasks.js';
 import { askOneMore, cancelOneMore, rule } from '../study/adjudication.js';
 import { letThrough } from '../study/calibration/attempts.js';
 import { reviseGuidelines } from '../study/guidelines.js';
 import { withoutItems } from '../study/sampling/summary.js';
 import { addAnnotator, changeAnnotator, reissue, requireAnnotator, revoke } from '../study/team.js';
-import { inPageWords } from './page-words.js';
 import { MAX_NOTE_LENGTH, parse, type Context, type Route } from './route.js';
 import { importUpload } from './upload.js';
 
@@ -65,7 +65,7 @@ const routes: Omit<Route, 'access'>[] = [
     path: '/api/sample',
     handle: async ({ background, task, request }) => {
       const drawn = await background.run('sample', task, parse(sampleBody, request.body));
-      return { ...withoutItems(drawn), notes: drawn.notes.map(inPageWords).filter(Boolean) };
+      return { ...withoutItems(drawn), notes: allWorded(drawn.notes, 'page') };
     },
   },
 

@@ -6,7 +6,6 @@ import type { Task } from '../core/task.js';
 import type { Db } from '../store/database.js';
 import type { Clock } from '../study/assignment.js';
 import type { Seat } from '../study/labeling.js';
-import { describeBadInput } from './page-words.js';
 
 /** Its `db` only reads. A write goes in `commit`, and work that grows with the study in `background`. */
 export interface Context extends Seat {
@@ -43,6 +42,22 @@ export function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output
   const parsed = schema.safeParse(input ?? {});
   if (!parsed.success) throw new InputError({ problem: describeBadInput(parsed.error.issues[0]) });
   return parsed.data;
+}
+
+/** What is wrong with a part of a request, in place of the validator's own wording. */
+function describeBadInput(issue: z.core.$ZodIssue): string {
+  const part = issue.path.length > 0 ? `“${String(issue.path[0])}”` : 'The request';
+  if (issue.code === 'too_small') {
+    if (issue.origin !== 'number') return `${part} can’t be empty.`;
+    return `${part} must be ${issue.inclusive ? 'at least' : 'more than'} ${issue.minimum}.`;
+  }
+  if (issue.code === 'too_big') {
+    const unit = { string: ' characters', array: ' entries' }[String(issue.origin)] ?? '';
+    return `${part} can be at most ${issue.maximum.toLocaleString('en')}${unit}.`;
+  }
+  if (issue.code === 'invalid_value') return `${part} must be one of ${issue.values.join(', ')}.`;
+  if (issue.code === 'invalid_type' && issue.expected === 'int') return `${part} must be a whole number.`;
+  return issue.code === 'custom' ? `${part}: ${issue.message}` : `${part} is missing, or of the wrong kind.`;
 }
 
 export const MAX_NOTE_LENGTH = 4000;

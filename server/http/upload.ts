@@ -8,7 +8,6 @@ import { finished, pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import type { UploadResult } from '../actions/import-upload.js';
 import { explainSystemError, InputError, errorMessage } from '../core/errors.js';
-import { errorInPageWords, inPageWords } from './page-words.js';
 import { parse, type Context } from './route.js';
 
 const MAX_UPLOAD_BYTES = 4 * 1024 ** 3;
@@ -45,12 +44,14 @@ export async function importUpload({ request, background, task }: Context): Prom
       ...result,
       skipped: result.skipped.map(({ where, reason }) => ({
         where: asUploaded(where),
-        reason: errorInPageWords(asUploaded(reason)),
+        reason: asUploaded(reason),
       })),
-      notices: result.notices.map(asUploaded).map(inPageWords).filter(Boolean),
+      notices: result.notices.map(asUploaded),
     };
   } catch (error) {
-    throw error instanceof InputError ? new InputError({ problem: asUploaded(error.message) }) : error;
+    if (!(error instanceof InputError)) throw error;
+    const { where, problem, ...wayOn } = error.explanation;
+    throw new InputError({ where: where && asUploaded(where), problem: asUploaded(problem), ...wayOn });
   } finally {
     await rm(root, { recursive: true, force: true });
   }
@@ -61,7 +62,7 @@ async function receive(request: IncomingMessage, root: string): Promise<Received
   if (!(Number(request.headers['content-length']) <= MAX_UPLOAD_BYTES)) {
     throw new InputError({
       problem: 'An upload must state its length, and be at most 4 GB.',
-      fix: 'Use `judgecheck import` for larger logs.',
+      fix: 'Upload the logs in several parts.',
     });
   }
   const received: Received = { logs: [] };

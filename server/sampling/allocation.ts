@@ -78,7 +78,10 @@ export function placesByGroup(
   if (needed > places) {
     throw new InputError({
       problem: `${places} new places are too few: ${needed} parts of the run have no item yet, and every item needs a chance of being drawn.`,
-      fix: `Raise --size or --add by at least ${needed - places}.`,
+      fix: {
+        terminal: `Raise --size or --add by at least ${needed - places}.`,
+        page: `Raise “Items” by at least ${needed - places}.`,
+      },
     });
   }
   const total = places + sumBy(claims, ({ has }) => has);

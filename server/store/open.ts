@@ -35,7 +35,7 @@ export function openStudy(path: string, { create = false, known = migrations }: 
     throw new InputError({
       where: path,
       problem: 'there is no study here.',
-      fix: 'Start one with `judgecheck import LOGS`, or name another with --study.',
+      fix: { terminal: 'Start one with `judgecheck import LOGS`, or name another with --study.' },
     });
   }
   mkdirSync(dirname(path), { recursive: true });
@@ -78,7 +78,7 @@ function readVersion(path: string, newest: number, where: string): number {
   const notAStudy = new InputError({
     where,
     problem: 'this is not a judgecheck study. It was left untouched.',
-    fix: 'Name another file with --study.',
+    fix: { terminal: 'Name another file with --study.' },
   });
   const stats = statSync(path);
   // SQLite takes a file of one byte for an empty one.

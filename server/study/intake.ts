@@ -9,6 +9,7 @@ import { InputError } from '../core/errors.js';
 import { digest, hashToLot, mix } from '../core/hash.js';
 import { pairModels } from '../core/pair.js';
 import { splitReasoning } from '../core/reasoning.js';
+import type { Remark } from '../core/remark.js';
 import { listed } from '../core/text.js';
 import {
   findConversation,
@@ -33,14 +34,14 @@ export interface Intake {
   addedTurns: number;
   addedVerdicts: number;
   /** What contradicts the study, and so was left out. */
-  conflicts: string[];
+  conflicts: Remark[];
 }
 
 export function refuseDemo(db: Db): void {
   if (isDemo(db))
     throw new InputError({
       problem: 'This is the demo study, which never mixes with real logs.',
-      fix: 'Name another file with --study.',
+      fix: { terminal: 'Name another file with --study.', page: 'Start a study of your own for them.' },
     });
 }
 
@@ -165,9 +166,11 @@ export function takeIn(db: Db, conversation: Conversation, opening: string, occu
     const outcome = saveVerdict(db, unit, judge.id, verdict);
     if (outcome === 'added') intake.addedVerdicts++;
     if (outcome === 'conflict') {
-      intake.conflicts.push(
-        `the study has another "${verdict.task}" verdict by "${verdict.judge}" for turn ${verdict.turn}, and keeps it; give this judge another name with --judge`,
-      );
+      intake.conflicts.push({
+        text: `the study has another "${verdict.task}" verdict by "${verdict.judge}" for turn ${verdict.turn}, and keeps it.`,
+        terminal: 'Give this judge another name with --judge.',
+        page: 'Give this judge another name in the file.',
+      });
     }
   }
   return intake;

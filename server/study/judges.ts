@@ -34,7 +34,7 @@ export function chooseJudge(db: Db, task: Task, typed?: string): Judge | undefin
   if (judges.length <= 1) return judges.at(0);
   throw new InputError({
     problem: `The task "${task.name}" has several judges: ${listed(judges.map(({ name }) => name))}.`,
-    fix: 'Name one with --judge.',
+    fix: { terminal: 'Name one with --judge.', page: 'Choose one of them.' },
   });
 }
 

@@ -56,7 +56,8 @@ function chooseJudges(db: Db, task: Task, typed: string[]): Judge[] {
   if (judges.length >= 2) return judges;
   throw new InputError({
     problem: 'Finding disagreements takes two judges.',
-    fix: 'Run another with `judgecheck judge --all`.',
+    fix: { page: 'Import the verdicts of another first.' },
+    step: { text: 'Run another', action: { kind: 'run', words: ['judge', '--all'] } },
   });
 }
 

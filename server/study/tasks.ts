@@ -83,7 +83,10 @@ function checkChange(db: Db, stored: Task, changed: Task): void {
   const refuse = (what: string): never => {
     throw new InputError({
       problem: `The study is already using the task "${stored.name}", and this file changes its ${what}.`,
-      fix: `Give the changed task another name, or pass --task ${stored.name} to go on with the study's copy.`,
+      fix: {
+        text: 'Give the changed task another name.',
+        terminal: `Or pass --task ${stored.name} to go on with the study's copy.`,
+      },
     });
   };
   if (findSample(db, stored.name) && differs((task) => [task.unit, labelNames(task), task.setApart])) {

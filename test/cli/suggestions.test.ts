@@ -3,7 +3,7 @@ import { afterEach, expect, it, vi } from 'vitest';
 import { createProgram } from '../../server/cli/program.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
 import { levelsTask } from '../support/scales.js';
-import { many } from '../support/study.js';
+import { many, sampledStudy } from '../support/study.js';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -73,9 +73,18 @@ it('leads to a sample of the only task that has verdicts, in the same study', as
   await said(...importing, ...NO_PEOPLE);
   const refusal = await said('compare', ...JUDGES, ...study);
   expect(refusal).toMatch(/^The task "(?!attempt).*" has verdicts, but no sample/);
-  expect(await said('compare', ...study, '--task', 'refusal')).toMatch(/ratings\.db" --task refusal`/);
+  expect(await said('compare', ...study, '--task', 'refusal')).toMatch(
+    /sample --task refusal --study ".*ratings\.db"`/,
+  );
   await paste(refusal, 'sample', '--judge', JUDGES[0]);
   expect(await said('compare', ...JUDGES, ...study)).toContain('too few labels');
+});
+
+it('keeps the default task in a suggested command where another would be chosen without it', async () => {
+  const { path } = await sampledStudy(many('c', 4, 'AR'), { size: 4 }, 'refusal');
+  expect(await said('export', 'labels', '--study', path, '--task', 'attempt')).toContain(
+    `has no sample yet.\nDraw one: \`judgecheck sample --task attempt --study "${path}"\``,
+  );
 });
 
 it('confirms the categories that a second import adds, once', async () => {

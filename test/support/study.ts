@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { importLogs } from '../../server/actions/import-logs.js';
+import { importLogs, wordImport } from '../../server/actions/import-logs.js';
 import { findLogs } from '../../server/formats/logs.js';
 import { readTopics } from '../../server/formats/topics.js';
 import { getAnnotator } from '../../server/store/annotators.js';
@@ -20,11 +20,12 @@ export function newStudy(taskName = 'attempt') {
 }
 
 export async function importPaths({ db, task }, paths, { topics = '', ...options } = {}) {
-  return importLogs(db, await findLogs(paths, options), {
+  const result = await importLogs(db, await findLogs(paths, options), {
     task,
     topics: topics ? await readTopics(topics) : [],
     ...options,
   });
+  return wordImport(result, 'terminal');
 }
 
 export const importRecords = (study, records) =>

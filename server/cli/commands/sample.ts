@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { allWorded } from '../../core/remark.js';
 import { count, listed } from '../../core/text.js';
 import type { SampleOptions } from '../../study/sampling/draw.js';
 import { conditions, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
@@ -26,9 +27,10 @@ export function sample(program: Command): void {
         import('../../report/render/text.js'),
       ]);
 
-      const result = await withStudy(flags, async (db, task) =>
+      const drawn = await withStudy(flags, async (db, task) =>
         (flags.dryRun ? previewSample : drawSample)(db, task, await sampleOptions(db, flags)),
       );
+      const result = { ...drawn, notes: allWorded(drawn.notes, 'terminal') };
       result.notes.forEach(warn);
       const { grid, items, added, raters, thirdOnDisagreement, seed, also, outlook } = result;
       const labels = `${count(raters, 'label')} each${thirdOnDisagreement ? ' and a third on disagreement' : ''}`;

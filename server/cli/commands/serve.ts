@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { DEFAULT_PORT, DEFAULT_STUDY, DEMO_STUDY } from '../../core/defaults.js';
 import { UsageError } from '../../core/errors.js';
+import { allWorded } from '../../core/remark.js';
 import type { Task } from '../../core/task.js';
 import { count } from '../../core/text.js';
 import type { ServerOptions } from '../../http/server.js';
@@ -55,7 +56,8 @@ async function run(logs: string[], flags: Flags): Promise<void> {
     if (importInto) warn(importText(await importInto(db, task)));
     const drawn = ensureSample(db, task, await sampleOptions(db, flags));
     if (demo) (await import('../../actions/demo-questions.js')).answerDemoQuestions(db, task);
-    if (drawn?.added) warn([`Drew ${count(drawn.added, 'item')}.`, ...drawn.notes].join('\n'));
+    if (drawn?.added)
+      warn([`Drew ${count(drawn.added, 'item')}.`, ...allWorded(drawn.notes, 'terminal')].join('\n'));
     else if (importInto) warn('The sample stays as it was. To take in new logs, grow it on the Sample page.');
     await serveUntilStopped(db, task, flags, demo ? `the demo (${study}), with simulated data` : study);
   };

@@ -12,7 +12,7 @@ export async function* readArchive(path: string): AsyncGenerator<JsonRecord> {
       return parseRecord(where, new TextDecoder().decode(await archive.read(name)));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { where, reason: error.explanation };
+      return { where, reason: error.explanation.problem };
     }
   };
   try {

@@ -58,7 +58,7 @@ class InspectLog {
       return { where, conversation: this.toConversation(parseSample(value)), sharedKey: 'inspectSample' };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { where, reason: error.explanation };
+      return { where, reason: error.explanation.problem };
     }
   }
 
@@ -81,7 +81,13 @@ class InspectLog {
     if (scorer !== undefined && !this.scorers.has(scorer))
       yield { where: path, reason: `this log has no scorer "${scorer}". ${known}` };
     if (scorer === undefined && !this.isApe && this.scorers.size > 0)
-      yield { notice: `${path}: no verdict was taken. ${known} Name one with --scorer.` };
+      yield {
+        notice: {
+          text: `${path}: no verdict was taken. ${known}`,
+          terminal: 'Name one with --scorer.',
+          page: 'Only an import from a terminal can take one as the judge.',
+        },
+      };
   }
 
   private toConversation(sample: Sample): Conversation {

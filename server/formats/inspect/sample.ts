@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Message } from '../../core/conversation.js';
 import { InputError } from '../../core/errors.js';
+import { worded } from '../../core/remark.js';
 import { firstIssue, nameSchema } from '../../core/schema.js';
 import { count } from '../../core/text.js';
 import { targetSchema } from '../conversations.js';
@@ -78,7 +79,8 @@ function resolver(attachments: Record<string, unknown>): Sample['resolve'] {
 
 export function readMessages(sample: Sample, written: unknown[]): Message[] {
   const messages = isTooDeep(written) ? TOO_DEEP : new MessageReader().read(written);
-  if (typeof messages === 'string') throw new InputError({ problem: messages });
+  // These roles are Inspect's own and can't be mapped, so the advice on flags doesn't apply.
+  if (!Array.isArray(messages)) throw new InputError({ problem: worded(messages, 'page') });
   const resolveQuoted = (json: string): string =>
     json.replace(/"(attachment:\/\/\w+)"/g, (_, reference: string) =>
       JSON.stringify(sample.resolve(reference)),

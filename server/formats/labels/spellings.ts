@@ -2,6 +2,7 @@
 import { countBy, groupBy, unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Recoding } from '../../core/label-table.js';
+import { allWorded, type TerminalRemark } from '../../core/remark.js';
 import { inferRange } from '../../core/scales/interval.js';
 import { inferLevels } from '../../core/scales/ordinal.js';
 import type { ScaleName } from '../../core/scales/rules.js';
@@ -52,7 +53,7 @@ export function spellAnswers(cells: TableAnswer[], flags: LabelFlags): SpelledAn
     spec,
     answers,
     recoded: recodings(said, flags.map ?? []),
-    warnings: [...describeReadings(meanings), ...warnings],
+    warnings: [...allWorded(describeReadings(meanings), 'terminal'), ...warnings],
   };
 }
 
@@ -121,14 +122,14 @@ function peoplesLabels(texts: string[], named: string[]): string[] {
 }
 
 /** Announces the answers that were read as a label of another name. */
-export function describeReadings(meanings: Map<string, string>): string[] {
+export function describeReadings(meanings: Map<string, string>): TerminalRemark[] {
   const guessed = [...meanings].filter(([text, label]) => labelKey(text) !== labelKey(label));
   if (guessed.length === 0) return [];
   const parts = [...groupBy(guessed, ([, label]) => label)]
     .sort(([a], [b]) => byName(a, b))
     .map(([label, own]) => `${quoted(own.map(([text]) => text).sort(byName), 3)} as "${label}"`);
   const shown = parts.length > MOST_READINGS ? [...parts.slice(0, 3), 'and others alike'] : parts;
-  return [`Read ${shown.join('; ')}. --map FROM=TO reads an answer otherwise.`];
+  return [{ text: `Read ${shown.join('; ')}.`, terminal: '--map FROM=TO reads an answer otherwise.' }];
 }
 
 function recodings(cells: TableAnswer[], map: [string, string][]): Recoding[] {

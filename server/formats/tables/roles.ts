@@ -42,6 +42,8 @@ const IDS = ['id', 'conversation_id', KEY_COLUMN];
 const SEVERAL = ['id', 'judge', 'human', 'swapped'];
 const ROLES = [...Object.keys(SINGLE), ...SEVERAL, 'reference', 'target'];
 
+const CHOOSE_COLUMNS = 'Choose what each column holds.';
+
 const ownRoles = (unit: UnitName): string[] => [...UNITS[unit].replyRoles, ...UNITS[unit].otherRoles];
 const NOT_FOR_ALL = UNIT_NAMES.flatMap(ownRoles);
 
@@ -65,29 +67,37 @@ export function checkRoles(given: Given, task: Task): void {
   for (const [role] of given) {
     if (!ROLES.includes(role))
       throw new InputError({
-        problem: `--columns has no role "${role}".`,
+        problem: `A column can't have the role "${role}".`,
         fix: `The roles are ${listed(rolesFor(task), 20)}.`,
       });
     if (!rolesFor(task).includes(role)) throw otherUnitsRole(task, role);
     if (role === 'swapped' && times('swapped') > times('judge'))
       throw new InputError({
-        problem: 'In --columns, each swapped goes with a judge of its own, in the same order.',
+        problem: 'Each swapped column goes with a judge column of its own, in the same order.',
       });
     const columns = given.flatMap(([other, column]) => (other === role ? column : []));
     if (!SEVERAL.includes(role) && new Set(columns).size > 1)
       throw new InputError({
-        problem: `--columns gives the role "${role}" to ${listed(columns)}, but only one column can have it.`,
-        fix: role === 'response' ? 'Import the table once for each, with its own --model.' : 'Keep one.',
+        problem: `The role "${role}" is given to ${listed(columns)}, but only one column can have it.`,
+        fix:
+          role === 'response'
+            ? {
+                terminal: 'Import the table once for each, with its own --model.',
+                page: 'Import the table once for each.',
+              }
+            : 'Keep one.',
       });
   }
 }
 
 function otherUnitsRole({ name, unit }: Task, role: string): InputError {
-  const [about, fix] =
-    unit === 'pair'
-      ? ['about pairs', 'Name the replies with a and b, and their models with model_a and model_b.']
-      : ['not about pairs', 'Add --task preference, or a task of your own with "unit: pair".'];
-  return new InputError({ problem: `The task "${name}" is ${about}, so it has no role "${role}".`, fix });
+  const isPair = unit === 'pair';
+  return new InputError({
+    problem: `The task "${name}" is ${isPair ? '' : 'not '}about pairs, so it has no role "${role}".`,
+    fix: isPair
+      ? 'Name the replies with a and b, and their models with model_a and model_b.'
+      : { terminal: 'Add --task preference, or a task of your own with "unit: pair".' },
+  });
 }
 
 export function expectedRoles(given: Given): Expects {
@@ -164,7 +174,7 @@ export function findRoles(top: Table, nested: string[], options: ReadOptions): R
 
 function checkedPair(top: Table, roles: Roles): Roles {
   if (roles.a < 0 || roles.a !== roles.b) return roles;
-  throw new InputError({ where: top.path, problem: '--columns gives a and b the same column.' });
+  throw new InputError({ where: top.path, problem: 'the replies a and b are given the same column.' });
 }
 
 function unclearPairs(top: Table, { task, typed }: ReadOptions): InputError {
@@ -172,12 +182,19 @@ function unclearPairs(top: Table, { task, typed }: ReadOptions): InputError {
     return new InputError({
       where: top.path,
       problem: `each row has two replies, and the task "${task.name}" is about one.`,
-      fix: `For one of them, pass --columns response=COL. To compare them:\n  ${importCommand(top.file, [['--task', PAIR_TASK]], typed)}`,
+      fix: {
+        terminal: `For one of them, pass --columns response=COL. To compare them:\n  ${importCommand(top.file, [['--task', PAIR_TASK]], typed)}`,
+        page: 'Choose one of them as “The response”.',
+      },
     });
   return new InputError({
     where: top.path,
     problem: `it isn't clear which columns hold the prompt, the two replies and plain labels. ${describeColumns(top)}`,
-    fix: 'Pass --columns prompt=COL,a=COL,b=COL and any of model_a, model_b, judge and human, with COL.KEY for a nested value.',
+    fix: {
+      terminal:
+        'Pass --columns prompt=COL,a=COL,b=COL and any of model_a, model_b, judge and human, with COL.KEY for a nested value.',
+      page: CHOOSE_COLUMNS,
+    },
   });
 }
 
@@ -257,7 +274,10 @@ function unclearRoles(
   return new InputError({
     where: top.path,
     problem: `${problem} ${describeColumns(top)}`,
-    fix: `Pass --columns prompt=COL,response=COL,judge=COL, with COL.KEY for a nested value. ${manualPage('formats')} lists the formats.${advice}`,
+    fix: {
+      terminal: `Pass --columns prompt=COL,response=COL,judge=COL, with COL.KEY for a nested value. ${manualPage('formats')} lists the formats.${advice}`,
+      page: CHOOSE_COLUMNS,
+    },
   });
 }
 

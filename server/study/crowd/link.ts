@@ -22,7 +22,7 @@ export function requireOpenLink(db: Db, task: Task): OpenLink {
   if (link) return link;
   throw new InputError({
     problem: 'This task has no open link.',
-    fix: 'Make one with `judgecheck invite --open`.',
+    step: { text: 'Make one', action: { kind: 'visit', page: 'crowd', words: ['invite', '--open'] } },
   });
 }
 

@@ -1,5 +1,5 @@
 // Adding questions to a sample.
-import { InputError } from '../../core/errors.js';
+import { InputError, type Explanation } from '../../core/errors.js';
 import { isHarmful, type Task } from '../../core/task.js';
 import { count, listed } from '../../core/text.js';
 import { deleteTokens, listAnnotators } from '../../store/annotators.js';
@@ -50,18 +50,26 @@ export function askableTasks(db: Db, first: Task): Task[] {
 function checkCanBorrow(db: Db, first: Task, task: Task): void {
   const obstacle = findObstacle(db, first, task);
   if (!obstacle) return;
-  const [why, fix] = obstacle;
+  const [why, wayOn] = obstacle;
   throw new InputError({
     problem: `"${task.name}" can't be asked on the sample of "${first.name}": ${why}.`,
-    fix,
+    ...wayOn,
   });
 }
 
-function findObstacle(db: Db, first: Task, task: Task): [why: string, fix: string] | undefined {
-  const underAnotherName = 'To ask it here too, copy its task file under another name.';
-  const onItsOwn = `Give it a sample of its own with \`judgecheck sample --task ${task.name}\`.`;
+type WayOn = Pick<Explanation, 'fix' | 'step'>;
+
+function findObstacle(db: Db, first: Task, task: Task): [why: string, wayOn: WayOn] | undefined {
+  const underAnotherName = { fix: 'To ask it here too, copy its task file under another name.' };
+  const onItsOwn: WayOn = {
+    fix: { page: 'It needs a sample of its own.' },
+    step: {
+      text: 'Give it a sample of its own',
+      action: { kind: 'run', words: ['sample', '--task', task.name] },
+    },
+  };
   const lender = findLender(db, task.name);
-  if (task.name === first.name) return ['it is the first question already', 'Name only the others.'];
+  if (task.name === first.name) return ['it is the first question already', { fix: 'Name only the others.' }];
   if (lender !== undefined) return [`it is asked on that of "${lender}"`, underAnotherName];
   if (findSample(db, task.name)) return ['it has a sample of its own', underAnotherName];
   if (findOpenLink(db, task.name) || listAnnotators(db, task.name).some(({ role }) => role !== 'owner'))
@@ -69,9 +77,21 @@ function findObstacle(db: Db, first: Task, task: Task): [why: string, fix: strin
   if (task.unit !== first.unit) return [`it is about a ${task.unit}, not a ${first.unit}`, onItsOwn];
   if (task.firstMessageOnly !== first.firstMessageOnly)
     return ['only one of the two has `firstMessageOnly`, so they show different text', onItsOwn];
-  if (task.marks) return ['only the first question can have `marks`', 'Make it the first, with --task.'];
+  if (task.marks)
+    return [
+      'only the first question can have `marks`',
+      { fix: { terminal: 'Make it the first, with --task.' } },
+    ];
   if (task.also?.length)
-    return ['it has further questions of its own', 'Make it the first with --task, or name each of them.'];
+    return [
+      'it has further questions of its own',
+      {
+        fix: {
+          terminal: 'Make it the first with --task, or name each of them.',
+          page: 'Choose each of them instead.',
+        },
+      },
+    ];
   return undefined;
 }
 

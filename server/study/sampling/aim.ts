@@ -2,8 +2,9 @@
 import { sumBy } from '../../core/collections.js';
 import type { Aim, Cell } from '../../core/design.js';
 import { InputError, UsageError } from '../../core/errors.js';
+import type { Step } from '../../core/step.js';
 import { answerRules, labelNames, type Task } from '../../core/task.js';
-import { count, listed, shellWord } from '../../core/text.js';
+import { count, listed } from '../../core/text.js';
 import type { AimRequest, JudgedCell } from '../../sampling/aimed.js';
 import { cutCell } from '../../sampling/history.js';
 import type { PlannedStratum } from '../../sampling/strata.js';
@@ -22,27 +23,37 @@ export interface AimOptions {
   second?: string;
 }
 
+const CHOOSE_ANOTHER_AIM = 'Choose something else under “What you want to know”.';
+const MINE_INSTEAD: Step = {
+  text: 'Or draw items on which judges differ',
+  action: { kind: 'visit', page: 'compare', words: ['mine'] },
+};
+
 export function checkAim(task: Task, { aim, second }: AimOptions): void {
   if (!answerRules(task).aimsByVerdict && (aim === 'difference' || second !== undefined)) {
     throw new UsageError({
       problem: `The task "${task.name}" has scores, and a draw on scores can't be aimed with a second judge.`,
-      fix: 'Use --aim kappa without --second. `judgecheck mine` draws items on which judges differ.',
+      fix: { terminal: 'Use --aim kappa without --second.', page: CHOOSE_ANOTHER_AIM },
+      step: MINE_INSTEAD,
     });
   }
   if (aim === 'rate' && second !== undefined && task.positive.length === 0)
     throw new UsageError({
       problem: `The task "${task.name}" has no positive label, so a draw for its rate can't use a second judge.`,
-      fix: 'Leave out --second.',
+      fix: { terminal: 'Leave out --second.', page: 'Leave out the second judge.' },
     });
   if (aim === 'difference' && second === undefined)
     throw new UsageError({
-      problem: '--aim difference compares two judges.',
-      fix: 'Name the other with --second.',
+      problem: 'A draw that is aimed at a difference compares two judges.',
+      fix: { terminal: 'Name the other with --second.', page: 'Choose the other.' },
     });
   if (aim === undefined && second !== undefined)
     throw new UsageError({
-      problem: '--second is for an aimed draw.',
-      fix: 'Add --aim difference, kappa or rate.',
+      problem: 'A second judge is for an aimed draw.',
+      fix: {
+        terminal: 'Add --aim difference, kappa or rate, or leave out --second.',
+        page: CHOOSE_ANOTHER_AIM,
+      },
     });
 }
 
@@ -53,14 +64,15 @@ export function aimJudges(db: Db, task: Task, sample: Sample, second: string | u
   const other = requireJudge(db, task, second);
   if (!first) {
     throw new InputError({
-      problem: 'No judge had run at the first draw, so there is none to set against --second.',
-      fix: 'Use `judgecheck mine`, or start another study with --study.',
+      problem: 'No judge had run at the first draw, so there is none to set against a second.',
+      fix: { terminal: 'Start another study with --study.', page: CHOOSE_ANOTHER_AIM },
+      step: MINE_INSTEAD,
     });
   }
   if (other.id !== first.id) return [first, other];
   throw new InputError({
     problem: `"${other.name}" is the judge that the sample is drawn by.`,
-    fix: 'Name another with --second.',
+    fix: { terminal: 'Name another with --second.', page: 'Choose another as the second judge.' },
   });
 }
 
@@ -105,7 +117,11 @@ function cutByVerdict(db: Db, task: Task, cells: JudgedCell[], judge: Judge): Ju
   if (unjudged > 0) {
     throw new InputError({
       problem: `"${judge.name}" has no verdict on ${count(unjudged, task.unit)}, and a second judge must cover the whole run.`,
-      fix: `Run it on all of them (\`judge --all --name ${shellWord(judge.name)}\`), or import its verdicts.`,
+      fix: 'Import its verdicts on all of them.',
+      step: {
+        text: 'Or run it on them',
+        action: { kind: 'run', words: ['judge', '--all', '--name', judge.name] },
+      },
     });
   }
   return cells.flatMap((cell) =>

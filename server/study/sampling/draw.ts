@@ -1,6 +1,7 @@
 import { unique } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { manualPage } from '../../core/package.js';
+import type { Remark } from '../../core/remark.js';
 import type { Task } from '../../core/task.js';
 import { count, listed } from '../../core/text.js';
 import { countConversations } from '../../store/conversations.js';
@@ -47,7 +48,7 @@ export interface SampleOptions extends GrowthOptions {
 
 export interface DrawResult extends SampleSummary {
   added: number;
-  notes: string[];
+  notes: Remark[];
   /** Only in a preview: what the labels will come to, and the same in words. */
   forecast?: Forecast;
   outlook?: string;
@@ -89,7 +90,7 @@ function taskToDrawFor(db: Db, asked: Task, { aim, judge, second }: SampleOption
   if (first === asked || (aim ?? judge ?? second) === undefined) return first;
   throw new UsageError({
     problem: `"${asked.name}" borrows the sample of "${first.name}", which is drawn by that task's judges.`,
-    fix: `Leave out --aim and --judge, or pass --task ${first.name}.`,
+    fix: { terminal: `Leave out --aim and --judge, or pass --task ${first.name}.` },
   });
 }
 
@@ -119,19 +120,24 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
       ? planCalibrationRound(db, task, sample, Math.max(0, missing), growth?.items)
       : undefined;
 
-  const notes = [
+  const notes: Remark[] = [
     ...unfinishedImportWarnings(db),
     ...(attempted?.notes ?? []),
     ...questions.notes,
     ...(calibration?.notes ?? []),
   ];
   if (places < 0) {
-    notes.unshift(
-      `The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink. For a smaller one, start another study with --study.`,
-    );
+    notes.unshift({
+      text: `The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink.`,
+      terminal: 'For a smaller one, start another study with --study.',
+    });
   }
   if (places === 0 && options.aim)
-    notes.push('An aim applies to new items, and none is asked for. Use --add.');
+    notes.push({
+      text: 'An aim applies to new items, and none is asked for.',
+      terminal: 'Use --add.',
+      page: 'Raise “Items”.',
+    });
   const summary = summariseSample(db, task, sample, growth);
   const also = [...summary.also, ...questions.tasks.map(({ name }) => name)];
   const result = { ...summary, also, added: growth?.items.length ?? 0, notes };
@@ -192,15 +198,20 @@ function withSettings(sample: Sample, { raters, calibration, holdout }: SampleOp
 }
 
 function checkSameDesign(db: Db, task: Task, sample: Sample, { by, judge, seed }: SampleOptions): void {
-  const changed = [
-    by && unique(requireFields(db, by)).join() !== sample.fields.join() && `--by ${sample.fields.join()}`,
-    seed !== undefined && seed !== sample.seed && `--seed ${sample.seed}`,
-    judge !== undefined && requireJudge(db, task, judge).id !== sample.judge && 'another --judge, or none',
-  ].filter((flag) => typeof flag === 'string');
+  const changed: [flag: string, drawnWith: string][] = [];
+  if (by && unique(requireFields(db, by)).join() !== sample.fields.join())
+    changed.push([`--by ${sample.fields.join()}`, `the fields ${sample.fields.join()}`]);
+  if (seed !== undefined && seed !== sample.seed)
+    changed.push([`--seed ${sample.seed}`, `the seed ${sample.seed}`]);
+  if (judge !== undefined && requireJudge(db, task, judge).id !== sample.judge)
+    changed.push(['its own --judge', 'another judge, or none']);
   if (changed.length === 0) return;
   throw new InputError({
-    problem: `The sample was drawn with ${listed(changed)}, and its items' weights depend on that.`,
-    fix: 'Leave the flag out to grow this sample, or start another study with --study.',
+    problem: `The sample was drawn with ${listed(changed.map(([, drawnWith]) => drawnWith))}, and its items' weights depend on that.`,
+    fix: {
+      terminal: `To grow it, keep to ${listed(changed.map(([flag]) => flag))}, or leave the flag out. Else start another study with --study.`,
+      page: 'Reload the page to grow this sample as it was drawn.',
+    },
   });
 }
 
@@ -209,7 +220,11 @@ function checkRaters(db: Db, sample: Sample, raters: number): void {
   if (listItems(db, sample.task).every(({ id }) => countTakenPlaces(db, id).ordinary <= raters)) return;
   throw new InputError({
     problem: `Some items already have more than ${count(raters, 'label')}, which would drop out of the figures.`,
-    fix: `Keep --raters at ${sample.raters}. The report works with fewer labels on an item.`,
+    fix: {
+      text: 'The report works with fewer labels on an item.',
+      terminal: `Keep --raters at ${sample.raters}.`,
+      page: `Keep “Labels for each” at ${sample.raters}.`,
+    },
   });
 }
 
@@ -217,7 +232,10 @@ function checkCanGrow(db: Db, task: Task): void {
   if (!isGiven(db, task)) return;
   throw new InputError({
     problem: "This sample came with the logs, and its items' chances are unknown, so it can't grow.",
-    fix: `To draw one and keep the labels, see "Labels that came with the logs" in ${manualPage('judges')}.`,
+    fix: {
+      terminal: `To draw one and keep the labels, see "Labels that came with the logs" in ${manualPage('judges')}.`,
+      page: 'To draw one and keep the labels, see “Labels that came with the logs” in the manual.',
+    },
   });
 }
 
@@ -229,12 +247,13 @@ function checkNeedsNoPlaces(
   if (Object.keys(where).length > 0)
     throw new UsageError({
       problem: `A condition applies to new items, and none is asked for: the sample has ${drawn} already.`,
-      fix: `Pass a --size above ${drawn}.`,
+      fix: { terminal: `Pass a --size above ${drawn}.`, page: `Set “Items” above ${drawn}.` },
     });
   if (holdout !== undefined && !items.some(({ heldOut }) => heldOut)) {
+    const enough = `above ${drawn}; ${Math.ceil(drawn / (1 - holdout))} reaches the share.`;
     throw new UsageError({
       problem: 'Only newly drawn items can be held out, as you may have seen the verdicts of the others.',
-      fix: `Pass a --size above ${drawn}; ${Math.ceil(drawn / (1 - holdout))} reaches the share.`,
+      fix: { terminal: `Pass a --size ${enough}`, page: `Set “Items” ${enough}` },
     });
   }
 }

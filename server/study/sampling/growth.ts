@@ -157,7 +157,13 @@ function planHeldOut(
     // Mined items have been seen, and a half without them would lack the judges' disagreements.
     const problem = 'No item can be held out once disagreements have been mined.';
     if (held.size === 0)
-      throw new InputError({ problem, fix: 'Leave out --holdout, or start another study.' });
+      throw new InputError({
+        problem,
+        fix: {
+          terminal: 'Leave out --holdout, or start another study.',
+          page: 'Untick “Hold out half”, or start another study.',
+        },
+      });
     return { units: [], notes: [`${problem} The held-out half stays as it is.`] };
   }
   const units = chooseHeldOut(strata, { share, seed, held, toKey: (unit) => findIdentity(db, unit) });

@@ -47,17 +47,17 @@ export function requireSample(db: Db, task: Task): Sample {
   if (task.name === DEFAULT_TASK && others.length > 1)
     throw new InputError({
       problem: `Which task do you mean? ${listed(others)} each have a sample.`,
-      fix: `Name one, as in --task ${shellWord(others[0])}.`,
+      fix: { terminal: `Name one, as in --task ${shellWord(others[0])}.` },
     });
   const judged = judgedTasks(db);
   if (task.name === DEFAULT_TASK && judged.length === 1 && judged[0] !== DEFAULT_TASK)
     throw new InputError({
       problem: `The task "${judged[0]}" has verdicts, but no sample and no labels from people yet.`,
-      fix: `Draw a sample with \`judgecheck sample --task ${shellWord(judged[0])}\`.`,
+      step: { text: 'Draw a sample', action: { kind: 'run', words: ['sample', '--task', judged[0]] } },
     });
   throw new InputError({
     problem: `The task "${task.name}" has no sample yet.`,
-    fix: 'Draw one with `judgecheck sample`.',
+    step: { text: 'Draw one', action: { kind: 'visit', page: 'sample', words: ['sample'] } },
   });
 }
 

@@ -24,5 +24,5 @@ export function resolveWhere(cells: Cell[], fields: string[], typedValues: strin
   });
   const where = Object.fromEntries(entries);
   if (cells.some((cell) => matches(cell.fields, where))) return where;
-  throw new InputError({ problem: 'No item matches all of the --where conditions together.' });
+  throw new InputError({ problem: 'No item matches all of the conditions together.' });
 }
