@@ -38,7 +38,7 @@
     </div>
   </fieldset>
 {/if}
-<Problem error={error && `Your choice is not saved. ${error}`} />
+<Problem error={error && `Your choice is not saved. ${error.message}`} />
 <fieldset>
   <legend>In this browser</legend>
   <label class="choice">

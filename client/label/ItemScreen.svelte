@@ -114,7 +114,7 @@
   </article>
 
   <div class="answer">
-    <Problem error={queue.action.error && `${queue.action.error} Try again.`} />
+    <Problem error={queue.action.error && `${queue.action.error.message} Try again.`} />
     <div aria-live="polite">
       {#if queue.feedback && !covered}<FeedbackNote {task} feedback={queue.feedback} />{/if}
     </div>

@@ -31,7 +31,7 @@
       </p>
     {/if}
   </section>
-  <Problem error={saver.action.error && `Your last choice is not saved. ${saver.action.error}`} />
+  <Problem error={saver.action.error && `Your last choice is not saved. ${saver.action.error.message}`} />
 {:else}
   <section class="card">
     <h1 tabindex="-1" {@attach startHere}>Before you start</h1>

@@ -3,7 +3,7 @@ import type { BlindItem } from '../../server/study/blind.js';
 import type { Feedback } from '../../server/study/calibration/attempts.js';
 import type { Review } from '../../server/study/calibration/results.js';
 import type { Next, Progress } from '../../server/study/labeling.js';
-import { api, errorMessage, QUICK_MS } from '../shared/api.js';
+import { api, asFailure, QUICK_MS, type Failure } from '../shared/api.js';
 import { Action } from '../shared/resource.svelte.js';
 import type { Answer } from './answer.js';
 import { Answers } from './answers.svelte.js';
@@ -17,7 +17,7 @@ export class Queue {
   progress = $state.raw<Progress>();
   feedback = $state.raw<Feedback>();
   review = $state.raw<Review>();
-  error = $state<string>();
+  error = $state.raw<Failure>();
   #offered = $state.raw<BlindItem[]>([]);
   /** An item that is shown out of turn: one that they went back to, or one with its feedback. */
   #pinned = $state.raw<BlindItem>();
@@ -77,7 +77,7 @@ export class Queue {
       const { attempt = 1, done } = next.progress.calibration ?? {};
       if (attempt > 1 && done === 0) await this.#loadReview();
     } catch (error) {
-      this.error = errorMessage(error);
+      this.error = asFailure(error);
     }
   }
 

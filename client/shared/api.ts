@@ -1,3 +1,4 @@
+import type { Step } from '../../server/core/step.js';
 import { tryStorage } from './storage.js';
 
 const TOKEN_KEY = 'judgecheck:token';
@@ -32,10 +33,12 @@ export function switchToken(newToken: string): void {
 export class ApiError extends Error {
   /** The status of judgecheck's own answer, or 0 if it wasn't reached. */
   readonly status: number;
+  readonly step: Step | undefined;
 
-  constructor(message: string, status: number) {
+  constructor(message: string, status: number, step?: Step) {
     super(message);
     this.status = status;
+    this.step = step;
   }
 }
 
@@ -60,9 +63,10 @@ async function send(
   }).catch(() => Promise.reject(unreachable()));
   if (response.ok) return response;
   // An answer without our error body is a proxy's or a login page's.
-  const reply: unknown = await response.json().catch(() => null);
-  const problem = reply instanceof Object && 'error' in reply ? reply.error : undefined;
-  throw typeof problem === 'string' ? new ApiError(problem, response.status) : unreachable();
+  const reply = (await response.json().catch(() => null)) as { error?: unknown; step?: Step } | null;
+  throw typeof reply?.error === 'string'
+    ? new ApiError(reply.error, response.status, reply.step)
+    : unreachable();
 }
 
 export async function api<Reply>(
@@ -84,4 +88,14 @@ export async function download(path: string, name: string): Promise<void> {
 
 export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** What went wrong, and the way on if the server gave one. */
+export interface Failure {
+  message: string;
+  step?: Step;
+}
+
+export function asFailure(error: unknown): Failure {
+  return { message: errorMessage(error), step: error instanceof ApiError ? error.step : undefined };
 }

@@ -1,9 +1,9 @@
-import { errorMessage } from './api.js';
+import { asFailure, type Failure } from './api.js';
 
 /** Data from the server. It keeps showing the last value while it loads again. */
 export class Resource<Value> {
   value = $state.raw<Value>();
-  error = $state<string>();
+  error = $state.raw<Failure>();
   readonly #fetch: () => Promise<Value>;
   #latest = 0;
 
@@ -18,7 +18,7 @@ export class Resource<Value> {
       const value = await this.#fetch();
       if (request === this.#latest) [this.value, this.error] = [value, undefined];
     } catch (error) {
-      if (request === this.#latest) this.error = errorMessage(error);
+      if (request === this.#latest) this.error = asFailure(error);
     }
   };
 }
@@ -32,7 +32,7 @@ let lastRun: Pick<Action, 'clear'> | undefined;
  */
 export class Action<Result = unknown> {
   busy = $state(false);
-  error = $state<string>();
+  error = $state.raw<Failure>();
   result = $state.raw<Result>();
 
   clear = (): void => {
@@ -48,7 +48,7 @@ export class Action<Result = unknown> {
     try {
       this.result = await work();
     } catch (error) {
-      this.error = errorMessage(error);
+      this.error = asFailure(error);
     } finally {
       this.busy = false;
     }

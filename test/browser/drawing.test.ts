@@ -4,7 +4,7 @@ import { findSample } from '../../server/store/samples.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { click, expectAccessible, useBrowser } from '../support/browser.js';
 import { serve } from '../support/cli.js';
-import { many, sampledStudy } from '../support/study.js';
+import { importRecords, many, sampledStudy } from '../support/study.js';
 
 const open = useBrowser();
 
@@ -47,4 +47,18 @@ it('refuses half a condition, says what a draw changes for good, and asks first'
   await click(page, 'Grow it');
   await page.getByText('The sample has 16 items').waitFor();
   expect(findSample(db, 'attempt').raters).toBe(4);
+});
+
+it('links a refusal to the page that has the way on', async () => {
+  const study = await sampledStudy(many('c', 10, 'AN', { verdicts: [] }), { size: 4 });
+  await importRecords(study, many('c', 10, 'AN'));
+  const page = await open((await serve(['--study', study.path])).url);
+  await click(page, 'Sample', 'link');
+  await page.getByLabel('Items', { exact: true }).fill('8');
+  await page.getByLabel('What you want to know').selectOption('difference');
+  await click(page, 'Preview');
+  await page.getByRole('alert').getByText('Or draw items on which judges differ.').waitFor();
+  await expectAccessible(page);
+  await click(page, 'Open the Compare page', 'link');
+  await page.getByRole('heading', { name: 'Compare', level: 1 }).waitFor();
 });
