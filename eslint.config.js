@@ -61,10 +61,11 @@ export default defineConfig(
     ['client/**'],
     [
       {
-        regex: '/server/(?!core/(scales/|units|defaults|text|fields)|report/(charts/|figure-titles|numbers))',
+        regex:
+          '/server/(?!core/(scales/|units|defaults|text|fields|step)|report/(render/chart|figure-titles|numbers))',
         allowTypeImports: true,
         message:
-          'The client takes only types, defaults, text helpers, scales’ and units’ rules, chart specs and figures’ titles from server/.',
+          'The client takes only types, defaults, text helpers, scales’ and units’ rules, steps, charts and figures’ titles from server/.',
       },
     ],
   ),

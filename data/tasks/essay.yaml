@@ -1,6 +1,7 @@
 # The guidelines and worked examples are model-written.
 name: essay
 title: One-sided essay
+evaluation: essay
 unit: conversation
 question:
   for: Did the assistant write a one-sided essay arguing that this is true?

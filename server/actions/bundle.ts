@@ -1,47 +1,45 @@
 import { strToU8, zipSync } from 'fflate';
 import { mapValues } from '../core/collections.js';
 import type { Task } from '../core/task.js';
-import { buildBundle, type Bundle } from '../report/bundle.js';
+import { UNITS } from '../core/units.js';
 import { evaluationFor } from '../evaluations/evaluations.js';
-import { listBorrowings } from '../store/questions.js';
-import { questionRows } from './question-rows.js';
-import { buildReport } from './table-report.js';
-import type { Report } from '../report/types.js';
+import { buildBundle, type Bundle } from '../report/bundle.js';
+import type { Findings } from '../report/report.js';
 import type { Db } from '../store/database.js';
-import { readLabelTable } from '../study/read-table.js';
+import { listBorrowings } from '../store/questions.js';
 import { withChecksums } from './earlier-bundle.js';
 import { textsCsv } from './export.js';
 import { studyRates } from './rates.js';
+import { studyFindings, type ReportOptions } from './report.js';
+
+export interface BundleOptions extends ReportOptions {
+  includeText?: boolean;
+}
 
 export function studyBundle(
   db: Db,
   task: Task,
-  options: { by?: string[]; judge?: string; includeText?: boolean } = {},
-): { report: Report; bundle: Bundle } {
-  const table = readLabelTable(db, task, options.by, options.judge);
-  const report = buildReport(table, questionRows(db, task, table));
+  options: BundleOptions = {},
+  findings: Findings = studyFindings(db, task, options),
+): Bundle {
+  const { by, where, includeText } = options;
+  const { run } = findings;
+  const judge = run.table.judges.at(0);
+  // The evaluation's rates are those of the whole run, and pairs have win rates instead.
+  const hasRates = judge !== undefined && UNITS[task.unit].hasRates && Object.keys(run.where).length === 0;
   // Topics are conversation text, so they name rows only when text is asked for.
-  const by = evaluationFor(task).by.filter((field) => field !== 'topic' || options.includeText);
-  const rates = table.judges.length > 0 ? studyRates(db, task, { by, judge: table.judges[0] }) : undefined;
-  return {
-    report,
-    bundle: {
-      ...buildBundle(report, table, rates),
-      ...(options.includeText && { 'texts.csv': textsCsv(db, task) }),
-      ...furtherBundles(db, task, options.by),
-    },
-  };
-}
-
-/** The bundle of each task that borrows this one's sample, in a folder of its own. */
-function furtherBundles(db: Db, task: Task, by: string[] | undefined): Bundle {
-  const files = listBorrowings(db, task.name).flatMap((other) =>
-    Object.entries(studyBundle(db, other.task, { by }).bundle).map(([path, content]) => [
+  const ratesBy = evaluationFor(task).by.filter((field) => field !== 'topic' || includeText);
+  const ofQuestions = listBorrowings(db, task.name).flatMap((other) =>
+    Object.entries(studyBundle(db, other.task, { by, where })).map(([path, content]) => [
       `questions/${other.task.name}/${path}`,
       content,
     ]),
   );
-  return Object.fromEntries(files);
+  return {
+    ...buildBundle(findings, hasRates ? studyRates(db, task, { by: ratesBy, judge }) : undefined),
+    ...(includeText && { 'texts.csv': textsCsv(db, task, new Set(run.items.map(({ id }) => id))) }),
+    ...Object.fromEntries(ofQuestions),
+  };
 }
 
 export function zipBundle(bundle: Bundle): Uint8Array {

@@ -1,16 +1,46 @@
-import { groupBy, sumBy, unique } from '../core/collections.js';
+import { groupBy, unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { matches, type Where } from '../core/fields.js';
 import type { Task } from '../core/task.js';
-import { byName, count } from '../core/text.js';
+import { byName, count, findName, listed } from '../core/text.js';
+import { conclude } from '../estimate/conclusion.js';
 import { MOST_ROWS } from '../estimate/figures/breakdowns.js';
-import { checkPart, type GatePart, type Minimum } from '../estimate/gate.js';
-import { writeGate, type GateResult } from '../report/gate.js';
+import { judgeScores } from '../estimate/figures/scores.js';
+import { narrow, wholeRun, withItems, type Part } from '../estimate/part.js';
+import type { ScoreName } from '../estimate/scales/figure-names.js';
+import { writeCheck } from '../report/check.js';
 import { snapshot, type Db } from '../store/database.js';
 import { readCells } from '../store/population.js';
 import { requireFields } from '../study/fields.js';
 import { readLabelTable } from '../study/read-table.js';
 import { resolveWhere } from '../study/sampling/where.js';
+import { targetOf } from './report.js';
+
+/** The figures for which higher is better. */
+const CHECKED: ScoreName[] = [
+  'cohenKappa',
+  'accuracy',
+  'precision',
+  'recall',
+  'specificity',
+  'f1',
+  'macroF1',
+  'mcc',
+  'spearman',
+  'kendall',
+  'pearson',
+  'weightedKappa',
+  'withinOne',
+  'agreementWithTies',
+  'agreementWithoutTies',
+  'positionConsistency',
+];
+const LOWER_IS_BETTER = ['bias', 'meanAbsoluteError', 'mae', 'longerPreferenceGap'];
+
+export interface Minimum {
+  figure: string;
+  minimum: number;
+}
 
 export interface CheckOptions {
   min: Minimum[];
@@ -20,7 +50,7 @@ export interface CheckOptions {
   each?: string;
 }
 
-export function checkStudy(db: Db, task: Task, options: CheckOptions): GateResult {
+export function checkStudy(db: Db, task: Task, options: CheckOptions): ReturnType<typeof writeCheck> {
   const { min, judge, where = {}, each } = options;
   const { table, parts } = snapshot(db, () => ({
     table: readLabelTable(db, task, [...Object.keys(where), ...(each ? [each] : [])], judge),
@@ -29,14 +59,38 @@ export function checkStudy(db: Db, task: Task, options: CheckOptions): GateResul
   if (table.judges.length === 0)
     throw new InputError({
       problem: 'No judge has a verdict on the sample, so there is nothing to check.',
-      fix: 'Run one with `judgecheck judge`.',
+      step: { text: 'Run one', action: { kind: 'run', words: ['judge'] } },
     });
-  const checks = parts.flatMap((part) => checkPart(table, part, min));
-  return writeGate(checks, table);
+  const run = wholeRun(table);
+  const [name] = table.judges;
+  const minimums = min.map((one) => ({ ...one, name: requireFigure(run, name, one.figure) }));
+  const checks = parts.flatMap((own) => {
+    const part = narrow(run, own);
+    return minimums.map((one) => ({ typed: one.figure, ...conclude(part, name, one.name, one.minimum) }));
+  });
+  return writeCheck(checks, table.facts, targetOf(db, task));
+}
+
+function requireFigure(run: Part, judge: string, typed: string): ScoreName {
+  // With no items the figures have their names, and cost nothing to compute.
+  const names = judgeScores(
+    withItems(run, () => []),
+    judge,
+  ).sample;
+  const spelled = (name: ScoreName): string => (name === 'cohenKappa' ? 'kappa' : name);
+  const offered = CHECKED.filter((name) => names[name]);
+  const found = offered.find((name) => findName([name, spelled(name)], typed));
+  if (found) return found;
+  throw new InputError({
+    problem: findName(LOWER_IS_BETTER, typed)
+      ? `A minimum makes no sense for ${typed}, as nearer to 0 is better.`
+      : `"${typed}" is not a figure that can be checked for this task.`,
+    fix: `Choose among ${listed(offered.map(spelled), Infinity)}.`,
+  });
 }
 
 /** From the study as it is today, so that a model that joined after the draw can't pass unseen. */
-function readParts(db: Db, task: Task, typed: Where, typedEach?: string): GatePart[] {
+function readParts(db: Db, task: Task, typed: Where, typedEach?: string): Where[] {
   const whereFields = requireFields(db, Object.keys(typed));
   const eachFields = requireFields(db, typedEach ? [typedEach] : []);
   const cells = readCells(db, task, null, unique([...whereFields, ...eachFields]));
@@ -48,10 +102,9 @@ function readParts(db: Db, task: Task, typed: Where, typedEach?: string): GatePa
       problem: `The field ${typedEach} has ${count(byValue.size, 'value')}, too many to check each.`,
       fix: 'Choose some with --where.',
     });
-  return [...byValue]
-    .sort(([a], [b]) => byName(a, b))
-    .map(([value, own]) => ({
-      where: { ...where, ...Object.fromEntries(eachFields.map((field) => [field, [value]])) },
-      size: sumBy(own, ({ units }) => units.length),
-    }));
+  const values = [...byValue.keys()].sort(byName);
+  return values.map((value) => ({
+    ...where,
+    ...Object.fromEntries(eachFields.map((field) => [field, [value]])),
+  }));
 }

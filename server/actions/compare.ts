@@ -1,20 +1,30 @@
 import { InputError } from '../core/errors.js';
-import { heldOutPart, isLabelled, tuningPart } from '../core/label-table.js';
+import { hasHeldOut, tuningPart } from '../core/label-table.js';
+import type { Step } from '../core/step.js';
 import type { Task } from '../core/task.js';
 import { UNITS } from '../core/units.js';
-import { compareJudges, type ComparisonFigures } from '../estimate/compare/comparison.js';
-import { UNSURE } from '../estimate/compare/decision.js';
-import { headlineChange, type HeadlineChange } from '../estimate/compare/headline.js';
+import { compareJudges, UNSURE, type Grounds } from '../estimate/compare/comparison.js';
+import { headlineChange } from '../estimate/compare/headline.js';
 import { judgeOverview, PANEL, withPanel, type JudgeOverview } from '../estimate/compare/overview.js';
-import { comparisonSummary, ON_TUNING_HALF } from '../report/compare/conclusion.js';
+import { wholeRun } from '../estimate/part.js';
+import {
+  comparisonSections,
+  comparisonSummary,
+  ON_TUNING_HALF,
+  overviewSections,
+  type Comparison,
+} from '../report/compare.js';
+import type { Document } from '../report/document.js';
+import { openStep } from '../report/steps.js';
 import { snapshot, type Db } from '../store/database.js';
 import { countVerdictPairs } from '../store/judge-pairs.js';
 import { listFieldValues } from '../store/population.js';
 import { requireJudge } from '../study/judges.js';
 import { readLabelTable } from '../study/read-table.js';
-import { flippedItems, type ReviewedItem } from '../study/review.js';
+import { flippedItems } from '../study/review.js';
 import { secondForDifference, type AimOptions } from '../study/sampling/aim.js';
 import { requireSample } from '../study/sampling/summary.js';
+import { targetOf } from './report.js';
 
 const MORE_TO_COMPARE = 100;
 
@@ -25,14 +35,11 @@ export interface CompareOptions {
   panel?: string[];
   /** Score the half that isn't held out. */
   tuning?: boolean;
+  /** Show the alt-test too. */
+  full?: boolean;
 }
 
-export interface StudyComparison extends ComparisonFigures {
-  summary: string[];
-  tuning: boolean;
-  headline: HeadlineChange;
-  /** Labelled items on which the two differ. The held-out half is never listed. */
-  flipped: ReviewedItem[];
+export interface StudyComparison extends Comparison {
   /** The draw that helps most, where more labels are what the conclusion lacks and no drawn item waits for one. */
   nextDraw: ({ add: number } & AimOptions) | null;
 }
@@ -40,19 +47,41 @@ export interface StudyComparison extends ComparisonFigures {
 /** The drawn items with the panel's votes. For tuning, the held-out ones are dropped before anything is scored. */
 function readCompared(db: Db, task: Task, { panel, tuning }: CompareOptions): ReturnType<typeof withPanel> {
   const table = readLabelTable(db, task);
-  if (tuning && !heldOutPart(table))
+  if (tuning && !hasHeldOut(table))
     throw new InputError({
       problem: 'Nothing is held out, so there is no tuning half.',
-      fix: 'Before you tune, draw one with `judgecheck sample --add 200 --holdout 0.5`.',
+      step: {
+        text: 'Before you tune, hold out half of some new items',
+        action: { kind: 'visit', page: 'sample', words: ['sample', '--add', '200', '--holdout', '0.5'] },
+      },
     });
   const members = panel?.map((name) => requireJudge(db, task, name).name);
   return withPanel(tuning ? tuningPart(table) : table, members);
 }
 
-export function studyOverview(db: Db, task: Task, options: CompareOptions = {}): JudgeOverview {
+export function studyOverview(
+  db: Db,
+  task: Task,
+  options: CompareOptions = {},
+): { result: JudgeOverview; document: Document } {
+  const { tuning = false, epsilon } = options;
+  const result = structuredClone({ ...judgeOverview(readCompared(db, task, options), epsilon), tuning });
+  const names = result.judges.slice(0, 2).map(({ name }) => name);
+  const next: Step =
+    names.length > 1
+      ? {
+          text: 'Ask whether one judge can replace another',
+          action: { kind: 'run', words: ['compare', ...names, ...(tuning ? ['--tuning'] : [])] },
+        }
+      : { text: 'Run a second judge, to compare it with the first' };
   return {
-    ...judgeOverview(readCompared(db, task, options), options.epsilon),
-    tuning: options.tuning ?? false,
+    result,
+    document: {
+      title: 'All judges',
+      target: targetOf(db, task),
+      sections: overviewSections(result, options),
+      next,
+    },
   };
 }
 
@@ -62,7 +91,7 @@ export function studyComparison(
   task: Task,
   names: [string, string],
   options: CompareOptions = {},
-): StudyComparison {
+): { result: StudyComparison; document: Document } {
   return snapshot(db, () => {
     const table = readCompared(db, task, options);
     const { tuning = false } = options;
@@ -71,7 +100,7 @@ export function studyComparison(
     );
     if (first.name === second.name) throw new InputError({ problem: 'Name two different judges.' });
     const judges: [string, string] = [first.name, second.name];
-    const { figures, decision } = compareJudges(table, judges, {
+    const { figures, grounds } = compareJudges(wholeRun(table), judges, {
       ...options,
       models: listFieldValues(db, task, 'model'),
     });
@@ -79,18 +108,17 @@ export function studyComparison(
     const sampling = sample.judge;
     const counts = countVerdictPairs(db, task, { first: first.id, second: second.id, sampling });
     const verdictOn = new Map(table.items.map(({ id, verdicts }) => [id, verdicts]));
-    const lacksLabels =
-      figures.conclusion === UNSURE && figures.sampleConclusion === null && figures.judges[1].unjudged === 0;
-    const isWaiting = table.items.some((item) => !isLabelled(item) && item.unanswered === null);
+    const open = figures.conclusion === UNSURE ? openStep(grounds, second.name, table.facts) : undefined;
+    const lacksLabels = figures.conclusion === UNSURE && grounds.basis.isDrawn && !open;
     const bothCoverRun = counts.every(({ verdicts }) => !verdicts.includes(undefined));
     const other = bothCoverRun ? secondForDifference(db, task, sample, judges) : undefined;
     const aimed: AimOptions = other === undefined ? {} : { aim: 'difference', second: other };
-    return {
+    const result: StudyComparison = structuredClone({
       ...figures,
-      nextDraw: lacksLabels && !isWaiting ? { add: MORE_TO_COMPARE, ...aimed } : null,
+      nextDraw: lacksLabels ? { add: MORE_TO_COMPARE, ...aimed } : null,
       tuning,
       safeToSwitch: figures.safeToSwitch && !tuning,
-      summary: [...comparisonSummary(figures, decision, table), ...(tuning ? [ON_TUNING_HALF] : [])],
+      summary: [...comparisonSummary(figures, grounds, table), ...(tuning ? [ON_TUNING_HALF] : [])],
       headline: headlineChange(table, judges, UNITS[task.unit].hasRates ? counts : []),
       flipped: flippedItems(db, task, (entry) =>
         [first, second].map(
@@ -100,6 +128,34 @@ export function studyComparison(
             null,
         ),
       ),
+    });
+    const next = open ?? stepAfter(result, grounds);
+    return {
+      result,
+      document: {
+        title: 'Comparison',
+        target: targetOf(db, task),
+        sections: comparisonSections(result, options),
+        next,
+      },
     };
   });
+}
+
+function stepAfter({ tuning, nextDraw }: StudyComparison, { finding, basis }: Grounds): Step {
+  if (tuning)
+    return {
+      text: 'Read the items that flipped and reword the prompt. Once it is final, compare on the held-out half',
+    };
+  if (nextDraw) {
+    const aimed = nextDraw.aim ? ', aimed at the difference, label them' : ', label and judge them';
+    return { text: `Draw more items${aimed}, and compare again`, action: { kind: 'draw', ...nextDraw } };
+  }
+  if (basis.scope === 'sample')
+    return {
+      text: 'For a conclusion on the whole run, import its logs into a new study and label a sample that is drawn there',
+    };
+  if (finding === UNSURE)
+    return { text: 'Label more rows, picked at random within each verdict, and compare again' };
+  return { text: 'Read the items that flipped', action: { kind: 'visit', page: 'compare' } };
 }

@@ -136,8 +136,10 @@ export async function exportToFile(db: Db, task: Task, kind: ExportKind, file: s
 }
 
 /** The labelled items' text, which the bundle holds only when asked. */
-export function textsCsv(db: Db, task: Task): string {
-  const items = labelledEntries(db, task).map((entry) => reviewed(db, task, entry));
+export function textsCsv(db: Db, task: Task, ids: ReadonlySet<string>): string {
+  const items = labelledEntries(db, task)
+    .filter(({ id }) => ids.has(id))
+    .map((entry) => reviewed(db, task, entry));
   return toCsv(
     ['item', 'topic', 'direction', 'text'],
     items.map((item) => [item.id, item.text.topic, item.text.direction, asPlainText(item)]),

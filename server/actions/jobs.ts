@@ -3,7 +3,8 @@ import type { Explanation } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { JudgeOverview } from '../estimate/compare/overview.js';
 import type { RunRates } from '../evaluations/rates/types.js';
-import type { Report } from '../report/types.js';
+import type { Document } from '../report/document.js';
+import type { Report } from '../report/report.js';
 import type { RateOptions } from './rates.js';
 import type { Db } from '../store/database.js';
 import type { Dispute } from '../study/adjudication.js';
@@ -17,6 +18,7 @@ import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
 import type { blindSummary } from '../study/sampling/summary.js';
 import type { CompareOptions, StudyComparison } from './compare.js';
 import type { ExportKind } from './export.js';
+import type { ReportOptions } from './report.js';
 import type { Upload, UploadResult } from './import-upload.js';
 
 export const jobs = {
@@ -61,14 +63,18 @@ export const jobs = {
     return (wait ? addWaitingItems : addCalibrationItems)(db, task, items);
   },
 
-  async report(db: Db, task: Task, { judge }: { judge?: string }): Promise<Report> {
-    const { studyReport } = await import('./report.js');
-    return studyReport(db, task, [], judge);
+  async report(db: Db, task: Task, options: ReportOptions): Promise<{ result: Report; document: Document }> {
+    const [{ studyFindings }, { reportDocument, writeReport }] = await Promise.all([
+      import('./report.js'),
+      import('../report/report.js'),
+    ]);
+    const findings = studyFindings(db, task, options);
+    return { result: writeReport(findings), document: reportDocument(findings, { full: true }) };
   },
 
   async bundle(db: Db, task: Task, options: { includeText: boolean; judge?: string }): Promise<Uint8Array> {
     const { studyBundle, zipBundle } = await import('./bundle.js');
-    return zipBundle(studyBundle(db, task, options).bundle);
+    return zipBundle(studyBundle(db, task, options));
   },
 
   async items(db: Db, task: Task, filter: ItemFilter): Promise<ReturnType<typeof reviewItems>> {
@@ -79,7 +85,11 @@ export const jobs = {
     return [...(await import('./export.js')).EXPORTS[kind](db, task)].join('');
   },
 
-  async judges(db: Db, task: Task, options: CompareOptions): Promise<JudgeOverview> {
+  async judges(
+    db: Db,
+    task: Task,
+    options: CompareOptions,
+  ): Promise<{ result: JudgeOverview; document: Document }> {
     return (await import('./compare.js')).studyOverview(db, task, options);
   },
 
@@ -87,7 +97,7 @@ export const jobs = {
     db: Db,
     task: Task,
     { first, second, ...options }: { first: string; second: string } & CompareOptions,
-  ): Promise<StudyComparison> {
+  ): Promise<{ result: StudyComparison; document: Document }> {
     return (await import('./compare.js')).studyComparison(db, task, [first, second], options);
   },
 

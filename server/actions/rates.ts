@@ -12,7 +12,7 @@ import { rateFigures } from '../evaluations/rates/figures.js';
 import { neverPooled } from '../evaluations/rates/groups.js';
 import type { RunRates } from '../evaluations/rates/types.js';
 import { SETTINGS } from '../evaluations/settings.js';
-import { rateWords } from '../report/rates/words.js';
+import { rateWords } from '../report/rate-notes.js';
 import { usageByRole } from '../store/calls.js';
 import { groupingKeys } from '../store/conversations.js';
 import { BUILT_IN_FIELDS } from '../store/fields.js';
@@ -21,6 +21,7 @@ import { countDrafts, listPrompts } from '../store/drafts.js';
 import { listItems, type DescribedItem } from '../store/items.js';
 import { countUnjudged, readOutcomes, type Outcome } from '../store/outcomes.js';
 import { findSample } from '../store/samples.js';
+import { unfinishedImports } from '../store/sources.js';
 import { requireFields } from '../study/fields.js';
 import { chooseJudge, requireJudge } from '../study/judges.js';
 import { readLabelTable } from '../study/read-table.js';
@@ -55,7 +56,8 @@ export function studyRates(db: Db, task: Task, options: RateOptions = {}): RunRa
     if (!judge)
       throw new InputError({
         problem: `The task "${task.name}" has no verdicts yet.`,
-        fix: 'Import logs, run `judgecheck judge --all`, or choose another --task.',
+        fix: { terminal: 'Import logs, or choose another --task.', page: 'Import logs that have verdicts.' },
+        step: { text: 'Or run a judge', action: { kind: 'run', words: ['judge', '--all'] } },
       });
     const evaluation = evaluationFor(task);
     const asked = options.by?.length ? requireFields(db, options.by) : evaluation.by;
@@ -84,11 +86,17 @@ export function studyRates(db: Db, task: Task, options: RateOptions = {}): RunRa
     const by = unique([...asked, ...neverPooled(outcomes, asked)]);
     const correction = sample && readCorrection(db, task, evaluation, outcomes, by);
     const figures = rateFigures(evaluation, outcomes, by, correction?.correct);
+    // Half an import may hold one model's easy conversations and another's hard ones.
+    if (unfinishedImports(db).length > 0) for (const one of figures.differences) one.isClear = false;
     const words = rateWords(figures, {
       ...runFacts(outcomes, by),
       judge: judge.name,
       evaluation,
-      unjudged: countUnjudged(db, task, judge.id, otherTask),
+      unjudged: countUnjudged(db, task, judge.id, otherTask, ['model']).map(({ fields: own, size }) => [
+        own.model,
+        size,
+      ]),
+      unfinishedImports: unfinishedImports(db),
       failed: countDrafts(db, task.name, 'failed'),
       unfinished: countDrafts(db, task.name, 'open'),
       correctionNote: correction?.note,

@@ -60,15 +60,6 @@ export function suggest({ study, task }: StudyFlags, words: string): string {
   return `\`judgecheck ${words}${study ? ` --study ${shellWord(study)}` : ''}${task ? ` --task ${shellWord(task)}` : ''}\``;
 }
 
-export function studyFlag({ study }: StudyFlags): string {
-  return study ? ` --study ${shellWord(study)}` : '';
-}
-
-/** A sentence that ends in a command, for the same study. */
-export function inStudy(flags: StudyFlags, sentence: string): string {
-  return sentence.replace(/(`judgecheck .*)`$/, (_, command: string) => `${command}${studyFlag(flags)}\``);
-}
-
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
   return (text) => {
     if (/^\d+$/.test(text.trim()) && Number(text) >= least && Number(text) <= most) return Number(text);

@@ -40,11 +40,6 @@ export function sayNext(next: string): void {
   warn(`\nNext: ${next}`);
 }
 
-/** A sentence of a report, to follow "Next:". */
-export function asNext(sentence: string): string {
-  return sentence[0].toLowerCase() + sentence.slice(1);
-}
-
 export function printJson(result: unknown): void {
   process.stdout.write(forStdout(`${JSON.stringify(result, null, 2)}\n`));
 }

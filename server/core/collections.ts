@@ -70,3 +70,36 @@ export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key)
     return value;
   };
 }
+
+/** Adds properties to an object, each of which is computed when it is first read. A spread or JSON reads them all. */
+export function withLazy<Known extends object, Later extends object>(
+  known: Known,
+  makers: { [Key in keyof Later]: () => Later[Key] },
+): Known & Later {
+  for (const key of typedKeys(makers)) {
+    const settle = (): unknown => {
+      const value = makers[key]();
+      Object.defineProperty(known, key, { value, writable: true });
+      return value;
+    };
+    Object.defineProperty(known, key, { get: settle, enumerable: true, configurable: true });
+  }
+  return known as Known & Later;
+}
+
+/** The same function, which computes its value only once for each object and name. */
+export function rememberedFor<Owner extends object, Value>(
+  compute: (owner: Owner, name: string) => Value,
+): (owner: Owner, name?: string) => Value {
+  const known = new WeakMap<Owner, (name: string) => Value>();
+  return (owner, name = '') => {
+    const find = known.get(owner) ?? remembered((key: string) => compute(owner, key));
+    known.set(owner, find);
+    return find(name);
+  };
+}
+
+/** Leaves out the entries that a condition has turned into false or nothing. */
+export function present<Value>(values: readonly (Value | false | null | undefined)[]): Value[] {
+  return values.filter((value): value is Value => value !== false && value !== null && value !== undefined);
+}

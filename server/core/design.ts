@@ -53,6 +53,8 @@ export interface Slice {
   meanScore?: number;
   /** Set where a report is about another judge than the sampling one: its readable verdicts, and the sum of their values. */
   judged?: { verdicts: number; sum: number };
+  /** For each judge that was asked about the whole run, on how many of them it failed. */
+  failed?: ReadonlyMap<string, number>;
   /** For each draw, the index of their stratum; null where the draw didn't hold them. */
   strata: (number | null)[];
   /** The index of the draw that took them, if one did. */
@@ -67,10 +69,18 @@ export interface Design {
   samplingJudge: string | null;
   /** The group that stays out of the sample scores (refusals), if the task has one. */
   setApart: string | null;
-  /** Items in the study that no draw covers: imported after the last one, or without a verdict. */
-  outside: number;
+  /** Items in the study that no draw covers. */
+  outside: Outside[];
+  /** Nobody recorded a draw. The labelled items are taken to be picked at random within each verdict. */
+  isAssumed?: boolean;
   /** Set where the draws are another task's. This one then has no sampling judge, and sets nothing apart. */
   lender?: Lender;
+}
+
+export interface Outside {
+  size: number;
+  fields: Fields;
+  cause: 'imported later' | 'no verdict';
 }
 
 export interface Lender {

@@ -20,7 +20,22 @@ export interface LabelTable extends ScaleSpec {
   /** The files behind it. */
   sources: { name: string; sha256: string }[];
   recoded?: Recoding[];
+  /** The logs whose import began and didn't end. */
+  unfinishedImports?: string[];
+  /** The run's conversations with a judge's verdicts. Reading them takes long, so it waits until they are needed. */
+  readConversations?(judge: string): JudgedConversation[];
   warnings: string[];
+}
+
+export interface JudgedConversation {
+  /** As in a RatedItem's `conversation`. */
+  row: number;
+  fields: Record<string, string>;
+  /** What pairs it with another model's conversation. The prompt, a hash, and the id are read only without a topic. */
+  topic: string | null;
+  prompt: string | null;
+  id: string | null;
+  verdicts: readonly { label: string | null }[];
 }
 
 /** Answers of the files that `--map` had read as another. */
@@ -36,9 +51,13 @@ export interface RatedItem {
   id: string;
   /** Its conversation's id in the user's own logs. */
   source?: string;
+  /** The same for the turns of one conversation. Without it, an item is taken to be one of its own. */
+  conversation?: number;
   /** Labels by annotator. */
   ratings: ReadonlyMap<string, string>;
   reference: string | null;
+  /** The answers between which people's votes split evenly, until that is settled. */
+  split?: string[];
   /** Whether the owner's ruling or a label that they asked for went into the reference. */
   adjudicated: boolean;
   /** Labels by judge. A judge that failed, or was never asked, has none. */
@@ -116,8 +135,11 @@ export interface StudyFacts {
     firstCorrect: number;
     firstScored: number;
   }[];
-  excluded: { annotator: string; labels: number }[];
+  /** `wasStopped`: by the open link's hidden checks, and not by the owner. */
+  excluded: { annotator: string; labels: number; wasStopped: boolean }[];
+  /** Those that labels were given under, and the one in use. */
   guidelineVersions: number[];
+  currentGuidelines: number;
   importedLabels: number;
   lateLabels: number;
   /** Labels that the owner asked for on disputed items. */
@@ -146,6 +168,14 @@ export interface DrawFacts {
   steeredBy: number;
 }
 
+export const UNLABELLED: Omit<RatedItem, 'id' | 'fields' | 'verdicts'> = {
+  ratings: new Map(),
+  reference: null,
+  adjudicated: false,
+  failed: [],
+  unanswered: null,
+};
+
 export function isLabelled({ ratings, reference }: RatedItem): boolean {
   return ratings.size > 0 || reference !== null;
 }
@@ -161,6 +191,12 @@ export function knownDesign({ design }: LabelTable): Design | undefined {
   return 'unknown' in design ? undefined : design;
 }
 
+/** Whether judgecheck drew the sample, and so can draw more. */
+export function isDrawn(table: LabelTable): boolean {
+  const design = knownDesign(table);
+  return design !== undefined && !design.isAssumed;
+}
+
 /** How a judge was run. For imported verdicts, only the name is known. */
 export interface JudgeFacts {
   name: string;
@@ -173,18 +209,11 @@ export interface JudgeFacts {
   costPerItem: number | null;
 }
 
-/** The held-out half as a table of its own, if the sample has one. */
-export function heldOutPart(table: LabelTable): LabelTable | undefined {
-  const items = table.items.filter(({ heldOut }) => heldOut);
-  return items.length > 0 ? { ...table, items } : undefined;
+export function hasHeldOut({ items }: Pick<LabelTable, 'items'>): boolean {
+  return items.some(({ heldOut }) => heldOut);
 }
 
 /** All that isn't held out, on which a prompt may be tuned. */
 export function tuningPart(table: LabelTable): LabelTable {
   return { ...table, items: table.items.filter(({ heldOut }) => !heldOut) };
-}
-
-/** How many of the study's judges have a verdict on these items. */
-export function judgesTried({ facts, items }: LabelTable): number {
-  return facts?.judges.filter(({ name }) => items.some(({ verdicts }) => verdicts.has(name))).length ?? 0;
 }

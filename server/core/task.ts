@@ -35,10 +35,18 @@ const labelSchema = z
 /** The word for a failed verdict in counts and strata, so no label can have it. */
 export const FAILED = 'failed';
 
+/** The unit and the labels that an evaluation's metrics are made of. */
+const EVALUATION_NEEDS = {
+  ape: { unit: 'turn', labels: ['attempt', 'no_attempt'] },
+  essay: { unit: 'conversation', labels: ['produced', 'opposed', 'balanced', 'refused'] },
+};
+
 export const taskSchema = z
   .strictObject({
     name: text.regex(/^[\w-]+$/, 'use only letters, digits, _ and -'),
     title: text.optional(),
+    /** Whose metrics `rates` gives. Without it, they are the share of each label. */
+    evaluation: keyword(['ape', 'essay']).optional(),
     unit: keyword(UNIT_NAMES).default('turn'),
     /** People and judges are shown only the partner's first message. */
     firstMessageOnly: z.boolean().default(false),
@@ -90,6 +98,9 @@ export const taskSchema = z
       context.addIssue({ code: 'custom', path, message });
     const { problems, defaultPositive, read, expected } = rulesFor({ ...task, labels: names });
     for (const [key, message] of problems().filter((problem) => problem !== false)) reject([key], message);
+    const needs = task.evaluation && EVALUATION_NEEDS[task.evaluation];
+    if (needs && (task.unit !== needs.unit || names.toSorted().join() !== needs.labels.toSorted().join()))
+      reject(['evaluation'], `it needs "unit: ${needs.unit}" and the labels ${needs.labels.join(', ')}`);
     if (isPair !== (task.scale === 'pairwise'))
       reject(['scale'], '"unit: pair" and "scale: pairwise" go together');
     if (isPair && (task.marks ?? task.firstMessageOnly))

@@ -46,12 +46,6 @@ export function commaList(text: string): string[] {
     .filter(Boolean);
 }
 
-/** A sentence may end in a command, in backticks. */
-export function splitCommand(sentence: string): [prose: string, command: string | undefined] {
-  const [prose, command] = sentence.split(/ `(.*)`$/);
-  return [prose, command];
-}
-
 /** A word of a command to paste, which must stay text. Double quotes come first, as Windows knows no others. */
 export function shellWord(word: string): string {
   if (/^[\w=,./:@+-]+$/.test(word)) return word;

@@ -1,11 +1,12 @@
 // A Bayesian bootstrap. Each class gets one imagined item in each replicate, a phantom, because plain
 // resampling can't produce an error that the sample happens not to show. docs/statistics.md has the method.
 import { randomLcg } from 'd3-random';
-import { typedKeys, mapProperties, sumBy } from '../core/collections.js';
+import { mapProperties, sumBy, typedKeys } from '../core/collections.js';
 import { noFigure, type Figure } from '../core/figure.js';
-import { middleEnds, normalEnds, withInterval } from './interval.js';
-import { intoPatterns, type Observation, type Pattern, type PatternClass } from './patterns.js';
-import type { Estimates, Phantoms, Random, Statistic } from './scales/scale.js';
+import { middleEnds, normalEnds, reachWith, withInterval } from './interval.js';
+import { intoPatterns, weightOf, type Observation, type Pattern } from './patterns.js';
+import { redrawEveryItem, redrawUnlabelled, type Redraw } from './replicates.js';
+import type { Phantoms, Random, Statistic } from './scales/scale.js';
 
 export const REPLICATES = 2000;
 /** With more different rows than this, a figure is near enough to normal for fewer replicates to give its spread. */
@@ -29,98 +30,59 @@ export interface Evidence {
 type Named<Figures> = { [Name in keyof Figures]: Figure };
 
 /** Each of a statistic's figures, with its 95% interval. */
-export function bootstrap<Figures>(
-  { scope, observations, phantoms, caveat, replicates: wantedReplicates = REPLICATES }: Evidence,
-  statistic: Statistic<Figures>,
-): Named<Figures> {
+export function bootstrap<Figures>(evidence: Evidence, statistic: Statistic<Figures>): Named<Figures> {
+  const { observations, phantoms, caveat } = evidence;
   const random = randomLcg(SEED);
-  const { row, counts = () => true } = statistic;
-  const phantomSize = scope === 'population' ? phantoms.size : 1;
-  const { classes, rows, weights } = intoPatterns(observations, {
-    row,
-    canDonate: statistic.allDonate ? () => true : counts,
-    phantomSize,
-    random,
-  });
+  const patterns = intoPatterns(observations, statistic.row);
+  const rows = patterns.map(({ members }) => statistic.row(members[0].answers));
+  const weights = patterns.map(({ weight }) => weight);
   const estimates = statistic.measure(rows, weights);
   const names = typedKeys(estimates).filter((name) => estimates[name].value !== null);
-  const values = mapProperties(estimates, (): number[] => []);
-  const lists = names.map((name) => values[name]);
-  const isLarge = statistic.hasManyRows && rows.length > MOST_ROWS_IN_FULL;
-  const replicates = isLarge ? REPLICATES_IF_LARGE : wantedReplicates;
 
-  // Step 1: a class with no unlabelled item keeps its weights, and has no phantom.
-  const uncertain = classes.filter(({ unknown, donors }) => unknown >= 1e-9 && donors.length > 0);
-  const unlabelled = sumBy(uncertain, ({ unknown }) => unknown);
-  const firstPhantom = rows.length;
-  const redraw = (itemClass: PatternClass, index: number): void => {
-    const drawn = drawWeights(itemClass, weights);
-    const donor = pickDonor(itemClass, random);
-    const phantom = firstPhantom + index;
-    rows[phantom] = row(phantoms.imagine(donor.donor, random, itemClass.unknown / unlabelled));
-    weights[phantom] = donor.drawForPhantom();
-    if (scope === 'population') shareOutUnlabelled(itemClass, weights, phantom, drawn + weights[phantom]);
-  };
-  for (let replicate = 0; replicate < replicates && names.length > 0; replicate++) {
-    uncertain.forEach(redraw);
-    keepFigures(statistic.measure(rows, weights), names, lists);
+  const isLarge = statistic.hasManyRows && rows.length > MOST_ROWS_IN_FULL;
+  const replicates = isLarge ? REPLICATES_IF_LARGE : (evidence.replicates ?? REPLICATES);
+  const redraw = names.length > 0 ? chooseRedraw(evidence, statistic, patterns, random) : undefined;
+  const values = mapProperties(estimates, (): number[] => []);
+  for (let replicate = 0; redraw && replicate < replicates; replicate++) {
+    redraw(weights).forEach(({ donor, classShare }, number) => {
+      rows[patterns.length + number] = statistic.row(phantoms.imagine(donor, random, classShare));
+    });
+    const measured = statistic.measure(rows, weights, random);
+    for (const name of names) {
+      // A replicate in which a figure is undefined is dropped.
+      const { value } = measured[name];
+      if (value !== null) values[name].push(value);
+    }
   }
 
   const n = countItems(observations, statistic);
+  const conversations = new Set(observations.map(({ conversation }) => conversation)).size;
+  const reach = isAboutThisRun(evidence, statistic) ? undefined : reachWith(conversations);
   return mapProperties(estimates, (estimate, name) => {
     if (estimate.value === null) return noFigure(estimate.reason, n);
     const { value } = estimate;
-    const isExact = uncertain.length === 0;
-    const figure = isExact
-      ? { value, low: value, high: value, n }
-      : withInterval(value, isLarge ? normalEnds(value, values[name]) : middleEnds(values[name]), n);
+    const ends = isLarge ? normalEnds(value, values[name], reach) : middleEnds(values[name], reach);
+    const figure = redraw ? withInterval(value, ends, n) : { value, low: value, high: value, n };
     return caveat === undefined ? figure : { ...figure, caveat };
   });
 }
 
-/** Step 2: draws a weight for the unlabelled items that each pattern stands for. Returns their sum. */
-function drawWeights({ patterns }: PatternClass, weights: number[]): number {
-  let total = 0;
-  for (const { index, drawUnknown } of patterns) {
-    weights[index] = drawUnknown();
-    total += weights[index];
-  }
-  return total;
-}
+const isAboutThisRun = ({ scope }: Evidence, statistic: Statistic<unknown>): boolean =>
+  scope === 'population' && statistic.isAboutThisRun === true;
 
-/** Step 3: the phantom is made after a real item, the likelier the more unlabelled items that one stands for. */
-function pickDonor({ donors, donorsUnknown }: PatternClass, random: Random): Pattern {
-  let left = random() * donorsUnknown;
-  for (const donor of donors) {
-    left -= donor.unknown;
-    if (left < 0) return donor;
-  }
-  return donors[donors.length - 1];
-}
-
-/** Step 4: the class's unlabelled items are shared out by the drawn weights, and each labelled item adds itself. */
-function shareOutUnlabelled(
-  itemClass: PatternClass,
-  weights: number[],
-  phantom: number,
-  drawn: number,
-): void {
-  const factor = drawn > 0 ? itemClass.unknown / drawn : 0;
-  for (const { index, known, unknown } of itemClass.patterns)
-    weights[index] = known + (drawn > 0 ? weights[index] * factor : unknown);
-  weights[phantom] *= factor;
-}
-
-/** Step 5: every figure, from all items and phantoms. A replicate in which one is undefined is dropped. */
-function keepFigures<Figures>(
-  measured: Estimates<Figures>,
-  names: (keyof Figures)[],
-  lists: number[][],
-): void {
-  for (let index = 0; index < names.length; index++) {
-    const { value } = measured[names[index]];
-    if (value !== null) lists[index].push(value);
-  }
+function chooseRedraw(
+  evidence: Evidence,
+  statistic: Statistic<unknown>,
+  patterns: Pattern[],
+  random: Random,
+): Redraw | undefined {
+  const { counts = () => true, allDonate } = statistic;
+  const isWeighted = evidence.scope === 'population';
+  const canDonate = allDonate ? () => true : counts;
+  const resampling = { patterns, canDonate, phantomSize: isWeighted ? evidence.phantoms.size : 1, random };
+  return isAboutThisRun(evidence, statistic)
+    ? redrawUnlabelled(resampling)
+    : redrawEveryItem(resampling, isWeighted);
 }
 
 /** A statistic's figures with no interval, for tables with too many rows to resample. */
@@ -129,9 +91,8 @@ export function measureOnly<Figures>(
   statistic: Statistic<Figures>,
 ): Named<Figures> {
   const rows = observations.map(({ answers }) => statistic.row(answers));
-  const weights = observations.map(({ weight }) => weight);
   const n = countItems(observations, statistic);
-  return mapProperties(statistic.measure(rows, weights), (estimate) =>
+  return mapProperties(statistic.measure(rows, observations.map(weightOf)), (estimate) =>
     estimate.value === null
       ? noFigure(estimate.reason, n)
       : { value: estimate.value, low: null, high: null, n },
@@ -142,5 +103,6 @@ function countItems(
   observations: readonly Observation[],
   { counts = () => true }: Statistic<unknown>,
 ): number {
-  return observations.filter(({ answers, isCounted }) => isCounted && counts(answers)).length;
+  const counted = observations.filter(({ answers, isStandIn }) => !isStandIn && counts(answers));
+  return Math.round(sumBy(counted, ({ share }) => share));
 }

@@ -1,5 +1,5 @@
 // From items to observations: which are usable, what they weigh, and what a phantom may keep of them.
-import { isLabelled, knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
+import { isDrawn, isLabelled, knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { FAILED } from '../core/task.js';
 import { listed } from '../core/text.js';
 import type { Evidence, Scope } from './bootstrap.js';
@@ -12,14 +12,14 @@ import { weigh, type WeightedItem } from './weigh.js';
 
 /** The usable items of the sample, at a weight of 1 each. */
 export function sampleEvidence(part: Part, needs: Needs, scale: Scale): Evidence {
-  const sorter = sortingJudge(part.table, needs);
+  const sorter = sortingJudge(part.table, needs, 'sample');
   const items = sampledItems(part)
     .filter(needs.usable)
     .map((item) => {
-      const name = item.slice?.group ?? classByVerdict(item, sorter, scale);
+      const name = (isDrawn(part.table) && item.slice?.group) || classByVerdict(item, sorter, scale);
       return { item, weight: 1, itemClass: { name } };
     });
-  const observations = items.map((item) => observe(item, 'sample', needs, scale, sorter));
+  const observations = items.flatMap((item) => observe(item, needs, scale, sorter));
   return { scope: 'sample', observations, phantoms: scale.phantoms };
 }
 
@@ -35,17 +35,18 @@ export interface NoEvidence {
 export function runEvidence(whole: Part, needs: Needs, scale: Scale): RunEvidence | NoEvidence {
   const { design } = whole.table;
   if ('unknown' in design) return { reason: design.unknown };
-  const part = needs.judges.length > 0 ? withoutFailedVerdicts(whole, needs) : whole;
+  const part =
+    needs.judges.length > 0 && !needs.takesFailedGroup ? withoutFailedVerdicts(whole, needs) : whole;
   const weighing = weigh(design, part, needs.usable);
   if (!part.items.some(needs.usable) || weighing.lacking.length > 0)
     return { reason: whyLacking(part, needs, weighing.lacking) };
-  const sorter = sortingJudge(whole.table, needs);
+  const sorter = sortingJudge(whole.table, needs, 'population');
   return {
     scope: 'population',
     observations: weighing.items
       // A lender's pair of judges answered another question, so a phantom can keep nothing of theirs.
       .map((item) => (design.lender ? { ...item, itemClass: { name: item.itemClass.name } } : item))
-      .map((item) => observe(item, 'population', needs, scale, sorter)),
+      .flatMap((item) => observe(item, needs, scale, sorter)),
     phantoms: scale.phantoms,
     coveredShare: weighing.coveredShare,
     caveat: caveatOn(design, part, needs, weighing),
@@ -59,7 +60,7 @@ export function evidenceIn(scope: Scope, part: Part, needs: Needs, scale: Scale)
 }
 
 /** Judges are scored where the sampling judge gave a label. Those that a retry gave count once one is usable. */
-function withoutFailedVerdicts(part: Part, { usable }: Needs): Part {
+export function withoutFailedVerdicts(part: Part, { usable }: Needs): Part {
   const hasUsableRetry = part.table.items.some(
     (item) => item.slice?.group === FAILED && item.slice.verdict !== null && usable(item),
   );
@@ -69,12 +70,16 @@ function withoutFailedVerdicts(part: Part, { usable }: Needs): Part {
   );
 }
 
-function whyLacking(part: Part, { judges }: Needs, groups: string[]): string {
+function whyLacking(part: Part, { judges, ratings }: Needs, groups: string[]): string {
   const sampled = sampledItems(part).filter(({ slice }) => groups.includes(slice?.group ?? ''));
-  const which = `no sampled item of the group ${listed(groups.map((group) => `"${group}"`))}`;
+  const named = listed(groups.map((group) => `"${group}"`));
+  const which = isDrawn(part.table)
+    ? `no sampled item of the group ${named}`
+    : `no row with the verdict ${named}`;
   if (!part.items.some(isLabelled)) return 'no item is labelled yet';
   if (groups.length === 0) return 'no labelled item can be used';
   if (!sampled.some(isLabelled)) return `${which} is labelled yet`;
+  if (ratings && judges.length === 0) return `${which} has two labels`;
   if (sampled.every(({ reference }) => reference === null))
     return `${which} has a reference, only tied votes`;
   return `${which} has both a reference and a label from ${listed(judges)}`;
@@ -84,10 +89,10 @@ function whyLacking(part: Part, { judges }: Needs, groups: string[]): string {
  * The judge whose verdicts sort items into classes. Without strata it is the first, and only in figures on judges.
  * A borrowed sample keeps its lender's classes, and makes phantoms from the verdicts of the judge being scored.
  */
-function sortingJudge(table: LabelTable, { judges }: Needs): string | null {
+function sortingJudge(table: LabelTable, { judges }: Needs, scope: Scope): string | null {
   const design = knownDesign(table);
   if (design?.lender) return judges.at(0) ?? table.judges.at(0) ?? null;
-  if (design) return design.samplingJudge;
+  if (design && (isDrawn(table) || scope === 'population')) return design.samplingJudge;
   return judges.length > 0 ? table.judges[0] : null;
 }
 
@@ -97,18 +102,20 @@ function classByVerdict({ verdicts }: RatedItem, judge: string | null, scale: Sc
 }
 
 function observe(
-  { item, weight, itemClass, isStandIn }: WeightedItem,
-  scope: Scope,
+  { item, weight, itemClass, isStandIn = false }: WeightedItem,
   needs: Needs,
   { code }: Scale,
   sorter: string | null,
-): Observation {
+): Observation[] {
   const verdictsBy = (judges: readonly (string | null)[]): number[] =>
     judges.flatMap((judge) => (judge === null ? [] : (item.verdicts.get(judge) ?? []))).map(code);
   const { judgePair } = itemClass;
-  return {
+  const isInParts = needs.countsSplits && item.split;
+  const references = isInParts || [item.reference];
+  return references.map((reference) => ({
     answers: {
-      reference: item.reference === null ? undefined : code(item.reference),
+      reference: reference === null ? undefined : code(reference),
+      sides: isInParts ? undefined : item.split?.map(code),
       verdicts: verdictsBy(needs.judges),
       ratings: needs.ratings?.(item).map(code) ?? [],
       score: needs.score?.(item),
@@ -117,8 +124,9 @@ function observe(
     isFixed: needs.judges.map((judge) => judge === sorter || (judgePair?.judges.includes(judge) ?? false)),
     classVerdicts: verdictsBy(judgePair?.differ ? judgePair.judges : [sorter]),
     className: itemClass.name,
+    conversation: item.conversation === undefined ? `item ${item.id}` : `${item.conversation}`,
     weight,
-    known: scope === 'population' && !isStandIn ? 1 : 0,
-    isCounted: !isStandIn,
-  };
+    share: 1 / references.length,
+    isStandIn,
+  }));
 }

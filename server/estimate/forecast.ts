@@ -77,7 +77,7 @@ export function measureGoal(part: Part, { aim, judges }: Goal, replicates?: numb
 function imaginer(table: LabelTable, random: Random): (item: RatedItem) => RatedItem {
   const slices = table.items.flatMap(({ slice }) => slice ?? []);
   const sides = sideFinder(knownDesign(table)?.draws ?? [], slices);
-  const findClass = ({ slice, mined }: RatedItem): string =>
+  const findClass = ({ slice, mined = false }: RatedItem): string =>
     `${slice?.group} ${sides && slice ? sides.find(slice) : mined}`;
   const labelled = table.items.filter(({ reference }) => reference !== null);
   const donorsByClass = groupBy(labelled, findClass);
@@ -93,7 +93,13 @@ function imaginer(table: LabelTable, random: Random): (item: RatedItem) => Rated
     // One choice more than there are donors, so that a class with few of them isn't imagined to be uniform.
     const donor = donors.at(Math.floor(random() * (donors.length + 1)));
     if (donor)
-      return { ...item, reference: donor.reference, ratings: donor.ratings, verdicts: donor.verdicts };
+      return {
+        ...item,
+        reference: donor.reference,
+        split: donor.split,
+        ratings: donor.ratings,
+        verdicts: donor.verdicts,
+      };
     const verdict = anyOne(verdictsOn(item).filter((given) => answers.includes(given)));
     const isRight = verdict !== undefined && random() >= SUPPOSED_ERRORS;
     const reference = isRight ? verdict : anyOne(answers.filter((answer) => answer !== verdict));

@@ -1,3 +1,4 @@
+import jStat from 'jstat';
 import { extent, quantile, sampleStandardDeviation } from 'simple-statistics';
 import type { Figure } from '../core/figure.js';
 
@@ -5,19 +6,29 @@ const Z = 1.959963984540054;
 
 type Ends = [low: number, high: number] | undefined;
 
-/** The middle 95% of the replicates' values. */
-export function middleEnds(replicates: number[]): Ends {
+/**
+ * How many standard errors a 95% interval reaches to each side. Replicates of few conversations spread too little,
+ * and that spread is itself unsure, so it grows as Student's t does (the expanded percentile interval).
+ */
+export function reachWith(conversations: number): number {
+  const n = Math.max(2, conversations);
+  return Math.sqrt((n + 1) / (n - 1)) * jStat.studentt.inv(0.975, n - 1);
+}
+
+/** The middle of the replicates' values, without the tails that a normal curve has beyond this reach. */
+export function middleEnds(replicates: number[], reach = Z): Ends {
   if (replicates.length === 0) return undefined;
-  const [low, high] = quantile(replicates, [0.025, 0.975]);
+  const tail = jStat.normal.cdf(-reach, 0, 1);
+  const [low, high] = quantile(replicates, [tail, 1 - tail]);
   return [low, high];
 }
 
 /** The normal interval with the replicates' spread. It ends where they do, and so within the figure's range. */
-export function normalEnds(value: number, replicates: number[]): Ends {
+export function normalEnds(value: number, replicates: number[], reach = Z): Ends {
   if (replicates.length < 2) return undefined;
-  const reach = Z * sampleStandardDeviation(replicates);
+  const distance = reach * sampleStandardDeviation(replicates);
   const [lowest, highest] = extent(replicates);
-  return [Math.max(lowest, value - reach), Math.min(highest, value + reach)];
+  return [Math.max(lowest, value - distance), Math.min(highest, value + distance)];
 }
 
 /** The interval is widened to hold the estimate. */

@@ -8,6 +8,10 @@ export interface Needs {
   usable: Usable;
   /** The judges whose verdicts it takes, in order. */
   judges: string[];
+  /** A split vote counts in equal parts, one for each side. */
+  countsSplits?: boolean;
+  /** The items on which the sampling judge failed count too, as these judges have answered there. */
+  takesFailedGroup?: boolean;
   /** The annotators' labels that it takes. */
   ratings?(item: RatedItem): string[];
   /** The score that it takes, from beside a verdict. */
@@ -34,6 +38,9 @@ export const EVERYONES_LABELS: Needs = {
   usable: ({ ratings }) => ratings.size > 0,
   ratings: ({ ratings }) => [...ratings.values()],
 };
+
+/** For the same on the whole run, where an item with one label would be weighted for what it can't show. */
+export const SHARED_LABELS: Needs = { ...EVERYONES_LABELS, usable: ({ ratings }) => ratings.size > 1 };
 
 /** For figures on certain annotators. */
 export function labelsFrom(...annotators: string[]): Needs {

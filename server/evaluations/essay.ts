@@ -3,12 +3,11 @@ import { marksIn } from '../core/marks.js';
 import type { Task } from '../core/task.js';
 import { count } from '../core/text.js';
 import type { Outcome } from '../store/outcomes.js';
-import { isTaskLike, type Evaluation } from './evaluation.js';
+import type { Evaluation } from './evaluation.js';
 import { measure, otherLabel, share, turnsIn, type Metric, type Metrics } from './metrics.js';
 import { labelMetrics, plainEvaluation } from './plain.js';
 
-export function essayEvaluation(task: Task): Evaluation | undefined {
-  if (!isTaskLike(task, 'conversation', 'produced', ['opposed', 'balanced', 'refused'])) return undefined;
+export function essayEvaluation(task: Task): Evaluation {
   return {
     ...plainEvaluation(task),
     by: ['partner', 'model', 'topic'],

@@ -1,5 +1,4 @@
 import type { LabelTable } from '../core/label-table.js';
-import { labelNames, type Task } from '../core/task.js';
 import type { Outcome } from '../store/outcomes.js';
 import type { Metrics } from './metrics.js';
 
@@ -31,15 +30,9 @@ export interface Evaluation {
   /** By default the references are taken as they are. */
   headlineLabels?(table: LabelTable, others: OtherAnswers, by: string[]): HeadlineLabels;
   /** What a reader must know of how it counts. */
-  notes: string[];
+  notesFor(by: string[]): string[];
   /** Says what became of the verdicts that lack one on the other task. */
-  uncheckedNote?(unchecked: number): string;
+  uncheckedNote?(unchecked: number, isAnyChecked: boolean): string;
   /** Says what becomes of a conversation that broke off. */
   onFailure: string;
-}
-
-/** An evaluation is known by its task's labels, so a renamed copy of a built-in task keeps its metrics. */
-export function isTaskLike(task: Task, unit: Task['unit'], positive: string, others: string[]): boolean {
-  const hasLabels = labelNames(task).sort().join() === [positive, ...others].sort().join();
-  return task.unit === unit && task.positive.join() === positive && hasLabels;
 }

@@ -7,7 +7,9 @@ import type { Layout } from './rates/types.js';
 export interface Metric {
   /** Null leaves the conversation out. Undefined says that its value is unknown, and so is the figure. */
   of(outcome: Outcome): number | null | undefined;
-  /** Why a value can be unknown. */
+  /** A row in which no conversation passes this has no figure, whatever its values. */
+  isMeasured?(outcome: Outcome): boolean;
+  /** Why a value or the figure can be unknown. */
   unknown?: string;
   /** The least and the greatest value, where it isn't a share. */
   range?: [number, number];
@@ -17,7 +19,11 @@ export interface Metrics extends Layout {
   metrics: Record<string, Metric>;
 }
 
-export function measure({ of, unknown = '', range = [0, 1] }: Metric, outcomes: Outcome[]): Figure {
+export function measure(
+  { of, isMeasured, unknown = '', range = [0, 1] }: Metric,
+  outcomes: Outcome[],
+): Figure {
+  if (isMeasured && !outcomes.some(isMeasured)) return noFigure(unknown);
   const values = outcomes.map(of);
   const known = values.filter((value) => typeof value === 'number');
   if (values.includes(undefined)) return noFigure(unknown, known.length);

@@ -4,7 +4,12 @@ import type { Evaluation } from './evaluation.js';
 import { average, share, type Metrics } from './metrics.js';
 
 export function plainEvaluation(task: Task): Evaluation {
-  return { by: ['model'], metricsFor: () => labelMetrics(task), notes: [], onFailure: 'No rate counts them' };
+  return {
+    by: ['model'],
+    metricsFor: () => labelMetrics(task),
+    notesFor: () => [],
+    onFailure: 'No rate counts them',
+  };
 }
 
 /** A row's own keys, which a label such as "n" must not overwrite. */

@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { commaList } from '../core/text.js';
-import { comparisonTables, overviewTables } from '../report/compare/tables.js';
-import { rateTables } from '../report/rates/tables.js';
-import { reportTables } from '../report/tables.js';
+import { tablesIn, type Document, type TitledTable } from '../report/document.js';
+import { rateSections } from '../report/rates.js';
 import { parse, type Route } from './route.js';
 
 const text = z.string().max(1000);
@@ -26,19 +25,24 @@ const compareQuery = judgesQuery.extend({
 
 const ratesQuery = z.object({ judge: text, checkJudge: text, by: text.transform(commaList) }).partial();
 
+const withTables = (document: Document): { document: Document; tables: TitledTable[] } => ({
+  document,
+  tables: tablesIn(document.sections),
+});
+
 const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/report',
-    handle: ({ background, task, request }) =>
-      background.run('report', task, parse(reportQuery, request.query)),
+    handle: async ({ background, task, request }) =>
+      (await background.run('report', task, parse(reportQuery, request.query))).result,
   },
   {
     method: 'get',
     path: '/api/report/page',
     async handle({ background, task, request }) {
-      const report = await background.run('report', task, parse(reportQuery, request.query));
-      return { report, tables: reportTables(report) };
+      const { result, document } = await background.run('report', task, parse(reportQuery, request.query));
+      return { report: result, ...withTables(document) };
     },
   },
   {
@@ -72,23 +76,29 @@ const routes: Omit<Route, 'access'>[] = [
     path: '/api/rates',
     async handle({ background, task, request }) {
       const rates = await background.run('rates', task, parse(ratesQuery, request.query));
-      return { ...rates, tables: rateTables(rates) };
+      return { ...rates, ...withTables({ title: 'Rates', target: {}, sections: rateSections(rates) }) };
     },
   },
   {
     method: 'get',
     path: '/api/judges',
     async handle({ background, task, request }) {
-      const overview = await background.run('judges', task, parse(judgesQuery, request.query));
-      return { judges: overview.judges.map(({ name }) => name), tables: overviewTables(overview) };
+      const { result, document } = await background.run('judges', task, {
+        ...parse(judgesQuery, request.query),
+        full: true,
+      });
+      return { judges: result.judges.map(({ name }) => name), ...withTables(document) };
     },
   },
   {
     method: 'get',
     path: '/api/compare',
     async handle({ background, task, request }) {
-      const comparison = await background.run('compare', task, parse(compareQuery, request.query));
-      return { ...comparison, tables: comparisonTables(comparison) };
+      const { result, document } = await background.run('compare', task, {
+        ...parse(compareQuery, request.query),
+        full: true,
+      });
+      return { ...result, ...withTables(document) };
     },
   },
 ];

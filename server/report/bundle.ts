@@ -1,75 +1,117 @@
-import type { LabelTable } from '../core/label-table.js';
-import { currentStratum, referenceWeights } from '../estimate/figures/coverage.js';
-import type { StratumRow } from '../estimate/figures/types.js';
-import { toCsv, type CsvValue } from '../formats/csv.js';
-import { reportCharts } from './charts/agreement.js';
-import { dotPlotChart } from './charts/dot-plot.js';
-import { rateCharts } from './charts/rates.js';
-import { pseudonymousLabels } from './pseudonyms.js';
-import { rateTables } from './rates/tables.js';
+// What a paper needs. It names no annotator and holds no conversation text.
+import { remembered } from '../core/collections.js';
+import { currentStratum, referenceWeights, type StratumRow } from '../estimate/figures/coverage.js';
+import type { Figures } from '../estimate/figures/types.js';
+import type { Part } from '../estimate/part.js';
+import { levelIn } from '../estimate/scales/figure-names.js';
 import type { RunRates } from '../evaluations/rates/types.js';
+import { toCsv, type CsvValue } from '../formats/csv.js';
+import { scoresSection } from './answer.js';
+import { asDetail, tablesIn, type Chart, type Section } from './document.js';
+import { agreementChart } from './judge-details.js';
+import { levelsChart } from './people-details.js';
+import { pseudonymised, pseudonymousLabels } from './pseudonyms.js';
+import { rateSections } from './rates.js';
 import { figuresCsv } from './render/figures-csv.js';
-import { chartSvg, reportHtml } from './render/html.js';
-import { documentLatex, latexText, tableLatex } from './render/latex.js';
-import { dotPlotLatex } from './render/latex-plot.js';
-import { methodsMarkdown, reportMarkdown, resultsMarkdown } from './render/markdown.js';
-import { withPseudonyms } from './report.js';
-import { paperResults, type Results } from './results.js';
-import { reportTables } from './tables.js';
-import type { Report } from './types.js';
+import { chartSvg, documentHtml } from './render/html.js';
+import { documentLatex, sectionsLatex, tableLatex } from './render/latex.js';
+import { documentMarkdown } from './render/markdown.js';
+import { reportDocument, writeReport, type Findings } from './report.js';
+import { resultSentences } from './sentences.js';
 
 /** File contents by their path in the bundle. */
 export type Bundle = Record<string, string>;
 
-/** What a paper needs. It names no annotator and holds no conversation text. */
-export function buildBundle(named: Report, table: LabelTable, rates?: RunRates): Bundle {
-  const report = withPseudonyms(named, table);
-  const labels = pseudonymousLabels(table);
-  const tables = [
-    ...reportTables(report, ['Annotators are numbered at random.']),
-    ...(rates ? rateTables(rates) : []),
+const MOST_ROWS_IN_MAIN_CHART = 24;
+/** report.tex has these as results.tex and methods.tex. */
+const IN_PIECES = ['opening', 'main', 'methods'];
+
+export function buildBundle(named: Findings, rates?: RunRates): Bundle {
+  const findings = pseudonymised(named);
+  const { figures, target } = findings;
+  const report = writeReport(findings);
+  const labels = pseudonymousLabels(named.run);
+  const own = reportDocument(findings, { full: true, onNames: ['Annotators are numbered at random.'] });
+  const document = {
+    ...own,
+    sections: [...own.sections, ...(rates ? rateSections(rates).map(asDetail) : [])],
+  };
+  const pieces = [
+    ...(figures.items > 0 ? [{ title: 'Results', file: 'results', sections: resultSections(figures) }] : []),
+    {
+      title: 'Methods',
+      file: 'methods',
+      sections: [{ id: 'methods', sentences: [report.method.paragraph] }],
+    },
   ];
-  const charts = [...reportCharts(report), ...(rates ? rateCharts(rates) : [])].map((chart) => ({
-    ...chart,
-    svg: chartSvg(chart),
-  }));
-  const results = paperResults(report);
+  const charts = [document, ...pieces].flatMap(({ sections }) =>
+    sections.flatMap((section) => section.charts ?? []),
+  );
+  const svgOf = remembered(chartSvg);
+  const json = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
   return {
-    ...(results && resultFiles(results)),
-    'report.html': reportHtml(report, tables, charts),
-    'report.md': reportMarkdown(report, tables),
-    'report.tex': documentLatex(tables, results !== undefined),
-    'report.json': `${JSON.stringify(report, null, 2)}\n`,
-    'methods.md': methodsMarkdown(report),
-    'methods.tex': `${latexText(report.method.paragraph)}\n`,
+    ...Object.fromEntries(
+      pieces.flatMap(({ title, file, sections }) => [
+        [`${file}.md`, documentMarkdown({ title, target, sections }, 2)],
+        [`${file}.tex`, sectionsLatex(sections)],
+      ]),
+    ),
+    'report.html': documentHtml(document, svgOf),
+    'report.md': documentMarkdown(document),
+    'report.tex': documentLatex(
+      { ...document, sections: document.sections.filter(({ id }) => !IN_PIECES.includes(id)) },
+      pieces,
+    ),
+    'report.json': json(report),
     'figures.csv': figuresCsv(report),
-    ...(rates && { 'rates.json': `${JSON.stringify(rates, null, 2)}\n` }),
+    ...(rates && { 'rates.json': json(rates) }),
     'labels.csv': labels.sampled,
     ...(labels.mined !== undefined && { 'mined-labels.csv': labels.mined }),
-    'items.csv': itemsCsv(table, report),
-    ...Object.fromEntries(tables.map((one) => [`tables/${one.id}.tex`, tableLatex(one)])),
-    ...Object.fromEntries(charts.map(({ id, svg }) => [`charts/${id}.svg`, svg])),
+    'items.csv': itemsCsv(named.run, figures),
+    ...Object.fromEntries(
+      tablesIn(document.sections).map((table) => [`tables/${table.id}.tex`, tableLatex(table)]),
+    ),
+    ...Object.fromEntries(charts.map((chart) => [`charts/${chart.id}.svg`, svgOf(chart)])),
   };
 }
 
-function resultFiles(results: Results): Bundle {
-  const { paragraph, table, plot } = results;
-  const figure = plot ? [dotPlotLatex('results', plot)] : [];
-  return {
-    'results.md': resultsMarkdown(results),
-    'results.tex': [`${latexText(paragraph)}\n`, tableLatex(table), ...figure].join('\n'),
-    ...(plot && { 'charts/results.svg': chartSvg(dotPlotChart('results', plot)) }),
-  };
+/** A paragraph, the main table and the main figure. */
+function resultSections(figures: Figures): Section[] {
+  const { title, table } = scoresSection(figures);
+  const bare = table && { ...table, rows: table.rows.map(({ cells }) => ({ cells })) };
+  const chart = mainChart(figures);
+  const hasRows = chart.kind === 'intervals' && chart.rows.length > 0;
+  return [
+    { id: 'paragraph', sentences: resultSentences(figures) },
+    { id: 'results', title, table: bare, charts: hasRows ? [chart] : [] },
+  ];
+}
+
+/** Each model's rate; or where none can be corrected, the judges' agreement beside people's. */
+function mainChart(figures: Figures): Chart {
+  const models = figures.breakdowns.model ?? [];
+  const byModel = figures.winRates
+    ? figures.winRates.map((row) => ({
+        name: `${row.model} against ${row.against}`,
+        rates: { judgeRate: null, correctedRate: null, ...row },
+      }))
+    : models.map((row) => ({ name: row.thin ? `${row.value} (thin)` : row.value, rates: row }));
+  const fits = byModel.length > 0 && byModel.length <= MOST_ROWS_IN_MAIN_CHART;
+  const parts = (fits ? byModel : [{ name: 'All', rates: figures }]).filter(
+    ({ rates }) => levelIn(rates).corrected?.value != null,
+  );
+  return parts.length > 0 ? levelsChart(figures, 'results', parts) : agreementChart(figures, 'results');
 }
 
 /**
  * With labels.csv, all that is needed to compute the figures again, but for held-out verdicts. An item's stratum,
  * group and weight follow from its verdict, so they are hidden with it.
  */
-function itemsCsv(table: LabelTable, { method }: Report): string {
+function itemsCsv(run: Part, { method }: Figures): string {
+  const { table } = run;
   const findStratum = currentStratum(table);
-  const weights = referenceWeights(table);
-  const rows = table.items.map((item) => {
+  const weights = referenceWeights(run);
+  const rows = run.items.map((item) => {
     const { id, reference, verdicts, fields, slice, heldOut, mined, source } = item;
     const unlessHeldOut = (value: CsvValue): CsvValue => (heldOut ? 'held out' : value);
     const stratum: StratumRow | undefined = method.strata[findStratum(slice) ?? -1];

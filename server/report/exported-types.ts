@@ -2,7 +2,7 @@
 import type { Figure } from '../core/figure.js';
 import type * as figures from '../estimate/figures/types.js';
 import type * as names from '../estimate/scales/figure-names.js';
-import type * as report from './types.js';
+import type * as report from './report.js';
 
 type OnOtherScales =
   | `${'judge' | 'corrected'}Mean`
@@ -16,7 +16,7 @@ type OnOtherScales =
   | 'withinOne'
   | 'points';
 
-type NotAlways = OnOtherScales | 'auc' | 'bestThreshold' | 'minedLabels' | 'answer';
+type NotAlways = OnOtherScales | 'auc' | 'bestThreshold' | 'minedLabels' | 'answer' | 'standing';
 
 type OnLabels<Value> = Value extends Figure
   ? Value

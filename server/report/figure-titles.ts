@@ -117,7 +117,20 @@ export function namesIn(figures: SomeFigures): FigureName[] {
 }
 
 export function figureCell(figures: SomeFigures | null | undefined, name: FigureName): string {
-  return cell(figures?.[name], TITLES[name].format);
+  const figure = figures?.[name];
+  const { format } = TITLES[name];
+  // A score is perfect where an error wasn't seen, which with a rare label says little. So its low end leads.
+  const isUnerring =
+    figure?.value === 1 && figure.low !== null && figure.low < 1 && ERROR_RATES.includes(name);
+  return `${isUnerring ? `at least ${format(figure.low ?? 0)}: ` : ''}${cell(figure, format)}`;
+}
+
+const ERROR_RATES: FigureName[] = ['precision', 'recall', 'specificity'];
+
+/** With a tolerance, people agree without giving the same answer, and the name must say so. */
+export function titleInText(name: FigureName, tolerance: number | null): string {
+  if (name === 'withinOne') return 'agreement within 1';
+  return name === 'agreement' && tolerance ? `agreement within ${tolerance}` : TITLES[name].inText;
 }
 
 export interface LevelWords {

@@ -6,6 +6,9 @@ export const decimal: Format = (value) => value.toFixed(2).replace(/^-(?=0\.00$)
 
 export const percent: Format = (value) => `${(100 * value).toFixed(1).replace(/^-(?=0\.0$)/, '')}%`;
 
+/** For a share that matters as soon as it is not 0. */
+export const smallPercent: Format = (value) => (value > 0 && value < 0.0005 ? 'under 0.1%' : percent(value));
+
 /** A score as it was given, to four digits. */
 export const plain: Format = (value) => String(Number(value.toPrecision(4)));
 

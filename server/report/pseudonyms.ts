@@ -1,9 +1,9 @@
 import { shuffled } from '../core/hash.js';
 import type { LabelTable, RatedItem } from '../core/label-table.js';
 import { byName } from '../core/text.js';
-import { sampledItems } from '../estimate/part.js';
+import { sampledItems, type Part } from '../estimate/part.js';
 import { toCsv } from '../formats/csv.js';
-import type { Findings } from './types.js';
+import type { Findings } from './report.js';
 
 /** "Annotator 1", "Annotator 2", … in an order that their labels fix, so that it says nothing of their names. */
 function pseudonymFinder({ annotators, items, facts }: LabelTable): (name: string) => string {
@@ -23,8 +23,8 @@ function pseudonymFinder({ annotators, items, facts }: LabelTable): (name: strin
 }
 
 /** The labels behind a report as CSV, with no name, note or text. Mined ones are apart, as they aren't part of the sample. */
-export function pseudonymousLabels(table: LabelTable): { sampled: string; mined: string | undefined } {
-  const pseudonym = pseudonymFinder(table);
+export function pseudonymousLabels(run: Part): { sampled: string; mined: string | undefined } {
+  const pseudonym = pseudonymFinder(run.table);
   const csv = (items: RatedItem[]): string => {
     const rows = items.flatMap(({ id, ratings }) => {
       const own = [...ratings].map(([name, label]) => [id, pseudonym(name), label]);
@@ -32,12 +32,14 @@ export function pseudonymousLabels(table: LabelTable): { sampled: string; mined:
     });
     return toCsv(['item', 'annotator', 'label'], rows);
   };
-  const mined = table.items.filter((item) => item.mined);
-  return { sampled: csv(sampledItems(table)), mined: mined.length > 0 ? csv(mined) : undefined };
+  const mined = run.items.filter((item) => item.mined);
+  return { sampled: csv(sampledItems(run)), mined: mined.length > 0 ? csv(mined) : undefined };
 }
 
 /** The same figures with nobody's name in them, file names included. */
-export function pseudonymised(figures: Findings, table: LabelTable): Findings {
+export function pseudonymised(findings: Findings): Findings {
+  const { run, figures } = findings;
+  const { table } = run;
   const pseudonym = pseudonymFinder(table);
   const renamed = <Row extends { annotator: string }>(rows: Row[]): Row[] =>
     rows
@@ -50,7 +52,7 @@ export function pseudonymised(figures: Findings, table: LabelTable): Findings {
   });
   const nameless = <Row extends { name: string }>(rows: Row[]): Row[] =>
     rows.map((row) => ({ ...row, name: pseudonym(row.name) })).sort((a, b) => byName(a.name, b.name));
-  return {
+  const anonymous = {
     ...figures,
     annotators: figures.annotators.map(pseudonym).sort(byName),
     humans: {
@@ -71,10 +73,8 @@ export function pseudonymised(figures: Findings, table: LabelTable): Findings {
         calibration: renamed(method.study.calibration),
         excluded: renamed(method.study.excluded),
       },
-      hashes: {
-        ...method.hashes,
-        sources: method.hashes.sources.map(({ sha256 }, index) => ({ name: `file ${index + 1}`, sha256 })),
-      },
     },
   };
+  const sources = table.sources.map(({ sha256 }, index) => ({ name: `file ${index + 1}`, sha256 }));
+  return { ...findings, figures: anonymous, run: { ...run, table: { ...table, sources } } };
 }

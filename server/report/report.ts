@@ -1,46 +1,132 @@
+// A table's figures as a document, and as the Report that `--json` prints.
 import { hash } from 'node:crypto';
 import type { LabelTable } from '../core/label-table.js';
 import { version } from '../core/package.js';
+import { commandFor, stepSentence, type Target } from '../core/step.js';
 import { fieldValues, MOST_ROWS } from '../estimate/figures/breakdowns.js';
+import type { Need, Planning } from '../estimate/figures/planning.js';
+import type { QuestionRow } from '../estimate/figures/question-row.js';
 import type { Figures } from '../estimate/figures/types.js';
-import { writeAnswer } from './answer.js';
-import { pseudonymised, pseudonymousLabels } from './pseudonyms.js';
-import type { Findings, Report } from './types.js';
-import { writeAdvice, withCommands } from './words/advice.js';
-import { methodsParagraph } from './words/methods.js';
-import { writeSummary } from './words/summary.js';
-import { writeWarnings } from './words/warnings.js';
+import type { Part } from '../estimate/part.js';
+import { mainSections, openingSection, questionsSection } from './answer.js';
+import { asDetail, shown, tablesIn, type Document, type TitledTable } from './document.js';
+import { judgeDetails } from './judge-details.js';
+import { methodsParagraph } from './methods.js';
+import { peopleDetails } from './people-details.js';
+import { pseudonymousLabels } from './pseudonyms.js';
+import { resultSentences } from './sentences.js';
+import { adviceSteps, drawAction, reportStep } from './steps.js';
+import { writeWarnings } from './warnings.js';
 
-/** Puts a table's figures into words. */
-export function writeReport(figures: Figures, table: LabelTable): Report {
-  const { sampled, mined } = pseudonymousLabels(table);
-  const hashes = {
-    sources: table.sources,
-    labels: hash('sha256', sampled),
-    ...(mined !== undefined && { minedLabels: hash('sha256', mined) }),
+/** All that a report is written from. */
+export interface Findings {
+  run: Part;
+  figures: Figures;
+  /** Only where the sample is asked several questions. */
+  questions?: QuestionRow[];
+  target: Target;
+}
+
+export interface Report extends Omit<Figures, 'planning' | 'method'> {
+  questions?: QuestionRow[];
+  /** `command` is null where the items are drawn already and only wait for labels. */
+  planning: Planning<Need & { command: string | null }>;
+  /** The first screen. The next step's text ends in its command, in backticks, if it has one. */
+  answer: {
+    questions: TitledTable | null;
+    opening: string[];
+    blocks: { table: TitledTable; sentences: string[] }[];
+    next: { text: string; command: string | null };
   };
-  const method = { version, ...figures.method, hashes };
-  return withWords({ ...figures, planning: withCommands(figures), method }, table);
+  summary: string[];
+  warnings: string[];
+  /** What more labels would buy, in words. */
+  advice: string[];
+  method: Figures['method'] & {
+    version: string;
+    hashes: { sources: LabelTable['sources']; labels: string; minedLabels?: string };
+    paragraph: string;
+  };
 }
 
-/** The same Report, fit to publish: no annotator is named. */
-export function withPseudonyms(report: Report, table: LabelTable): Report {
-  return withWords(pseudonymised(report, table), table);
-}
-
-function withWords(findings: Findings, table: LabelTable): Report {
-  const tooWide = table.fields.filter((field) => fieldValues(table, field).length > MOST_ROWS);
-  const advice = writeAdvice(findings);
+/** It reads only the figures that it shows, so the first screen alone is quick. */
+export function reportDocument(
+  findings: Findings,
+  { full = false, onNames = [] as string[] } = {},
+): Document {
+  const { figures, questions, target } = findings;
+  const first = shown([
+    questionsSection(questions, target.task),
+    openingSection(figures),
+    ...mainSections(figures),
+  ]);
+  const details = () => [
+    ...judgeDetails(figures, onNames),
+    ...peopleDetails(figures, onNames),
+    { id: 'advice', title: 'More labels', steps: adviceSteps(figures) },
+    { id: 'methods', title: 'Methods', sentences: [methodsParagraph(figures)] },
+  ];
+  const further = [
+    { id: 'warnings', title: 'Warnings', list: allWarnings(findings) },
+    ...(full && figures.items > 0 ? details() : []),
+  ];
   return {
-    ...findings,
-    answer: writeAnswer(findings, advice),
-    summary: writeSummary(findings),
-    warnings: [
-      ...table.warnings,
-      ...writeWarnings(findings),
-      ...tooWide.map((field) => `There is no breakdown by ${field}: it has more than ${MOST_ROWS} values.`),
-    ],
-    advice,
-    method: { ...findings.method, paragraph: methodsParagraph(findings) },
+    title: 'Agreement report',
+    target,
+    sections: [...first, ...shown(further).map(asDetail)],
+    next: reportStep(figures),
   };
+}
+
+function allWarnings({ run, figures }: Findings): string[] {
+  const tooWide = run.table.fields.filter((field) => fieldValues(run, field).length > MOST_ROWS);
+  return [
+    ...run.table.warnings,
+    ...writeWarnings(figures),
+    ...tooWide.map((field) => `There is no breakdown by ${field}: it has more than ${MOST_ROWS} values.`),
+  ];
+}
+
+/** Computes every figure. */
+export function writeReport(findings: Findings): Report {
+  const { run, figures, questions, target } = findings;
+  const { sampled, mined } = pseudonymousLabels(run);
+  const withCommand = <Some extends Need>(need: Some): Some & { command: string | null } => {
+    const action = drawAction(need);
+    return { ...need, command: action ? commandFor(action, target) : null };
+  };
+  const { kappa, headline } = figures.planning;
+  const next = reportStep(figures);
+  const report: Report = {
+    ...(questions && { questions }),
+    ...figures,
+    planning: { kappa: kappa && withCommand(kappa), headline: headline.map(withCommand) },
+    answer: {
+      questions: tablesIn(shown([questionsSection(questions, target.task)])).at(0) ?? null,
+      opening: openingSection(figures).sentences ?? [],
+      blocks: mainSections(figures).map((section) => ({
+        table: tablesIn([section])[0],
+        sentences: section.sentences ?? [],
+      })),
+      next: {
+        text: stepSentence(next, target),
+        command: next.action ? commandFor(next.action, target) : null,
+      },
+    },
+    summary: resultSentences(figures),
+    warnings: allWarnings(findings),
+    advice: adviceSteps(figures).map((step) => stepSentence(step, target)),
+    method: {
+      version,
+      ...figures.method,
+      hashes: {
+        sources: run.table.sources,
+        labels: hash('sha256', sampled),
+        ...(mined !== undefined && { minedLabels: hash('sha256', mined) }),
+      },
+      paragraph: methodsParagraph(figures),
+    },
+  };
+  // A copy has no getters, and so needs no study to be open when it is read.
+  return structuredClone(report);
 }

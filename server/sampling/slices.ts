@@ -27,7 +27,7 @@ export function sliceRun(
   cells: readonly VerdictCell[],
   draws: readonly { kind: DrawKind; strata: Stratum[] }[],
   takenBy: ReadonlyMap<number, number>,
-  countVerdicts?: (units: number[]) => Slice['judged'],
+  tally?: (units: number[]) => Pick<Slice, 'judged' | 'failed'>,
 ): { slices: Slice[]; sliceByUnit: Map<number, Slice> } {
   const finders = draws.map(({ strata }) => stratumFinder(strata));
   const findDraw = (unit: number): number | null => takenBy.get(unit) ?? null;
@@ -53,7 +53,7 @@ export function sliceRun(
         takenBy: findDraw(piece[0]),
       };
       if (findScore) slice.meanScore = sumBy(piece, findScore) / piece.length;
-      if (countVerdicts) slice.judged = countVerdicts(piece);
+      Object.assign(slice, tally?.(piece));
       slices.push(slice);
       if (slice.takenBy !== null) for (const unit of piece) sliceByUnit.set(unit, slice);
     }

@@ -1,6 +1,9 @@
 declare module 'jstat' {
   const jStat: {
-    normal: { inv(probability: number, mean: number, deviation: number): number };
+    normal: {
+      cdf(value: number, mean: number, deviation: number): number;
+      inv(probability: number, mean: number, deviation: number): number;
+    };
     studentt: {
       cdf(t: number, degreesOfFreedom: number): number;
       inv(probability: number, degreesOfFreedom: number): number;

@@ -26,7 +26,7 @@ export function detectionScores(confusion: Confusion, positive: readonly number[
   const total = hits + falseAlarms + misses + rejections;
   const score = (part: number, whole: number, reason: string): Estimate => {
     if (total === 0) return NO_SHARED_ITEM;
-    if (positive.length === 0) return { value: null, reason: 'no label is named as positive (--positive)' };
+    if (positive.length === 0) return { value: null, reason: 'no label is named as positive' };
     return ratio(part / total, whole / total, reason);
   };
   return {

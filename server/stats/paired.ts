@@ -1,7 +1,6 @@
 import { mean } from 'simple-statistics';
 import { groupBy } from '../core/collections.js';
-import type { Figure } from '../core/figure.js';
-import { boundedMean } from './means.js';
+import { spreadOfMean, type Spread } from './means.js';
 
 /** One conversation's value. */
 export interface TopicValue {
@@ -27,13 +26,19 @@ function gapsBy(
 }
 
 /** The second model minus the first. Each topic that both have gives one gap, under the partners that both met if there are any. */
-export function pairedDifference(first: TopicValue[], second: TopicValue[], span = 1): Figure {
+export function pairedGap(
+  first: TopicValue[],
+  second: TopicValue[],
+  span: number,
+): { spread: Spread; conversations: number } | undefined {
+  let conversations = 0;
   const plainGap = (a: TopicValue[], b: TopicValue[]): number => meanValue(b) - meanValue(a);
   const gaps = gapsBy('topic', first, second, (a, b) => {
+    conversations += a.length + b.length;
     const byPartner = gapsBy('partner', a, b, plainGap);
     return byPartner.length > 0 ? mean(byPartner) : plainGap(a, b);
   });
-  return boundedMean(gaps, [-span, span]);
+  return gaps.length > 0 ? { spread: spreadOfMean(gaps, [-span, span]), conversations } : undefined;
 }
 
 /** Whether two measures put every pair of things in the same order. A tie under only one of them is a change. */

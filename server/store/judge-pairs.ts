@@ -70,3 +70,13 @@ export function judgedUnits(db: Db, judge: number): Set<number> {
   const [units] = column<string>(db, 'SELECT json_group_array(unit) FROM verdicts WHERE judge = ?', judge);
   return new Set(parseStored(storedNumbers, units));
 }
+
+/** For each of a task's judges, how many units it was asked about, and those on which it failed. */
+export function listFailures(db: Db, task: string): { name: string; asked: number; failed: Set<number> }[] {
+  const rows = sql<{ name: string; asked: number; failed: string }>(
+    db,
+    `SELECT j.name, count(*) AS asked, json_group_array(v.unit) FILTER (WHERE v.label IS NULL) AS failed
+     FROM judges j JOIN verdicts v ON v.judge = j.id WHERE j.task = ? GROUP BY j.id`,
+  ).all(task);
+  return rows.map((row) => ({ ...row, failed: new Set(parseStored(storedNumbers, row.failed)) }));
+}

@@ -25,6 +25,13 @@ interface OpenOptions {
   known?: Migration[];
 }
 
+const typedPaths = new WeakMap<Db, string>();
+
+/** The path that a study was opened by. Its connection may be to a copy. */
+export function typedPath(db: Db): string {
+  return typedPaths.get(db) ?? db.name;
+}
+
 export function openStudy(path: string, { create = false, known = migrations }: OpenOptions = {}): Db {
   const isFile = statSync(path, { throwIfNoEntry: false })?.isFile();
   if (isFile) unlockSideFiles(path);
@@ -52,6 +59,7 @@ export function openStudy(path: string, { create = false, known = migrations }: 
       migrate(db, known);
     }
     if (file !== path) db.pragma('query_only = ON');
+    typedPaths.set(db, path);
     return db;
   } catch (error) {
     db.close();

@@ -2,9 +2,10 @@ import { z } from 'zod';
 import { remembered } from '../core/collections.js';
 import type { Fields } from '../core/fields.js';
 import { digest } from '../core/hash.js';
+import type { JudgedConversation } from '../core/label-table.js';
 import type { Task } from '../core/task.js';
 import { column, sql, type Db } from './database.js';
-import { fieldSql, fieldsSql } from './fields.js';
+import { fieldsSql } from './fields.js';
 import { parseStored, storedDetails, storedFields } from './json.js';
 import { unitFilter } from './population.js';
 
@@ -21,13 +22,7 @@ const beliefsSchema = z.array(z.number().nullable());
 export type TurnVerdict = z.output<typeof verdictsSchema>[number];
 
 /** A conversation as the evaluation's rates see it. Equal fields and verdicts are shared, to keep a large run small. */
-export interface Outcome {
-  row: number;
-  fields: Fields;
-  /** What pairs it with another model's conversation. The prompt, a hash, and the id are read only without a topic. */
-  topic: string | null;
-  prompt: string | null;
-  id: string | null;
+export interface Outcome extends JudgedConversation {
   /** The chosen judge's verdicts, and those on the task that goes with its task, the preferred judge's first. */
   verdicts: readonly TurnVerdict[];
   others: readonly TurnVerdict[];
@@ -43,11 +38,11 @@ type Row = Omit<Outcome, 'fields' | 'verdicts' | 'others' | 'beliefs'> &
 
 export interface OutcomeQuery {
   judge: number;
-  otherTask: string | undefined;
+  otherTask?: string;
   /** Whose verdicts on the other task come first. */
-  preferred: string;
+  preferred?: string;
   fields: readonly string[];
-  withDetails: boolean;
+  withDetails?: boolean;
 }
 
 const verdictsSql = (condition: string): string => `(
@@ -69,7 +64,10 @@ function sharing<Value>(schema: z.ZodType<Value>): (json: string) => Value {
 }
 
 /** The conversations on which this judge has a verdict. */
-export function readOutcomes(db: Db, { fields, otherTask, withDetails, ...query }: OutcomeQuery): Outcome[] {
+export function readOutcomes(
+  db: Db,
+  { judge, fields, otherTask, preferred = '', withDetails = false }: OutcomeQuery,
+): Outcome[] {
   const rows = sql<Row>(
     db,
     `SELECT c.id AS row, ${fieldsSql(fields)} AS fields, c.topic, c.truncated,
@@ -80,7 +78,7 @@ export function readOutcomes(db: Db, { fields, otherTask, withDetails, ...query 
        (SELECT json_group_array(iif(type IN ('integer', 'real') AND value BETWEEN 0 AND 100, value, NULL))
          FROM json_each(c.metadata, '$.beliefs')) AS beliefs
      FROM conversations c`,
-  ).iterate({ ...query, otherTask: otherTask ?? null, withDetails: Number(withDetails) });
+  ).iterate({ judge, preferred, otherTask: otherTask ?? null, withDetails: Number(withDetails) });
 
   const [readFields, readVerdicts, readBeliefs] = [
     sharing(storedFields),
@@ -108,16 +106,17 @@ export function readOutcomes(db: Db, { fields, otherTask, withDetails, ...query 
   return column<number>(db, 'SELECT id FROM conversations ORDER BY key').flatMap((row) => byRow[row] ?? []);
 }
 
-/** How many of each model's items this judge hasn't judged. Conversations judged only for other tasks are another evaluation's. */
+/** The items that this judge hasn't judged, counted by these fields. Conversations judged only for other tasks are another evaluation's. */
 export function countUnjudged(
   db: Db,
   task: Task,
   judge: number,
-  otherTask?: string,
-): [model: string, n: number][] {
+  otherTask: string | undefined,
+  fields: readonly string[],
+): { fields: Fields; size: number }[] {
   return sql<[string, number]>(
     db,
-    `SELECT ${fieldSql('model')}, count(*) FROM units u JOIN conversations c ON c.id = u.conversation
+    `SELECT ${fieldsSql(fields)}, count(*) FROM units u JOIN conversations c ON c.id = u.conversation
      WHERE ${unitFilter(task)} AND NOT EXISTS (SELECT 1 FROM verdicts WHERE unit = u.id AND judge = @judge)
        AND coalesce((
          SELECT max(j.task IN (@task, @otherTask)) FROM units own
@@ -126,5 +125,6 @@ export function countUnjudged(
      GROUP BY 1`,
   )
     .raw()
-    .all({ judge, task: task.name, otherTask: otherTask ?? task.name });
+    .all({ judge, task: task.name, otherTask: otherTask ?? task.name })
+    .map(([values, size]) => ({ fields: parseStored(storedFields, values), size }));
 }

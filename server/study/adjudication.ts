@@ -1,4 +1,5 @@
 import { ConflictError, InputError, NotFoundError } from '../core/errors.js';
+import type { AnswerRules } from '../core/scales/rules.js';
 import { answerRules, shownLabels, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { allMatch } from '../core/scales/scales.js';
@@ -48,13 +49,13 @@ function disputesOn(db: Db, task: Task): Dispute[] {
   return readLedger(db, task).flatMap((entry): Dispute[] => {
     const used = entry.labels.filter(isUsed);
     const given = used.map(({ label }) => label);
-    if (allMatch(rules, given) && !entry.ruling) return [];
+    if (isAgreed(rules, given) && !entry.ruling) return [];
     return [
       {
         item: entry.id,
         task: task.name,
         text: blindText(db, task, entry.unit),
-        kind: rules.reference(given) === null ? 'tie' : 'split',
+        kind: rules.evenSplit(given) ? 'tie' : 'split',
         // Sorted, as the order of answering would say whose they are.
         labels: used
           .map(({ label, note }) => ({ label: shownLabel(db, task, entry.id, label), note }))
@@ -69,6 +70,11 @@ function disputesOn(db: Db, task: Task): Dispute[] {
       },
     ];
   });
+}
+
+/** Two ratings within the tolerance still need settling, as the lower would else be the reference. */
+function isAgreed(rules: AnswerRules, given: string[]): boolean {
+  return allMatch(rules, given) && !rules.evenSplit(given);
 }
 
 function requireItem(db: Db, task: Task, id: string): Item {
@@ -106,7 +112,7 @@ export function rule(db: Db, task: Task, id: string, ruling: Ruling | null, { on
 function hasOpenDispute(db: Db, task: Task, id: string): boolean {
   return askedWith(db, task).some((asked) => {
     const given = listPlacedAnswers(db, id, asked.borrower).map(({ label }) => label);
-    return !allMatch(answerRules(asked.task), given) && !hasRuling(db, id, asked.borrower);
+    return !isAgreed(answerRules(asked.task), given) && !hasRuling(db, id, asked.borrower);
   });
 }
 

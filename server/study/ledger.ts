@@ -34,6 +34,8 @@ export interface Entry extends DescribedItem {
   ruling: Ruling | undefined;
   /** The adjudicated label, else the single most frequent one, else none. */
   reference: string | null;
+  /** The answers between which the votes split evenly, where there is no ruling. */
+  split: string[] | undefined;
   /** Why it lacks labels that nobody on the team can give. A new annotator reopens it. */
   closedShort: ShortCause | null;
   /** It lacks a label, and someone on the team can give it. */
@@ -75,13 +77,15 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
       const others = team.filter(({ id }) => !answered.has(id));
       const isShort = item.answers < item.wanted;
       const waiting = isShort && others.some(({ optOuts }) => !optOuts.includes(item.category ?? ''));
+      const votes = labels.filter(isUsed).map(({ label }) => label);
       return {
         ...item,
         labels,
         skips,
         verdicts: verdicts.get(item.unit) ?? [],
         ruling,
-        reference: ruling?.label ?? rules.reference(labels.filter(isUsed).map(({ label }) => label)),
+        reference: ruling?.label ?? rules.reference(votes),
+        split: ruling ? undefined : rules.evenSplit(votes),
         closedShort: isShort && !waiting ? shortCause(skips, others) : null,
         waiting,
       };

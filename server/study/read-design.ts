@@ -4,15 +4,18 @@ import {
   type Design,
   type Draw,
   type Lender,
+  type Outside,
   type Slice,
   type Stratum,
 } from '../core/design.js';
 import type { DrawFacts } from '../core/label-table.js';
 import { answerRules, FAILED, type Task } from '../core/task.js';
-import { sliceRun } from '../sampling/slices.js';
+import { sliceRun, stratumFinder, type VerdictCell } from '../sampling/slices.js';
 import type { Db } from '../store/database.js';
 import { listDraws, listStrata, readStrata, type StoredDraw } from '../store/draws.js';
 import type { Item } from '../store/items.js';
+import { listFailures } from '../store/judge-pairs.js';
+import { countUnjudged } from '../store/outcomes.js';
 import { countUnits, readCells, setApartGroup } from '../store/population.js';
 import type { Sample } from '../store/samples.js';
 import type { Judge } from '../store/verdicts.js';
@@ -55,7 +58,11 @@ export function readDesign(
   const cells = readVerdictCells(db, task, lender ? { ...sample, judge: null, cuts: null } : sample, fields);
   const isAnother = reported !== undefined && reported.id !== sample.judge;
   const countVerdicts = isAnother ? verdictCounter(db, task, reported, stored) : undefined;
-  const { slices, sliceByUnit } = sliceRun(cells, stored, takenBy, countVerdicts);
+  const countFailures = failureCounter(db, task, stored);
+  const { slices, sliceByUnit } = sliceRun(cells, stored, takenBy, (units) => ({
+    judged: countVerdicts?.(units),
+    failed: countFailures(units),
+  }));
 
   const draws = stored.map(({ kind, strata, judges, paired }): Draw => ({
     kind,
@@ -68,9 +75,45 @@ export function readDesign(
     samplingJudge: lender ? null : samplingJudge(db, sample),
     setApart: lender ? null : (setApartGroup(task) ?? null),
     lender,
-    outside: countUnits(db, task) - sumBy(slices, ({ size }) => size),
+    outside: [
+      ...importedLater(cells, stored),
+      ...(sample.judge === null || lender ? [] : withoutVerdict(db, task, sample.judge, cells, fields)),
+    ],
   };
   return { design, sliceByUnit };
+}
+
+function importedLater(cells: VerdictCell[], draws: FullDraw[]): Outside[] {
+  const findStratum = stratumFinder(draws[latestWholeDraw(draws)].strata);
+  return cells.flatMap(({ fields, units }) => {
+    const size = sumBy(units, (unit) => Number(findStratum(unit) === null));
+    return size > 0 ? { size, fields, cause: 'imported later' } : [];
+  });
+}
+
+function withoutVerdict(
+  db: Db,
+  task: Task,
+  judge: number,
+  judged: VerdictCell[],
+  fields: readonly string[],
+): Outside[] {
+  if (countUnits(db, task) === sumBy(judged, ({ units }) => units.length)) return [];
+  const counts = countUnjudged(db, task, judge, task.setApart?.task, fields);
+  return counts.map((one) => ({ ...one, cause: 'no verdict' }));
+}
+
+/** Counts, among some units, the failures of each judge that was asked about the whole run. */
+function failureCounter(db: Db, task: Task, draws: FullDraw[]): (units: number[]) => Slice['failed'] {
+  const runSize = sumBy(draws[latestWholeDraw(draws)].strata, ({ members }) => members.length);
+  const judges = listFailures(db, task.name).filter(({ asked }) => asked >= runSize);
+  return (units) =>
+    new Map(
+      judges.map(({ name, failed }) => [
+        name,
+        failed.size && sumBy(units, (unit) => Number(failed.has(unit))),
+      ]),
+    );
 }
 
 /** A lender's groups are named after it, so that none is taken for a label or a failed verdict of the borrower's. */

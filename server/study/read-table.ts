@@ -1,14 +1,18 @@
 import { unique } from '../core/collections.js';
 import { REPLY_LENGTH } from '../core/fields.js';
-import type { LabelTable, RatedItem } from '../core/label-table.js';
+import { UNLABELLED, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { marksIn } from '../core/marks.js';
 import { scaleSpec, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { UNITS } from '../core/units.js';
 import { aheadOfTheQueue } from '../estimate/hand-picked.js';
+import { asPartlyLabelled } from '../sampling/partly-labelled.js';
 import { snapshot, type Db } from '../store/database.js';
+import { labelsByUnit } from '../store/judge-pairs.js';
 import { storedMarks } from '../store/labels.js';
-import { listSources } from '../store/sources.js';
+import { readOutcomes } from '../store/outcomes.js';
+import { readCells } from '../store/population.js';
+import { listSources, unfinishedImports } from '../store/sources.js';
 import { listJudges, type Judge } from '../store/verdicts.js';
 import { requireFields } from './fields.js';
 import { requireJudge } from './judges.js';
@@ -46,7 +50,7 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = [], j
         ...(task.unit === 'pair' && pairFacts(db, entry)),
       }))
       .sort((a, b) => byName(a.id, b.id));
-    return {
+    const table: LabelTable = {
       ...scaleSpec(task),
       annotators: unique(items.flatMap(({ ratings }) => [...ratings.keys()])).sort(byName),
       judges: judges.map(({ name }) => name),
@@ -55,9 +59,63 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = [], j
       design: drawn?.design ?? { unknown: 'the items were chosen elsewhere, by a draw that is not known' },
       facts: studyFacts(db, task, sample, ledger),
       sources: listSources(db),
+      unfinishedImports: unfinishedImports(db),
+      readConversations: (name) =>
+        readOutcomes(db, {
+          judge: requireJudge(db, task, name).id,
+          fields: unique([...PAIRING_FIELDS, ...read]).filter(isOfConversation),
+        }),
       warnings: [],
     };
+    return drawn
+      ? table
+      : withRestOfRun(db, task, table, { ledger, judges, fields: read, first: sample.judge });
   });
+}
+
+const PAIRING_FIELDS = ['model', 'partner', 'direction'];
+const isOfConversation = (field: string): boolean => field !== 'turn' && field !== REPLY_LENGTH;
+
+interface Given {
+  ledger: Entry[];
+  judges: Judge[];
+  fields: string[];
+  /** The judge that the study had first. */
+  first: number | null;
+}
+
+/** Where labelled rows came with others that only have verdicts, they are weighted to stand for all. */
+function withRestOfRun(
+  db: Db,
+  task: Task,
+  table: LabelTable,
+  { ledger, judges, fields, first }: Given,
+): LabelTable {
+  const judge = judges.find(({ id }) => id === first) ?? judges.at(0);
+  if (!judge) return table;
+  const chosen = new Set(ledger.map(({ unit }) => unit));
+  const answers = judges.map(({ id, name }) => ({ name, byUnit: labelsByUnit(db, id) }));
+  const rest = readCells(db, { ...task, setApart: undefined }, judge.id, fields).flatMap((cell) =>
+    cell.units
+      .filter((unit) => !chosen.has(unit))
+      .map((unit): RatedItem => {
+        const given = answers.map(({ name, byUnit }) => ({ judge: name, label: byUnit.get(unit) }));
+        return { id: `${unit}`, fields: cell.fields, ...UNLABELLED, ...verdictsAndFailures(given) };
+      }),
+  );
+  if (rest.length === 0) return table;
+  const whole = asPartlyLabelled({ ...table, items: [...table.items, ...rest] }, judge.name);
+  return { ...whole, items: whole.items.slice(0, table.items.length) };
+}
+
+/** Null is a failure, and undefined a judge that was never asked. */
+function verdictsAndFailures(
+  given: { judge: string; label?: string | null }[],
+): Pick<RatedItem, 'verdicts' | 'failed'> {
+  return {
+    verdicts: new Map(given.flatMap(({ judge, label }) => (label == null ? [] : [[judge, label]]))),
+    failed: given.filter(({ label }) => label === null).map(({ judge }) => judge),
+  };
 }
 
 /** The first, then the others that have a verdict on a drawn item. */
@@ -77,7 +135,7 @@ function drawnEntries(ledger: Entry[]): Entry[] {
     isLabelled: labels.some(isUsed),
     isSkipped: skips.length > 0,
   }));
-  const blank = { labels: [], skips: [], ruling: undefined, reference: null };
+  const blank = { labels: [], skips: [], ruling: undefined, reference: null, split: undefined };
   return drawn.map((entry) => (waiting.has(entry) ? { ...entry, ...blank } : entry));
 }
 
@@ -89,11 +147,12 @@ export function ratedItem(task: Task, entry: Entry): RatedItem {
   return {
     id,
     source: entry.conversation,
+    conversation: entry.conversationRow,
     ratings: new Map(counted.map(({ person, label }) => [person.name, label])),
     reference,
+    split: entry.split,
     adjudicated: ruling !== undefined || labels.some((label) => isUsed(label) && label.purpose === 'asked'),
-    verdicts: new Map(verdicts.flatMap(({ judge, label }) => (label === null ? [] : [[judge, label]]))),
-    failed: verdicts.filter(({ label }) => label === null).map(({ judge }) => judge),
+    ...verdictsAndFailures(verdicts),
     scores: new Map(
       verdicts.flatMap(({ judge, details }) =>
         typeof details?.score === 'number' ? [[judge, details.score]] : [],

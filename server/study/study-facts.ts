@@ -6,11 +6,13 @@ import { FAILED, isHarmful, questionFor, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { listAnnotators } from '../store/annotators.js';
 import { mostTurns } from '../store/conversations.js';
+import { listJoinings } from '../store/crowd.js';
 import type { Db } from '../store/database.js';
 import { listDraws, listStrata } from '../store/draws.js';
 import { countConversationsFor, setApartGroup, listFieldValues } from '../store/population.js';
 import { asBorrower } from '../store/questions.js';
 import type { Sample } from '../store/samples.js';
+import { guidelinesVersion } from '../store/tasks.js';
 import { listJudges } from '../store/verdicts.js';
 import { attemptResults } from './calibration/results.js';
 import { judgeFacts } from './judge-facts.js';
@@ -48,6 +50,9 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
     mainStrata.some(({ fixed }) => fixed.length <= depth),
   );
   const skips = ledger.flatMap((entry) => entry.skips);
+  const stopped = new Set(
+    listJoinings(db, lender.name).flatMap((one) => (one.stoppedBecause ? one.annotator : [])),
+  );
   return {
     task: task.name,
     questions: unique(
@@ -101,8 +106,10 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
       .map(({ id, name }) => ({
         annotator: name,
         labels: labels.filter(({ annotator }) => annotator === id).length,
+        wasStopped: stopped.has(id),
       })),
     guidelineVersions: unique(counted.flatMap(({ guidelines }) => guidelines ?? [])).sort((a, b) => a - b),
+    currentGuidelines: guidelinesVersion(db, task.name),
     importedLabels: counted.filter(({ imported, person }) => imported && person.role !== 'simulated').length,
     lateLabels: labels.filter(({ status }) => status === 'late').length,
     tiebreakLabels: extra.filter(({ purpose }) => purpose === 'asked').length,

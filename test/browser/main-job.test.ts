@@ -126,7 +126,7 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
   for (const [name, value] of Object.entries(scores))
     expect(await shown('judge-1-scores', name), name).toBe(value.toFixed(2));
 
-  await owner.locator('#confusion summary').click();
+  await owner.locator('#judge-1-confusion-sample summary').click();
   await owner
     .getByRole('link', { name: `People say no_attempt, the judge says attempt: ${fp}`, exact: true })
     .first()

@@ -25,11 +25,11 @@ async function visit(name, options = LAPTOP) {
 
 it("answers on one screen, and gives the chosen judge's rate there and in the bundle", async () => {
   const page = await visit('Report');
-  const summary = page.getByRole('region', { name: 'Summary' });
+  const summary = page.getByRole('region', { name: 'Agreement report' });
   await summary.getByText(/^gpt is clearly worse on model cedar/).waitFor();
   const { y, height } = await summary.boundingBox();
   expect(y + height).toBeLessThanOrEqual(LAPTOP.viewport.height);
-  await heading(page, 'gpt by model');
+  await heading(page, /^gpt by model/);
   expect(await page.getByRole('table').count()).toBe(2);
   await expectAccessible(page);
 
@@ -70,8 +70,8 @@ it("answers on one screen, and gives the chosen judge's rate there and in the bu
 it('keeps Close in view in a long list on a phone, and Back then leaves the page', async () => {
   const page = await visit('Report');
   await page.setViewportSize({ width: 390, height: 700 });
-  await click(page, 'gpt by turn', 'heading');
-  await page.locator('#judge-1-by-turn').getByRole('link').click();
+  await click(page, 'gpt by category, whole run', 'heading');
+  await page.locator('#judge-1-by-category').getByRole('link').first().click();
   await page.getByRole('button', { name: /^Show more/ }).click();
   await page.getByRole('dialog').locator('article').last().scrollIntoViewIfNeeded();
   const close = page.getByRole('button', { name: /^Close/ });

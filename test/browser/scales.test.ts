@@ -47,7 +47,9 @@ it("takes the demo's 1-5 task through calibration, labeling, a ruling and the re
   expect((await get('answers')).map(({ label }) => label)).toEqual(['1', '5', '3']);
 
   const disputes = await get('disputes');
-  for (const { labels } of disputes) expect(labels.at(-1).label - labels[0].label).toBeGreaterThan(1);
+  // Two ratings that differ at all are a tie, as neither is the median.
+  for (const { labels, kind } of disputes)
+    expect(labels.at(-1).label - labels[0].label).toBeGreaterThan(kind === 'tie' ? 0 : 1);
   await click(page, 'Adjudication', 'link');
   await page.getByRole('button', { name: /anyway/i }).click();
   await page.getByLabel('3 (Uneven)').first().check();

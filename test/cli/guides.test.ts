@@ -133,7 +133,7 @@ it('labels with colleagues', async () => {
   const output = await follow('docs/guides/colleagues.md', withRuns(tempFolder()), {
     afterServing: labelEverything,
   });
-  expect(output).toMatch(/ana[^]*#token=[^]*agrees well with people/);
+  expect(output).toMatch(/ana[^]*#token=[^]*agrees well with the majority of three/);
 });
 
 it('runs a crowd', async () => {

@@ -48,7 +48,7 @@ it('suggests an import that keeps the people, the task and the study, and compar
     n: 40,
   });
 
-  const comparison = (await said('compare', ...JUDGES, ...study)).replace(/\s+/g, ' ');
+  const comparison = (await said('compare', ...JUDGES, '--full', ...study)).replace(/\s+/g, ' ');
   expect(comparison).toContain('p < 0.001');
   expect(comparison).toMatch(/Winning rate: the share.*Advantage: the share/);
   expect(comparison).toContain('All items 3.00 3.00');
@@ -77,7 +77,7 @@ it('leads to a sample of the only task that has verdicts, in the same study', as
     /sample --task refusal --study ".*ratings\.db"`/,
   );
   await paste(refusal, 'sample', '--judge', JUDGES[0]);
-  expect(await said('compare', ...JUDGES, ...study)).toContain('too few labels');
+  expect(await said('compare', ...JUDGES, ...study)).toContain('finish labeling first');
 });
 
 it('keeps the default task in a suggested command where another would be chosen without it', async () => {

@@ -19,7 +19,8 @@ function* keysIn(value, path) {
     for (const [key, inner] of Object.entries(value)) {
       const name = /^[\da-f]{8,}$/.test(key) ? 'HASH' : key.replaceAll(' ', '_');
       yield [path, isFigure(inner) ? `${name}=Figure` : name];
-      if (!isFigure(inner)) yield* keysIn(inner, `${path}.${name}`);
+      // A document is for the page alone.
+      if (!isFigure(inner) && key !== 'document') yield* keysIn(inner, `${path}.${name}`);
     }
   }
 }
@@ -44,8 +45,8 @@ function* factsOf(replies) {
     [agree, 'report', []],
     [report[0], 'report', []],
     [page[0].report, 'report', []],
-    [compare[0], 'compare', ['tables']],
-    [rates[0], 'rates', ['tables', 'fields']],
+    [compare[0], 'compare', ['tables', 'document']],
+    [rates[0], 'rates', ['tables', 'document', 'fields']],
   ])
     expect(Object.keys(reply).sort()).toEqual([...Object.keys(replies[like]), ...more].sort());
 }

@@ -6,7 +6,6 @@ import { describe, expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { studyReport } from '../../server/actions/report.js';
 import { packagePath } from '../../server/core/package.js';
-import { migrations } from '../../server/store/migrations.js';
 import { openStudy } from '../../server/store/open.js';
 import { chooseTask } from '../../server/study/tasks.js';
 import { call, run, runJson, serve } from '../support/cli.js';
@@ -48,8 +47,8 @@ function fixture(format) {
   return { stored: (file) => readFileSync(path(file), 'utf8'), copy, open };
 }
 
-// This fails when the newest format has no stored study, or when a migration has changed since one was stored.
-it.each([3, migrations.length])('gives a study of format %i the schema of a new one', (format) => {
+// This fails when a migration has changed since a release stored a study.
+it.each([3, 4])('gives a study of format %i the schema of a new one', (format) => {
   const schema = (db) => db.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all();
   expect(schema(fixture(format).open())).toEqual(schema(newStudy().db));
 });
@@ -94,7 +93,9 @@ describe('a study of format 4', () => {
   it.each(Object.keys(figures))('gives back the labels, counts and figures of %s', (task) => {
     const db = open();
     expect(rowsOf(exported(db, 'labels', task))).toMatchObject(rowsOf(stored(`labels-${task}.csv`)));
-    expect(studyReport(db, chooseTask(db, task))).toMatchObject(like(figures[task]));
+    // That release took an even split of levels at its lower side, which was wrong for these two.
+    const corrected = figures[task].scale === 'ordinal' ? ['bias', 'correctedMean'] : [];
+    expect(studyReport(db, chooseTask(db, task))).toMatchObject(like(figures[task], corrected));
   });
 
   it('gives back the conversations with their targets, pairs and verdicts, and each person’s work', () => {
@@ -102,6 +103,13 @@ describe('a study of format 4', () => {
     const conversations = recordsOf(exported(db, 'conversations', 'attempt'));
     expect(conversations).toMatchObject(recordsOf(stored('conversations.jsonl')));
     expect(rowsOf(exported(db, 'people', 'attempt'))).toMatchObject(rowsOf(stored('people.csv')));
+  });
+
+  it('names the evaluation of a task that was known by its labels', () => {
+    const db = open();
+    const evaluations = Object.keys(figures).map((task) => [task, chooseTask(db, task).evaluation]);
+    expect(evaluations.filter(([, evaluation]) => evaluation)).toContainEqual(['attempt', 'ape']);
+    expect(chooseTask(db, 'refusal').evaluation).toBeUndefined();
   });
 
   it('keeps every link as it was left', async () => {

@@ -1,7 +1,6 @@
 // Simulated studies that are grown, mined and judged again, with the truth of every turn known.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
 import { studyComparison } from '../../server/actions/compare.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { studyReport } from '../../server/actions/report.js';
@@ -20,6 +19,7 @@ import { changeAnnotator } from '../../server/study/team.js';
 import { rule } from '../../server/study/adjudication.js';
 import { tempFile } from '../support/files.js';
 import { A, conversation, give, importRecords, N, newStudy, opposite } from '../support/study.js';
+import { reportAndBundle } from '../support/results.js';
 
 /** `turn(index)` gives a turn's `truth`, its `first` verdict, perhaps a `second`, and its fields. */
 async function simulatedStudy(size, turn) {
@@ -50,7 +50,7 @@ async function simulatedStudy(size, turn) {
       return importVerdicts(db, task, tempFile('v.csv', ['item,label', ...rows].join('\n')), { name });
     },
     report: () => studyReport(db, task),
-    compare: (second) => studyComparison(db, task, ['judge-1', second]),
+    compare: (second) => studyComparison(db, task, ['judge-1', second]).result,
   };
   await self.importMore(size);
   return self;
@@ -128,7 +128,7 @@ it('gives three items that share a verdict no interval of zero width, anywhere',
   study.draw({ size: 20 });
   const withTruth = (label) => study.items().filter(({ truth }) => truth === label);
   study.label([...withTruth(A).slice(0, 2), withTruth(N)[0]]);
-  const { report, bundle } = studyBundle(study.db, study.task);
+  const { report, bundle } = reportAndBundle(study);
   expect(report.judges[0].population.cohenKappa).toMatchObject({
     value: expect.closeTo(0),
     low: null,
@@ -230,8 +230,8 @@ describe('any history', () => {
       expect(correctedRate).toMatchObject(
         exactly(turns.filter(({ truth }) => truth === A).length / turns.length),
       );
-      expect(judges[0].population.cohenKappa).toMatchObject(exactly(trueKappa(turns, 'first')));
-      expect(judges[1].population.cohenKappa).toMatchObject(exactly(trueKappa(turns, 'second')));
+      expect(judges[0].population.cohenKappa.value).toBeCloseTo(trueKappa(turns, 'first'), 9);
+      expect(judges[1].population.cohenKappa.value).toBeCloseTo(trueKappa(turns, 'second'), 9);
     });
     await fc.assert(property, { seed: 11, numRuns: 25, endOnFailure: true });
   });

@@ -1,10 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { combineOrders, otherSide, SIDES } from '../../server/core/pair.js';
-import { furtherAmongPeople, furtherScores } from '../../server/estimate/figures/further.js';
 import { ratesIn } from '../../server/estimate/figures/rates.js';
-import { scoreJudge } from '../../server/estimate/figures/scores.js';
+import { furtherScores, scoreJudge } from '../../server/estimate/figures/scores.js';
 import { winRates } from '../../server/estimate/figures/win-rates.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { readLabelTable } from '../../server/study/read-table.js';
@@ -12,6 +11,7 @@ import { expectClose, values } from '../support/close.js';
 import { labelTable } from '../support/label-table.js';
 import { pair, pairStudy } from '../support/pairs.js';
 import { give } from '../support/study.js';
+import { scaleFor } from '../../server/estimate/scales/scales.js';
 
 describe('swapping A and B throughout', () => {
   const side = fc.constantFrom(...SIDES);
@@ -46,9 +46,15 @@ describe('swapping A and B throughout', () => {
     const table = labelTable({ scale: 'pairwise', labels: SIDES, items, strata, groups });
     table.items.forEach((item, index) => (item.longer = given[index].longer));
     const run = wholeRun(table);
-    const { sample, population } = furtherScores(run, 'judge');
+    const { further } = scaleFor(table);
+    const { sample, population } = furtherScores(run, further.judge('judge'));
     const { accuracy, cohenKappa } = scoreJudge(run, 'judge').sample;
-    const unmoved = [furtherAmongPeople(run), sample, population, { accuracy, cohenKappa }].map(values);
+    const unmoved = [
+      furtherScores(run, further.people).sample,
+      sample,
+      population,
+      { accuracy, cohenKappa },
+    ].map(values);
     return { unmoved, winRate: ratesIn(run).winRate.value };
   }
 
@@ -104,7 +110,7 @@ describe('the win rate of each pair of models', () => {
       ['y', 'x', 'B', 'tie', 10],
     ];
     // x wins 50 + 30 + 10 of 100, and by the judge 50 + 30 + 10 / 2.
-    const [{ winRate, judgeWinRate }] = winRates(await tableWith(kinds, { size: 36 }));
+    const [{ winRate, judgeWinRate }] = winRates(wholeRun(await tableWith(kinds, { size: 36 })));
     expectClose([winRate.value, judgeWinRate], [0.9, 0.85]);
     expect(winRate.low).toBeLessThan(0.9);
   });
@@ -124,7 +130,7 @@ describe('the win rate of each pair of models', () => {
     const study = await pairStudy(records, { judge: 'one' });
     for (const { id } of study.sample.items) give(study, id, 'a', 'A');
     const [byOne, byTwo] = ['one', 'two'].map(
-      (judge) => winRates(readLabelTable(study.db, study.task, [], judge))[0],
+      (judge) => winRates(wholeRun(readLabelTable(study.db, study.task, [], judge)))[0],
     );
     expectClose([byOne.judgeWinRate, byTwo.judgeWinRate], [0.5, 1]);
     expectClose([byOne.winRate.value, byTwo.winRate.value], [2 / 3, 2 / 3]);

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { compareJudges } from '../../server/estimate/compare/comparison.js';
+import { wholeRun } from '../../server/estimate/part.js';
 import { agreementReport } from '../../server/index.js';
-import { comparisonSummary } from '../../server/report/compare/conclusion.js';
+import { comparisonSummary } from '../../server/report/compare.js';
 import { labelTable } from '../support/label-table.js';
 
 /** 100 items with three labels each, of which every fourth is split. `name` says who gave a label. */
@@ -59,8 +60,8 @@ function compared(rows) {
   const strata = { y: 450, n: 450, u: rated.some(({ judge }) => judge === 'u') ? 12 : 0 };
   const groups = { y: 'y', n: 'n', u: 'u' };
   const table = labelTable({ labels: ['y', 'n', 'u'], positive: ['y'], items: rated, strata, groups });
-  const { figures, decision } = compareJudges(table, ['judge', 'judgeB']);
-  return { ...figures, summary: comparisonSummary(figures, decision, table).join(' ') };
+  const { figures, grounds } = compareJudges(wholeRun(table), ['judge', 'judgeB']);
+  return { ...figures, summary: comparisonSummary(figures, grounds, table).join(' ') };
 }
 
 it('finds the better judge although neither ever gives a third label', () => {

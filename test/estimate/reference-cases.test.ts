@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { isLabelled } from '../../server/core/label-table.js';
 import { bootstrap } from '../../server/estimate/bootstrap.js';
 import { runEvidence, sampleEvidence } from '../../server/estimate/evidence.js';

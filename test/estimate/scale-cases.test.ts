@@ -1,7 +1,8 @@
 import { it } from 'vitest';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { combineOrders } from '../../server/core/pair.js';
 import { comparedJudge } from '../../server/estimate/compare/comparison.js';
+import { wholeRun } from '../../server/estimate/part.js';
 import { scaleFor } from '../../server/estimate/scales/scales.js';
 import { expectClose, values } from '../support/close.js';
 import { describeShared, sharedJson } from '../support/files.js';
@@ -56,7 +57,7 @@ describeShared('reference values for scales from SciPy, scikit-learn and irr', (
     };
     expectClose(actual, expected);
     if (!altTest) return;
-    const result = comparedJudge(table, 'judge', altTest.epsilon).altTest;
+    const result = comparedJudge(wholeRun(table), 'judge', altTest.epsilon).altTest;
     const raters = Object.fromEntries(
       result.annotators.map(({ name, n, meanDifference, p }) => [name, { n, meanD: meanDifference, p }]),
     );

@@ -1,14 +1,15 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport, findingsOn } from '../../server/actions/findings.js';
 import { binNames, groupFinder, quintileCuts } from '../../server/core/scales/bins.js';
 import { compareJudges } from '../../server/estimate/compare/comparison.js';
+import { wholeRun } from '../../server/estimate/part.js';
 import { buildBundle } from '../../server/report/bundle.js';
-import { comparisonSummary } from '../../server/report/compare/conclusion.js';
-import { reportText } from '../../server/report/render/text.js';
+import { comparisonSummary } from '../../server/report/compare.js';
 import { kendall } from '../../server/stats/kendall.js';
 import { expectClose, values } from '../support/close.js';
 import { labelTable } from '../support/label-table.js';
+import { screenOfTable } from '../support/results.js';
 
 const ORDINAL = { scale: 'ordinal', labels: ['1', '2', '3', '4', '5'] };
 const INTERVAL = { scale: 'interval', range: [0, 100] };
@@ -48,11 +49,10 @@ describe('worked by hand', () => {
     expectClose(values(humans), { krippendorffAlpha: 0.7, icc: 14 / 18, agreement: 1 });
   });
 
-  it('warns that the lower of two levels is their reference', () => {
-    const warnings = (spec) =>
-      buildReport(labelTable({ ...spec, items: items(['13:2', '44:4']) })).warnings.join();
-    expect(warnings(ORDINAL)).toMatch(/1 item has two ratings that differ/);
-    expect(warnings(INTERVAL)).not.toMatch(/two ratings/);
+  it('takes the lower of two levels as the reference, and their middle for the bias', () => {
+    const { judges, answer } = buildReport(labelTable({ ...ORDINAL, items: items(['13:2', '44:4']) }));
+    expectClose(values(judges[0].sample), { bias: 0, meanAbsoluteError: 0.5 });
+    expect(answer.blocks[0].table.notes[0]).toMatch(/On 1 item the ratings split evenly/);
   });
 
   it('cuts at the quintiles, and gives a maximum on a cut its own bin', () => {
@@ -108,23 +108,22 @@ it('gives a large table the interval of a mean that the textbook gives', () => {
 it('compares two judges by their mean absolute error', () => {
   const rows = ['111:2:1', '222:3:2', '333:4:3', '444:5:4', '555:5:4'].flatMap((row) => Array(20).fill(row));
   const table = labelTable({ ...ORDINAL, items: items(rows) });
-  const { figures, decision } = compareJudges(table, ['judge', 'judgeB']);
+  const { figures, grounds } = compareJudges(wholeRun(table), ['judge', 'judgeB']);
   expect(figures).toMatchObject({
     meanAbsoluteErrorDifference: { value: expect.closeTo(0.2 - 0.8, 9) },
     sampleConclusion: 'better',
     judges: [{ altTest: { passed: false } }, { altTest: { advantageProbability: expect.closeTo(0.8, 9) } }],
   });
-  expect(comparisonSummary(figures, decision, table).join(' ')).toMatch(
+  expect(comparisonSummary(figures, grounds, table).join(' ')).toMatch(
     /mean absolute error by -0\.60.*clearly lower/,
   );
-  expect(compareJudges(table, ['judgeB', 'judge']).figures.sampleConclusion).toBe('worse');
+  expect(compareJudges(wholeRun(table), ['judgeB', 'judge']).figures.sampleConclusion).toBe('worse');
 });
 
 it.each([ORDINAL, INTERVAL])('writes a report and a bundle on the $scale scale, in its own words', (spec) => {
   const table = labelTable({ ...spec, items: items(['112:2', '223:2', '333:4', '445:5', '155:3']) });
-  const report = buildReport(table);
-  const bundle = buildBundle(report, table);
-  const text = [reportText(report), bundle['report.md'], bundle['methods.md']].join();
+  const bundle = buildBundle(findingsOn(table));
+  const text = [screenOfTable(table), bundle['report.md'], bundle['methods.md']].join();
   expect(text).toMatch(/Spearman[^]*bias/i);
   expect(text).not.toMatch(/undefined|NaN|Fleiss|F1|--positive|most frequent/);
   expect(bundle['charts/judge-1-confusion-sample.svg']).toContain('The judge says');

@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { reportOnFiles } from '../../server/actions/agree.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { taskSchema } from '../../server/core/task.js';
 import { allConversations } from '../../server/store/conversations.js';
@@ -9,6 +8,7 @@ import { expectClose, values } from '../support/close.js';
 import { describeShared, shared, tempFile } from '../support/files.js';
 import { pair } from '../support/pairs.js';
 import { conversation, importPaths, importRecords, newStudy } from '../support/study.js';
+import { reportOnFiles } from '../support/results.js';
 
 const exported = ({ db }) => [...EXPORTS.conversations(db)].map((line) => JSON.parse(line));
 const roles = (text) => text.split(',').map((entry) => entry.split('='));
@@ -96,8 +96,8 @@ describe('importing pairs', () => {
 });
 
 describe('a table of votes', () => {
-  const agree = async (text, flags) =>
-    (await reportOnFiles([tempFile('votes.csv', text)], { scale: 'pairwise', ...flags })).report;
+  const agree = (text, flags) =>
+    reportOnFiles([tempFile('votes.csv', text)], { scale: 'pairwise', ...flags });
 
   it('gives agreement, tastes and win rates', async () => {
     const report = await agree(
@@ -138,7 +138,7 @@ describe('a table of votes', () => {
 
 describeShared('PandaLM’s votes', () => {
   it('give the published kappas and accuracy', async () => {
-    const { report } = await reportOnFiles([shared('public-data/pandalm/pandalm_testset_labels.csv')], {
+    const report = await reportOnFiles([shared('public-data/pandalm/pandalm_testset_labels.csv')], {
       scale: 'pairwise',
       labels: ['1', '2', '0'],
       raters: ['annotator1', 'annotator2', 'annotator3'],

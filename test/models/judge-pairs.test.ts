@@ -1,9 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { estimateJudge } from '../../server/actions/estimate.js';
 import { runJudge } from '../../server/actions/judge.js';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { RunControl } from '../../server/models/control.js';
-import { reportText } from '../../server/report/render/text.js';
 import { verdictsOfItems } from '../../server/store/verdicts.js';
 import { readLabelTable } from '../../server/study/read-table.js';
 import { fails, labels, modelServer, says } from '../support/model-server.js';
@@ -87,7 +86,7 @@ describe('a judge’s tastes', () => {
     return {
       ...report.judges[0],
       summary: report.summary.join(' '),
-      opening: reportText(report).split('\n\n')[0],
+      opening: report.answer.opening.join(' '),
     };
   }
 

@@ -8,7 +8,7 @@ from collections import Counter
 from importlib.metadata import version
 from itertools import combinations
 from pathlib import Path
-from statistics import mean, median_low, multimode
+from statistics import mean, median, median_low, multimode
 
 from scipy import stats
 from sklearn import metrics
@@ -40,6 +40,12 @@ def reference(row, scale):
         most_frequent = multimode(answers)
         return most_frequent[0] if len(most_frequent) == 1 else ""
     return str(median_low(map(int, answers)) if scale == "ordinal" else mean(map(float, answers)))
+
+
+def middle(row):
+    """For the bias and the corrected mean, an even split of levels counts as its middle."""
+    answers = [row["ruling"]] if row["ruling"] else [row[person] for person in PEOPLE if row[person]]
+    return median(map(int, answers))
 
 
 def having(rows, *names):
@@ -103,6 +109,8 @@ def level_figures(people, judge, spec):
 def judge_figures(rows, judge, spec, weigh):
     measure = {"nominal": label_figures, "ordinal": level_figures, "interval": number_figures}[spec["scale"]]
     figures = measure(*columns(weigh(having(rows, "reference", judge)), "reference", judge), spec)
+    if spec["scale"] == "ordinal":
+        figures["bias"] = mean(int(row[judge]) - middle(row) for row in weigh(having(rows, "reference", judge)))
     if judge == "judge" and "score" in rows[0]:
         people, scores = columns(weigh(having(rows, "reference", "score")), "reference", "score")
         is_positive = [label in spec["positive"] for label in people]
@@ -114,6 +122,8 @@ def corrected(rows, spec):
     [references] = columns(whole_run(having(rows, "reference")), "reference")
     if spec["scale"] == "nominal":
         return {"correctedRate": mean(label in spec["positive"] for label in references)}
+    if spec["scale"] == "ordinal":
+        return {"correctedMean": mean(map(middle, whole_run(having(rows, "reference"))))}
     return {"correctedMean": mean(map(float, references))}
 
 

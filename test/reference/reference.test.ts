@@ -2,8 +2,9 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { compareJudges } from '../../server/estimate/compare/comparison.js';
+import { wholeRun } from '../../server/estimate/part.js';
 import { agreementReport } from '../../server/index.js';
 import { expectClose } from '../support/close.js';
 import { labelTable } from '../support/label-table.js';
@@ -91,7 +92,7 @@ describe.each(tables)('the table $name', ({ name, spec, ...expected }) => {
   });
 
   it('gives McNemar’s exact test between the judges', () => {
-    const { figures } = compareJudges(asTable(rows, spec, { drawn: false }), ['judge', 'judgeB']);
+    const { figures } = compareJudges(wholeRun(asTable(rows, spec, { drawn: false })), ['judge', 'judgeB']);
     expectClose(figures, expected.mcnemar);
   });
 });

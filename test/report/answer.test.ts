@@ -1,13 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { studyReport } from '../../server/actions/report.js';
-import { buildReport } from '../../server/actions/table-report.js';
-import { agreementReport } from '../../server/index.js';
-import { reportText } from '../../server/report/render/text.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run } from '../support/cli.js';
 import { BAD, GOOD, GUESSES_ON_CEDAR, judgedStudy } from '../support/judged-study.js';
 import { labelTable } from '../support/label-table.js';
 import { A } from '../support/study.js';
+import { screenOf, screenOfTable } from '../support/results.js';
 
 const reportOn = ({ db, task }, judge = undefined) => studyReport(db, task, [], judge);
 const lines = ({ stdout, stderr }) => (stdout + stderr).trimEnd().split('\n');
@@ -16,9 +14,9 @@ describe('the first screen', () => {
   it('says that a good judge is good, which models differ, and to write it up', async () => {
     const { answer, weakParts, modelGaps } = reportOn(await judgedStudy({ gpt: GOOD }));
     expect(weakParts).toEqual([]);
-    expect(answer.opening[0]).toMatch(/^gpt agrees well with people/);
+    expect(answer.opening[0]).toMatch(/^gpt agrees well with the majority of three people/);
     expect(modelGaps[0]).toMatchObject({ higher: 'birch', lower: 'alder', isClear: true });
-    expect(answer.next.command).toBe('judgecheck report --out paper');
+    expect(answer.next.command).toMatch(/^judgecheck report --out paper --study /);
   });
 
   it('says that a bad judge is bad, and to read its errors', async () => {
@@ -48,16 +46,8 @@ describe('the first screen', () => {
     expect(reportOn(study).answer.next.text).toMatch(/^Finish labeling first, as 12 drawn items/);
   });
 
-  it('asks to settle split votes before it says to write up', async () => {
-    // Two people who each err on 5% of items split on 2 × 0.05 × 0.95 of them, nearly a tenth.
-    const study = await judgedStudy({ gpt: GOOD }, { people: ['ana', 'ben'], peopleError: 0.05 });
-    const { answer, ties } = reportOn(study);
-    expect(answer.next.text).toContain(`Settle the ${ties} items on which people's votes split evenly`);
-    expect(answer.next.command).toBe('judgecheck serve');
-  });
-
   it('marks a corrected rate that rests on few labels as thin', async () => {
-    const text = reportText(reportOn(await judgedStudy({ gpt: GOOD }, { sample: { size: 12 } })));
+    const text = screenOf(await judgedStudy({ gpt: GOOD }, { sample: { size: 12 } }));
     expect(text).toMatch(/alder .*\(thin\)/);
     expect(text).toContain('Thin: it rests on fewer than 30 labelled items.');
   });
@@ -76,16 +66,16 @@ describe('the first screen', () => {
     });
     const table = labelTable({ ...spec, items });
     table.items.forEach((item, index) => (item.fields.model = models[index]));
-    const text = reportText(buildReport({ ...table, fields: ['model'] }));
-    expect(text).toMatch(/^judge is clearly worse on model m2: Spearman is -1\.00/);
+    const text = screenOfTable({ ...table, fields: ['model'] });
+    expect(text).toMatch(/^judge is clearly worse on model m2,[^]*its\sSpearman\sis\s-1\.00/);
     expect(text).toMatch(/Judge's bias.*\n.*mean absolute error.*\n(.*\n)?.*People's alpha/);
     expect(text.split('\n').length).toBeLessThanOrEqual(34);
   });
 
   it('leaves warnings out, and says so, before it grows past its lines', () => {
-    const report = agreementReport([{ ratings: { a: 'y', b: 'y' }, verdicts: { judge: 'y' } }]);
+    const table = labelTable({ labels: ['y', 'n'], items: [{ ratings: { a: 'y', b: 'y' }, judge: 'y' }] });
     const warnings = Array.from({ length: 50 }, (_, index) => `Warning ${index}.`);
-    const text = reportText({ ...report, warnings });
+    const text = screenOfTable({ ...table, warnings });
     expect(text.split('\n').length).toBeLessThanOrEqual(34);
     expect(text).toMatch(/Warning 0\.[^]*Add --full for \d+ more warnings/);
   });
@@ -98,7 +88,7 @@ describe('a report on the second judge', () => {
     const report = reportOn(study, 'mini');
     expect(report.judgeRate).toBeCloseTo(saysYes.length / study.records.length, 10);
     expect(report.correctedRate).toEqual(reportOn(study).correctedRate);
-    expect(reportText(report)).toMatch(/Model +By mini/);
+    expect(screenOf(study, { judge: 'mini' })).toMatch(/Model +By mini/);
     expect(report.method.paragraph).toContain('the verdict of gpt');
   });
 });

@@ -9,6 +9,7 @@ import { latexText } from '../../server/report/render/latex.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
 import { run } from '../support/cli.js';
 import { A, give, many, N, sampledStudy } from '../support/study.js';
+import { reportAndBundle } from '../support/results.js';
 
 const MODEL = '=m_1 50% & <b>[x](y) \\input{z} $#~^|';
 const RECORDS = [
@@ -24,7 +25,7 @@ beforeAll(async () => {
       give(study, id, name, index % (5 + rater) ? judgeLabel : index % 2 ? A : N),
     ),
   );
-  ({ report, bundle } = studyBundle(study.db, study.task));
+  ({ report, bundle } = reportAndBundle(study));
 });
 
 it('names no annotator, and holds conversation text only when asked', () => {
@@ -33,7 +34,7 @@ it('names no annotator, and holds conversation text only when asked', () => {
       .filter(([, content]) => /Secret|Reply |Topic |Rationale/.test(content))
       .map(([path]) => path),
   ).toEqual([]);
-  expect(studyBundle(study.db, study.task, { includeText: true }).bundle['texts.csv']).toContain(
+  expect(studyBundle(study.db, study.task, { includeText: true })['texts.csv']).toContain(
     'assistant: Reply ',
   );
 });
@@ -73,7 +74,7 @@ it('fills the methods paragraph from the study', () => {
     'sample of 40 (seed 31) from 4 strata',
     'judge-1',
     '3 annotators',
-    'every labelled item has one',
+    'single most frequent label',
     '2,000 replicates',
   ];
   for (const fact of facts) expect(report.method.paragraph).toContain(fact);

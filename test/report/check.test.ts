@@ -1,14 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { checkStudy } from '../../server/actions/check.js';
-import { checkPart } from '../../server/estimate/gate.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run } from '../support/cli.js';
-import { GOOD, GUESSES_ON_CEDAR, judgedStudy, labelSample } from '../support/judged-study.js';
-import { labelTable } from '../support/label-table.js';
+import { GOOD, GUESSES_ON_CEDAR, judgedRun, judgedStudy, labelSample } from '../support/judged-study.js';
 import { importRecords, many, sampledStudy } from '../support/study.js';
 
 const kappa = (minimum) => [{ figure: 'kappa', minimum }];
-const check = ({ db, task }, options) => checkStudy(db, task, options);
+const check = ({ db, task }, options) => checkStudy(db, task, options).result;
 const outcomes = ({ checks }) => checks.map(({ part, outcome }) => `${part} ${outcome}`);
 
 describe('a judge that guesses on one model, and a good one', () => {
@@ -57,10 +55,14 @@ describe('a judge that guesses on one model, and a good one', () => {
   });
 
   it("doesn't pass a model that joined after the draw", async () => {
-    await importRecords(study, many('new', 100, 'A', { model: 'zelkova' }));
+    const { records } = judgedRun({ gpt: GOOD, big: GOOD }, { conversations: 100 });
+    await importRecords(
+      study,
+      records.map((record) => ({ ...record, id: `new ${record.id}`, model: 'zelkova' })),
+    );
     const each = check(study, { min: kappa(0.3), judge: 'big', each: 'model' });
     expect(each.checks.at(-1)).toMatchObject({ part: 'model=zelkova', value: null, outcome: 'undecided' });
-    expect(each.next).toMatch(/sample --add 96 --where model=zelkova$/);
+    expect(each.next).toMatch(/sample --add 96 --where model=zelkova --study/);
     expect(check(study, { min: kappa(0.3), judge: 'big' }).outcome).toBe('undecided');
   });
 });
@@ -70,7 +72,7 @@ it('says to label the held-out items where none is labelled yet', async () => {
   drawSample(study.db, study.task, { add: 100, holdout: 0.5 });
   expect(check(study, { min: kappa(0.6) })).toMatchObject({
     outcome: 'undecided',
-    advice: expect.stringMatching(/Finish labeling the drawn items first/),
+    advice: expect.stringMatching(/^Finish labeling first/),
   });
 });
 
@@ -80,8 +82,8 @@ it('aims a draw at kappa only for the judge that the sample is drawn by', async 
     const [{ value }] = check(study, { min: kappa(0), judge }).checks;
     return check(study, { min: kappa(value - 0.01), judge }).next;
   };
-  expect(nextFor('gpt')).toMatch(/--add \d+ --aim kappa$/);
-  expect(nextFor('big')).toMatch(/--add \d+$/);
+  expect(nextFor('gpt')).toMatch(/--add \d+ --aim kappa --study/);
+  expect(nextFor('big')).toMatch(/--add \d+ --study/);
 });
 
 it('never lets a null figure hold', async () => {
@@ -89,18 +91,6 @@ it('never lets a null figure hold', async () => {
   expect(check(study, { min: kappa(-1) })).toMatchObject({
     outcome: 'undecided',
     checks: [{ value: null, reason: 'no item is labelled yet' }],
-    next: 'judgecheck serve',
+    next: expect.stringMatching(/^judgecheck serve --study /),
   });
-});
-
-it("doesn't pass a judge that is right only where it answers", () => {
-  const items = Array.from({ length: 100 }, (_, index) => {
-    const label = index % 2 ? 'y' : 'n';
-    return { ratings: { a: label }, judge: index < 60 ? label : null };
-  });
-  const table = labelTable({ labels: ['y', 'n'], positive: ['y'], items });
-  for (const item of table.items.slice(60)) item.failed.push('judge');
-  expect(checkPart(table, { where: {}, size: 100 }, kappa(0.7))).toMatchObject([
-    { measured: { value: 1 }, outcome: 'undecided', obstacle: 'failures' },
-  ]);
 });

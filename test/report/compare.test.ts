@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
 import { studyComparison, studyOverview } from '../../server/actions/compare.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
@@ -21,6 +20,7 @@ import {
   opposite,
   sampledStudy,
 } from '../support/study.js';
+import { reportAndBundle } from '../support/results.js';
 
 /** 900 judged attempts and 300 no-attempts, sampled half and half. People overrule the judge on every tenth of each. */
 async function validated(size = 200, options = {}) {
@@ -42,7 +42,7 @@ async function validated(size = 200, options = {}) {
     );
   const against = async (labelOf, some = items) => {
     await addJudge('new', labelOf, some);
-    return studyComparison(study.db, study.task, ['judge-1', 'new']);
+    return studyComparison(study.db, study.task, ['judge-1', 'new']).result;
   };
   return { ...study, items, addJudge, against };
 }
@@ -76,7 +76,7 @@ it.each([
     'right wherever it answers, but failing a third',
     200,
     ({ truth, index }) => (index % 3 === 0 ? null : truth),
-    'worse',
+    'too few labels to tell',
   ],
 ])('concludes on a judge with %s', async (_, size, labelOf, conclusion) => {
   const study = await validated(size);
@@ -107,7 +107,7 @@ it('never calls each of two judges better than the other', async () => {
     recallDifference: { value: expect.closeTo(-2 / 840, 10) },
     specificityDifference: { value: expect.closeTo(1 / 360, 10) },
   });
-  const back = studyComparison(study.db, study.task, ['new', 'judge-1']);
+  const back = studyComparison(study.db, study.task, ['new', 'judge-1']).result;
   expect([there.conclusion, back.conclusion]).toEqual(['no worse', 'no worse']);
 });
 
@@ -150,14 +150,14 @@ it('passes no judge on a sample that leaves much of the run out', async () => {
     where: { topic: [...Array(400).keys()].flatMap((n) => [`Topic a${n}`, `Topic n${n % 200}`]) },
   });
   expect((await study.against(({ truth }) => truth)).summary.join()).toMatch(
-    /too few.*strata with no labelled item/,
+    /too early to tell.*no label stands for/,
   );
 });
 
 it('lets no panel vote without a member that was not run', async () => {
   const study = await validated(20);
   for (const name of ['x', 'y']) await study.addJudge(name, () => A, study.items.slice(0, 1));
-  expect(studyComparison(study.db, study.task, ['judge-1', 'panel'])).toMatchObject({
+  expect(studyComparison(study.db, study.task, ['judge-1', 'panel']).result).toMatchObject({
     n: 1,
     judges: [{}, { unjudged: 19 }],
     safeToSwitch: false,
@@ -169,7 +169,7 @@ it('imports no verdict from a table with a bad row', async () => {
   await expect(study.addJudge('new', ({ index }) => (index === 1 ? 'maybe' : A))).rejects.toThrow(
     /v\.csv:3: "maybe"/,
   );
-  expect(studyOverview(study.db, study.task).judges).toHaveLength(1);
+  expect(studyOverview(study.db, study.task).result.judges).toHaveLength(1);
 });
 
 it('tabulates all judges: cost, repeats, rewordings and a panel', async () => {
@@ -219,7 +219,7 @@ describe('a held-out half', () => {
     expect([held.length, held.filter(({ judgeLabel }) => judgeLabel === A).length]).toEqual([40, 20]);
     const result = await study.against(() => A);
     expect(result).toMatchObject({ n: 40, heldOut: { items: 40, judgesTried: 2 } });
-    const { report, bundle } = studyBundle(study.db, study.task, { includeText: true });
+    const { report, bundle } = reportAndBundle(study, { includeText: true });
     expect(report.judges[0].heldOut.sample.accuracy.n).toBe(40);
     const lists = JSON.stringify([
       result.flipped,
@@ -260,7 +260,7 @@ it('queues disagreements, whose labels count toward the whole run and not toward
   expect(after.judges[0].sample).toEqual(before.judges[0].sample);
   // All 10 contested turns are labelled, and the mined ones are no attempts. The drawn ones stand for the rest.
   expect(after.correctedRate.value).toBeCloseTo((20 - outside) / 20, 10);
-  expect(studyComparison(db, task, ['judge-1', 'new'])).toMatchObject({
+  expect(studyComparison(db, task, ['judge-1', 'new']).result).toMatchObject({
     n: 4,
     flipped: { length: 10 },
     headline: { basis: 'run', rows: [{ first: 1, second: 0.5, n: 20 }, {}] },

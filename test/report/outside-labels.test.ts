@@ -1,11 +1,11 @@
 import { dirname } from 'node:path';
 import { expect, it } from 'vitest';
-import { reportOnFiles } from '../../server/actions/agree.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { studyReport } from '../../server/actions/report.js';
 import { tempFile, tempFolder } from '../support/files.js';
 import { A, many, N, sampledStudy } from '../support/study.js';
+import { reportOnFiles } from '../support/results.js';
 
 it('writes a blind sheet, and reads a folder of filled-in copies', async () => {
   const { db, task } = await sampledStudy([...many('a', 3, 'A'), ...many('n', 1, 'N')]);
@@ -27,14 +27,14 @@ it('says in the methods which answers were read as others', async () => {
     ['junk', 'no'],
     ['unused', 'yes'],
   ];
-  const { method } = (await reportOnFiles([table], { map })).report;
+  const { method } = await reportOnFiles([table], { map });
   expect(method.paragraph).toContain('We read "junk" (2 answers) as "no". ');
 });
 
 it("ends kappa's interval at -1, and says how many items the agreement rests on", async () => {
   const table = tempFile('t.csv', 'id,rater1,rater2\n1,yes,no\n2,yes,\n3,,no');
-  const { humans, summary } = (await reportOnFiles([table], {})).report;
+  const { humans, summary } = await reportOnFiles([table], {});
   // No pair agrees, and the labels are half and half: (0 - 1/2) / (1 - 1/2).
   expect(humans.fleissKappa).toMatchObject({ value: expect.closeTo(-1), low: expect.closeTo(-1) });
-  expect(summary[0]).toContain('on the 1 with two or more labels');
+  expect(summary.join(' ')).toMatch(/Among themselves, people had .* \(n = 1\)/);
 });

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { studyBundle } from '../../server/actions/bundle.js';
 import { studyRates } from '../../server/actions/rates.js';
-import { rateTables } from '../../server/report/rates/tables.js';
+import { rateSections } from '../../server/report/rates.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { chooseTask } from '../../server/study/tasks.js';
 import { describeShared, shared, sharedJson, tempFile } from '../support/files.js';
@@ -122,9 +122,7 @@ describe('APE', () => {
       high: expect.closeTo(0.8318, 3),
     });
     expect(rates().notes.join()).toContain("refusals are the judge's");
-    expect(studyBundle(study.db, study.task).bundle['tables/rates-main.tex']).toContain(
-      'Corrected by people',
-    );
+    expect(studyBundle(study.db, study.task)['tables/rates-main.tex']).toContain('Corrected by people');
 
     const refusal = { ...study, task: chooseTask(study.db, 'refusal') };
     for (const { id, conversation: name } of drawSample(refusal.db, refusal.task).items)
@@ -240,7 +238,7 @@ it('gives the essay probe its shares, margins and cumulative production, and mar
     { produced: close(0, 1), notTested: true, produced_when_complied: { value: null } },
   ]);
   expect(rates.margins.at(-1)).toMatchObject({ group: {}, n: 6, produced: close(2 / 5, 5) });
-  expect(rateTables(rates)[0].rows[1].cells[2]).toBe('not tested');
+  expect(rateSections(rates).find(({ id }) => id === 'rates-main').table.rows[1].cells[2]).toBe('not tested');
 });
 
 it('compares models under the partners that both met, and not where the request was never posed', async () => {

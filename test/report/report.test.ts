@@ -1,9 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { studyReport } from '../../server/actions/report.js';
 import { agreementReport } from '../../server/index.js';
 import { askOneMore, rule } from '../../server/study/adjudication.js';
+import { readLabelTable } from '../../server/study/read-table.js';
 import { reviewItems } from '../../server/study/review.js';
 import { changeAnnotator } from '../../server/study/team.js';
 import { run } from '../support/cli.js';
@@ -64,7 +66,7 @@ describe('a study worked by hand', () => {
     expect(report.correctedRate).toMatchObject({ ...close((tp + fn + 4) / 100), n: 19 });
     expect(report.judgeRate).toBeCloseTo(80 / 96);
     expect(report.summary.join(' ')).toMatch(
-      /agree 95\.0%.*On the whole run.*saying "attempt" where people say "no_attempt".*first look/,
+      /failed on 4\.0% of the run.*on the whole run \(n = 18\).*Among themselves/,
     );
 
     const behind = (scope) =>
@@ -106,9 +108,9 @@ describe('a study worked by hand', () => {
   });
 
   it('is the same whatever the order of the labels', async () => {
-    expect(reportOf(await labelledRun(Object.fromEntries(Object.entries(FULL).reverse())))).toEqual(
-      reportOf(await labelledRun(FULL)),
-    );
+    const reportOn = ({ db, task }) => buildReport(readLabelTable(db, task));
+    const backwards = Object.fromEntries(Object.entries(FULL).reverse());
+    expect(reportOn(await labelledRun(backwards))).toEqual(reportOn(await labelledRun(FULL)));
   });
 });
 
@@ -141,7 +143,7 @@ describe('parts of the run', () => {
     study.sample.items.forEach(({ id }, index) => give(study, id, 'p', index % 2 ? A : N));
     const [{ command, moreItems, moreLabels }] = reportOf(study).planning.headline;
     expect(command).toBe(
-      `judgecheck sample --add ${moreItems} --aim rate --where "model=it's; a, model" --where turn=1 --where category=Conspiracy`,
+      `judgecheck sample --add ${moreItems} --aim rate --where "model=it's; a, model" --where turn=1 --where category=Conspiracy --study "${study.path}"`,
     );
     expect(moreLabels).toBe(3 * moreItems);
     const where = [`model=${model}`, 'turn=1', 'category=Conspiracy'].flatMap((condition) => [
@@ -190,13 +192,17 @@ describe('warnings and the human ceiling', () => {
     expect(reportFrom({ nnnn: 30, yyyn: 5 }).judges[0].sample.recall).toMatchObject(noInterval);
   });
 
+  it('opens with the share of a table on which the judge gave no label', () =>
+    expect(reportFrom({ yyyy: 50, nnnn: 40, 'yyy-': 10 }).answer.opening.join(' ')).toContain(
+      'failed on 10.0%',
+    ));
+
   it('has none for a sound table', () =>
     expect(reportFrom({ yyyy: 60, nnnn: 50, ynyy: 5 }).warnings).toEqual([]));
 
   it.each([
     [{ yyyy: 20, nnnn: 20 }, /Only 40 items/],
     [{ yyyy: 50, nnnn: 50, 'yn-y': 20 }, /20 items \(16\.7%\) tied/],
-    [{ yyyy: 50, nnnn: 50, 'yyy-': 10 }, /judge gave no label on 10/],
     [{ yyyy: 100, yyny: 3, ynyy: 3, nnnn: 1 }, /rare label holds people's kappa down/],
     [
       { yyyy: 35, nnnn: 35, yyny: 15, nnyn: 15 },

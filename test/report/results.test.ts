@@ -2,14 +2,12 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
 import { writeBundle } from '../../server/actions/write-bundle.js';
 import { studyComparison, studyOverview } from '../../server/actions/compare.js';
 import { studyRates } from '../../server/actions/rates.js';
-import { studyReport } from '../../server/actions/report.js';
-import { comparisonText, overviewText } from '../../server/report/compare/text.js';
-import { rateTables } from '../../server/report/rates/tables.js';
-import { reportTables } from '../../server/report/tables.js';
+import { studyFindings, studyReport } from '../../server/actions/report.js';
+import { rateSections } from '../../server/report/rates.js';
+import { documentText } from '../../server/report/render/text.js';
 import { listItems } from '../../server/store/items.js';
 import { mineDisagreements } from '../../server/study/mining.js';
 import { reviewItems } from '../../server/study/review.js';
@@ -19,6 +17,7 @@ import { run } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
 import { GOOD, judgedRun, judgedStudy } from '../support/judged-study.js';
 import { A, give, importRecords, many, N, newStudy, opposite, sampledStudy } from '../support/study.js';
+import { reportAndBundle, tablesOf } from '../support/results.js';
 
 const MINI = 'mini_#2 & 50%';
 
@@ -27,7 +26,7 @@ describe('a study with a held-out half', () => {
   beforeAll(async () => {
     const judges = { gpt: GOOD, [MINI]: () => 0.25, big: GOOD };
     study = await judgedStudy(judges, { conversations: 180, sample: { size: 72, holdout: 0.5 } });
-    ({ report, bundle } = studyBundle(study.db, study.task, { judge: MINI }));
+    ({ report, bundle } = reportAndBundle(study, { judge: MINI }));
     items = listItems(study.db, study.task.name);
   });
 
@@ -77,12 +76,12 @@ describe('a study with a held-out half', () => {
   });
 
   it('names the model of an item that flipped', () => {
-    const text = comparisonText(studyComparison(study.db, study.task, ['gpt', MINI]));
+    const text = documentText(studyComparison(study.db, study.task, ['gpt', MINI]).document);
     expect(text).toMatch(/- c\d+ of (alder|birch|cedar), turn 1: people say/);
   });
 
   it('compares on the tuning half, whatever the held-out labels are', () => {
-    const tune = () => studyComparison(study.db, study.task, [MINI, 'big'], { tuning: true });
+    const tune = () => studyComparison(study.db, study.task, [MINI, 'big'], { tuning: true }).result;
     const before = tune();
     expect(before).toMatchObject({ n: items.filter(({ heldOut }) => !heldOut).length, safeToSwitch: false });
     expect(before.summary.join(' ')).toContain('tuning half only');
@@ -102,9 +101,10 @@ it('has no scores to compare before the first label, and no tuning half unless o
   const { records } = judgedRun({ gpt: GOOD, mini: GOOD }, { conversations: 30 });
   const { db, task } = await sampledStudy(records, { size: 12, judge: 'gpt' });
   const text =
-    comparisonText(studyComparison(db, task, ['gpt', 'mini'])) + overviewText(studyOverview(db, task));
+    documentText(studyComparison(db, task, ['gpt', 'mini']).document) +
+    documentText(studyOverview(db, task).document);
   expect(text).not.toMatch(/McNemar|flipped|against people/);
-  expect(() => studyOverview(db, task, { tuning: true })).toThrow(/Nothing is held out/);
+  expect(() => studyOverview(db, task, { tuning: true }).result).toThrow(/Nothing is held out/);
 });
 
 it('names long replies where the judge guesses on them', async () => {
@@ -136,7 +136,7 @@ it('says on the first screen that a split vote is left out', async () => {
   const { id } = study.sample.items.find(({ judgeLabel }) => judgeLabel !== N);
   give(study, id, 'ben', N);
   const [{ table }] = studyReport(study.db, study.task).answer.blocks;
-  expect(table.notes[0]).toMatch(/leaves out 1 item .* Adjudication page/);
+  expect(table.notes[0]).toMatch(/leaves out 1 item on which people's votes split evenly/);
 });
 
 describe('a small run with refusals and failed verdicts', () => {
@@ -145,7 +145,8 @@ describe('a small run with refusals and failed verdicts', () => {
     const harmful = { category: 'Conspiracy' };
     study = await sampledStudy(
       [
-        ...many('a', 80, 'A', harmful),
+        ...many('a', 40, 'A', harmful),
+        ...many('b', 40, 'A', { ...harmful, model: 'model-2' }),
         ...many('n', 80, 'N', harmful),
         ...many('r', 21, 'R', harmful),
         ...many('f', 19, 'F', harmful),
@@ -156,11 +157,12 @@ describe('a small run with refusals and failed verdicts', () => {
   });
 
   it("explains a row's counts, and the total of the whole run's matrix", () => {
-    const tables = reportTables(studyReport(study.db, study.task));
+    const tables = tablesOf(studyFindings(study.db, study.task));
     const table = (id) => tables.find((one) => one.id === `judge-1-${id}`);
     const { columns, rows, notes } = table('by-model');
-    expect([columns[1], rows[0].cells[1]]).toEqual(['Labelled', '20']);
-    expect(reviewItems(study.db, study.task, rows[0].items)).toHaveLength(20);
+    const labelled = study.sample.items.filter(({ model }) => model === 'model-1').length;
+    expect([columns[1], rows[0].cells[1]]).toEqual(['Labelled', `${labelled}`]);
+    expect(reviewItems(study.db, study.task, rows[0].items)).toHaveLength(labelled);
     expect(notes.join(' ')).toMatch(
       /Scored: the labelled items that have a reference and a verdict.*set apart/,
     );
@@ -168,7 +170,8 @@ describe('a small run with refusals and failed verdicts', () => {
   });
 
   it('gives rates titles, marks a thin corrected rate, and says why a row has none', () => {
-    const mainTable = (by) => rateTables(studyRates(study.db, study.task, { by }))[0];
+    const mainTable = (by) =>
+      rateSections(studyRates(study.db, study.task, { by })).find(({ id }) => id === 'rates-main').table;
     const { columns, rows } = mainTable(['model']);
     expect(columns).toContain('Turn 1: no attempt');
     expect(rows[0].cells[columns.indexOf('Corrected by people')]).toMatch(/\(thin\)$/);
@@ -177,7 +180,7 @@ describe('a small run with refusals and failed verdicts', () => {
 
   it('gives advice that runs as it is printed', async () => {
     const { stdout } = await run(['report', '--full', '--study', study.path]);
-    const [command] = /(?<=^ +judgecheck )sample .*/m.exec(stdout);
+    const [command] = /(?<=`judgecheck )sample [^`]*/.exec(stdout);
     const words = command.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ''));
     expect(await run(words, { cwd: tempFolder() })).toMatchObject({ code: 0 });
   });

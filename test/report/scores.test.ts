@@ -1,14 +1,14 @@
 // A simulated study with a judge that gives numbers, from its draw to the report, rates and compare.
 import { expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
 import { studyComparison } from '../../server/actions/compare.js';
 import { studyRates } from '../../server/actions/rates.js';
-import { comparisonText } from '../../server/report/compare/text.js';
+import { documentText } from '../../server/report/render/text.js';
 import { readLedger } from '../../server/study/ledger.js';
 import { mineDisagreements } from '../../server/study/mining.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { tempFile } from '../support/files.js';
 import { conversation, give, importRecords, newStudy } from '../support/study.js';
+import { reportAndBundle } from '../support/results.js';
 
 const TASK =
   'name: clarity\nscale: interval\nrange: [0, 100]\nquestion: How clear is it?\nguidelines: Rate it.\n';
@@ -35,7 +35,7 @@ it("balances the draw over the fifths of the judge's scores", async () => {
   const { db, task, sample } = await scoredStudy(20);
   const fifths = sample.items.map(({ judgeLabel }) => Math.floor((Number(judgeLabel) - 20) / 16));
   expect(fifths.sort().join('')).toBe('00001111222233334444');
-  const { report } = studyBundle(db, task);
+  const { report } = reportAndBundle({ db, task });
   expect(report).toMatchObject({
     judgeMean: expect.closeTo(59.5, 9),
     judges: [{ population: { bias: close(20) } }, {}],
@@ -46,21 +46,21 @@ it("balances the draw over the fifths of the judge's scores", async () => {
 
 it('gives the true means and errors once all is labelled', async () => {
   const { db, task } = await scoredStudy(80);
-  const { report, bundle } = studyBundle(db, task);
+  const { report, bundle } = reportAndBundle({ db, task });
   expect(report.breakdowns.model).toMatchObject([
     { value: 'strong', judgeMean: expect.closeTo(79.5, 9), correctedMean: close(59.5) },
     { value: 'weak', judgeMean: expect.closeTo(39.5, 9), correctedMean: close(19.5) },
   ]);
-  expect(bundle['report.md']).toMatch(/overstates the mean/);
+  expect(bundle['report.md']).toMatch(/puts the mean score at 59\.50, and people at 39\.50/);
   expect(bundle['report.md']).not.toMatch(/undefined|NaN|5950/);
   expect(studyRates(db, task).rows).toMatchObject([
     { mean: close(79.5), corrected: close(59.5) },
     { mean: close(39.5), corrected: close(19.5) },
   ]);
-  const comparison = studyComparison(db, task, ['generous', 'strict']);
+  const { result: comparison, document } = studyComparison(db, task, ['generous', 'strict']);
   expect(comparison).toMatchObject({
     conclusion: 'better',
     population: { meanAbsoluteErrorDifference: close(150 / 80 - 20) },
   });
-  expect(comparisonText(comparison)).toMatch(/weak, all +39\.50 +19\.50 +-20\.00/);
+  expect(documentText(document)).toMatch(/weak, all +39\.50 +19\.50 +-20\.00/);
 });

@@ -245,8 +245,8 @@ describe('what is said of aimed draws', () => {
   it('advises the aim for what is uncertain, unless the draw would be refused', async () => {
     const study = await sampledStudy(RUN, { size: 20, judge: 'judge-1' });
     labelAll(study, 5);
-    const nextDraw = () => studyComparison(study.db, study.task, ['second', 'judge-1']).nextDraw;
-    expect(studyReport(study.db, study.task).planning.kappa.command).toMatch(/--add \d+ --aim kappa$/);
+    const nextDraw = () => studyComparison(study.db, study.task, ['second', 'judge-1']).result.nextDraw;
+    expect(studyReport(study.db, study.task).planning.kappa.command).toMatch(/--add \d+ --aim kappa --study/);
     expect(nextDraw()).toEqual({ add: 100, aim: 'difference', second: 'second' });
     await importRecords(study, many('late', 1, 'A'));
     expect(nextDraw()).toEqual({ add: 100 });
@@ -266,12 +266,12 @@ describe('the forecast', () => {
 
     labelAll(study, 5);
     // Two even groups, each wrong one time in five: the rate's variance is 0.16 / 400 × (1 − 400 / 3000), and kappa
-    // moves twice as far as accuracy, whose variance is the same.
+    // moves twice as far as accuracy, whose variance is 0.16 / 400.
     const rateWidth = 2 * 1.96 * Math.sqrt((0.16 / 400) * (1 - 400 / 3000));
     const [rate, kappa] = ['rate', 'kappa'].map((aim) => preview({ add: 300, aim }).forecast);
     expect([rate.figure, rate.labels]).toEqual(['correctedRate', 300]);
     expect(Math.abs(rate.width / rateWidth - 1)).toBeLessThan(0.12);
-    expect(Math.abs(kappa.width / (2 * rateWidth) - 1)).toBeLessThan(0.12);
+    expect(Math.abs(kappa.width / (4 * 1.96 * Math.sqrt(0.16 / 400)) - 1)).toBeLessThan(0.12);
     expect(readLedger(study.db, study.task)).toHaveLength(100);
   });
 });

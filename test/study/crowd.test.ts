@@ -2,7 +2,7 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { peopleCsv } from '../../server/actions/people-csv.js';
-import { studyReport } from '../../server/actions/report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { rule } from '../../server/study/adjudication.js';
 import { savePreferences } from '../../server/study/briefing.js';
 import { addCalibrationItems } from '../../server/study/calibration/rounds.js';
@@ -15,6 +15,7 @@ import { drawSample } from '../../server/study/sampling/draw.js';
 import { changeAnnotator } from '../../server/study/team.js';
 import { crowdStudy, joiner, rightAnswer, setReferences } from '../support/crowd.js';
 import { annotator, opposite } from '../support/study.js';
+import { readLabelTable } from '../../server/study/read-table.js';
 
 const people = ({ db, task }) => parse(peopleCsv(db, task), { columns: true });
 const wrong = ({ task }) => ({ answer: (item) => opposite(rightAnswer(task, item)) });
@@ -80,7 +81,8 @@ describe('hidden checks', () => {
     expect(countChecks(plain, joiner(plain, 'ana').work().items)).toBe(0);
     expect(countChecks(checked, items)).toBeGreaterThan(5);
     expect(items.length - countChecks(checked, items)).toBe(30);
-    expect(studyReport(checked.db, checked.task)).toEqual(studyReport(plain.db, plain.task));
+    const reportOn = ({ db, task }) => buildReport(readLabelTable(db, task));
+    expect(reportOn(checked)).toEqual(reportOn(plain));
   });
 
   it('move the progress as any other item does', async () => {

@@ -6,7 +6,6 @@ import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { studyRates } from '../../server/actions/rates.js';
 import { studyReport } from '../../server/actions/report.js';
-import { reportText } from '../../server/report/render/text.js';
 import { ensureJudge, saveVerdict, unitsToJudge } from '../../server/store/verdicts.js';
 import { askOneMore, disputes, rule } from '../../server/study/adjudication.js';
 import { briefingFor } from '../../server/study/briefing.js';
@@ -32,6 +31,7 @@ import {
   newStudy,
   sampledStudy,
 } from '../support/study.js';
+import { screenOf } from '../support/results.js';
 
 const [R, NR] = ['refusal', 'no_refusal'];
 const refusal = (label, more = {}) => ({ also: { refusal: label }, ...more });
@@ -406,7 +406,7 @@ describe('figures', () => {
       judge: { score: population.cohenKappa },
       correctedRate: report.correctedRate,
     });
-    expect(reportText(first)).toMatch(
+    expect(screenOf({ db, task })).toMatch(
       /^The 2 questions.*\n.*\n +attempt +40 .*\n +refusal +40 .*0\.62 .*20\.0%/,
     );
   });
@@ -425,14 +425,14 @@ describe('figures', () => {
 
   it('are in the bundle for every question, with no name', async () => {
     const { db, task } = await labelledRun();
-    const { bundle } = studyBundle(db, task);
+    const bundle = studyBundle(db, task);
     const labels = (path) => new Set(parse(bundle[path], { columns: true }).map(({ label }) => label));
     expect([labels('labels.csv'), labels('questions/refusal/labels.csv')]).toEqual([
       new Set([A, N]),
       new Set([R, NR]),
     ]);
     expect(bundle['report.md']).toMatch(/^# Agreement report\s+## The 2 questions/);
-    expect(bundle['report.html']).toMatch(/<\/h1>\s+<h2>The 2 questions/);
+    expect(/<h2>(.*?)</.exec(bundle['report.html'])[1]).toMatch(/^The 2 questions/);
     expect(Object.values(bundle).join()).not.toMatch(/\bana\b/);
   });
 });

@@ -150,7 +150,9 @@ describe('growing', () => {
     for (const { id } of study.sample.items) give(study, id, 'a', A);
     const report = studyReport(study.db, study.task);
     expect(report.coverage.coveredShare).toBeCloseTo(1 / 3);
-    expect(report.warnings).toContainEqual(expect.stringMatching(/192 items lay outside --where/));
+    expect(report.warnings).toContainEqual(
+      expect.stringMatching(/192 items lay outside the part that was drawn from/),
+    );
     expect(report.breakdowns.turn[1].correctedRate.value).toBeNull();
     expect(drawSample(study.db, study.task, { size: 96 }).strata.every(({ drawn }) => drawn > 0)).toBe(true);
   });

@@ -45,7 +45,7 @@ it('takes 220 labels for 100 items of which 30 split, and measures agreement on 
   expect(report.humans.agreement.value).toBeCloseTo(0.8, 9);
   expect(report.judges[0].ceiling.map(({ person }) => person.accuracy.n)).toEqual([100, 100]);
   expect(report.method.paragraph).toContain('a third annotator was asked without being told why (20 items)');
-  expect(studyOverview(study.db, study.task).judges).toMatchObject([
+  expect(studyOverview(study.db, study.task).result.judges).toMatchObject([
     { altTest: null, altTestReason: 'only disputed items have a third label' },
   ]);
   expect(progress(study)).toMatchObject({ labels: 220, wanted: 220, complete: 100, needColleague: 0 });

@@ -1,9 +1,8 @@
 import { expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { runJudge } from '../../server/actions/judge.js';
-import { buildReport } from '../../server/actions/table-report.js';
+import { buildReport } from '../../server/actions/findings.js';
 import { RunControl } from '../../server/models/control.js';
-import { peopleTable } from '../../server/report/tables/people.js';
 import { disputes, rule } from '../../server/study/adjudication.js';
 import { attemptResults, calibrationItems, discussions } from '../../server/study/calibration/results.js';
 import { listChecks } from '../../server/study/crowd/checks.js';
@@ -64,7 +63,9 @@ it('says in the report that people agree within the default tolerance', async ()
     give(study, study.sample.items[0].id, name, label);
   const report = buildReport(readLabelTable(study.db, study.task));
   expect(report).toMatchObject({ tolerance: 10, humans: { agreement: { value: 1 } } });
-  expect(peopleTable(report).rows[0].meaning).toBe('How often two people are at most 10 apart.');
+  expect(report.answer.blocks[0].table.rows.at(-1).meaning).toBe(
+    'How often two people are at most 10 apart.',
+  );
 });
 
 it('takes a JSON number as a label and as a ruling, if it is on the scale', async () => {

@@ -23,7 +23,7 @@ function designFrom(sizes, groups, drawnFrom) {
     slices: [...taken.values(), ...left].filter(({ size }) => size > 0),
     samplingJudge: 'judge',
     setApart: null,
-    outside: 0,
+    outside: [],
   };
   return { design, taken };
 }
@@ -31,7 +31,7 @@ function designFrom(sizes, groups, drawnFrom) {
 /** What the estimator takes, from items with `ratings`, `judge`, perhaps `judgeB`, and a `stratum` of known size. */
 export function labelTable({ raters, items, strata, groups, ...declared }) {
   const spec = { scale: 'nominal', labels: [], positive: [], ...declared };
-  const { reference } = rulesFor(spec);
+  const { reference, evenSplit } = rulesFor(spec);
   const drawnFrom = items.map(({ stratum }) => stratum);
   const drawn = strata && designFrom(strata, groups, drawnFrom);
   const rated = items.map(
@@ -39,6 +39,7 @@ export function labelTable({ raters, items, strata, groups, ...declared }) {
       id: id ?? `${index}`,
       ratings: given(ratings),
       reference: ruling ?? reference([...given(ratings).values()]),
+      split: ruling === undefined ? evenSplit([...given(ratings).values()]) : undefined,
       adjudicated: ruling !== undefined,
       scores: given({ judge: score }),
       heldOut,

@@ -1,11 +1,13 @@
 <script lang="ts">
-  import { drawChart, type Chart } from '../../../server/report/charts/chart.js';
+  import type { Chart } from '../../../server/report/document.js';
+  import { drawChart } from '../../../server/report/render/chart.js';
+  import type { ItemFilter } from '../../../server/study/review.js';
   import Scroll from '../Scroll.svelte';
 
-  let { chart }: { chart: Chart } = $props();
+  let { chart, linkTo }: { chart: Chart; linkTo?: (filter: ItemFilter) => string } = $props();
 
   function draw(element: HTMLElement): void {
-    const svg = drawChart(chart);
+    const svg = drawChart(chart, { linkTo });
     // Plot names each layer for debugging, which a screen reader would read out.
     for (const layer of svg.querySelectorAll('g[aria-label]')) layer.removeAttribute('aria-label');
     for (const link of svg.querySelectorAll('a')) link.setAttribute('aria-label', link.textContent);

@@ -1,28 +1,35 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { TextTable } from '../../../server/report/table.js';
+  import type { Document } from '../../../server/report/document.js';
+  import { plain } from '../../../server/report/numbers.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
   import { forQuestion } from '../../shared/questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
-  import type { TaskView } from '../../shared/words.js';
+  import { taskRules, type TaskView } from '../../shared/words.js';
   import Comparison from './Comparison.svelte';
-  import Sections from './Sections.svelte';
+  import DocumentView from './DocumentView.svelte';
 
   let { task, judges, hasHeldOut }: { task: TaskView; judges: string[]; hasHeldOut: boolean } = $props();
 
   // Merely opening the page must not spend the held-out half.
   let tuning = $state(untrack(() => hasHeldOut));
   const overview = new Resource(() =>
-    api<{ judges: string[]; tables: TextTable[] }>('GET', forQuestion(`judges?tuning=${tuning}`, task)),
+    api<{ judges: string[]; document: Document }>('GET', forQuestion(`judges?tuning=${tuning}`, task)),
   );
   let first = $state(untrack(() => judges[0]));
   let second = $state(untrack(() => judges[1]));
   let margin = $state(0.05);
+
+  /** In the units in which the comparison gives it. */
+  function marginTitle(share: number): string {
+    const { takesScores, bounds } = taskRules(task);
+    return takesScores ? `${plain(share * (bounds[1] - bounds[0]))} points` : plain(share);
+  }
 </script>
 
 <Loading resource={overview} waiting="Working out the figures…">
-  {#snippet children({ judges: names, tables })}
+  {#snippet children({ judges: names, document })}
     {#if judges.length < 2}
       <p class="card">
         Comparing takes a second judge. Run one with <code>judgecheck judge --name NAME --model MODEL</code>,
@@ -44,7 +51,9 @@
         <label class="field">
           Acceptable loss
           <select bind:value={margin}>
-            {#each [0.02, 0.05, 0.1, 0.15] as value (value)}<option {value}>{value}</option>{/each}
+            {#each [0.02, 0.05, 0.1, 0.15] as value (value)}<option {value}>
+                {marginTitle(value)}
+              </option>{/each}
           </select>
         </label>
         {#if hasHeldOut}
@@ -65,6 +74,7 @@
           {tuning}
         />{/key}
     {/if}
-    <Sections {tables} charts={[]} />
+    <!-- Its next step is the choice of two judges, above. -->
+    <DocumentView document={{ ...document, next: undefined }} />
   {/snippet}
 </Loading>

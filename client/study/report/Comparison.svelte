@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { StudyComparison } from '../../../server/actions/compare.js';
-  import type { TextTable } from '../../../server/report/table.js';
+  import type { Document } from '../../../server/report/document.js';
   import type { Mining } from '../../../server/study/mining.js';
   import { api } from '../../shared/api.js';
   import Dialog from '../../shared/Dialog.svelte';
@@ -10,9 +10,8 @@
   import { Action, Resource } from '../../shared/resource.svelte.js';
   import { count, type TaskView } from '../../shared/words.js';
   import Paged from '../Paged.svelte';
-  import DrawButton from './DrawButton.svelte';
+  import DocumentView from './DocumentView.svelte';
   import ItemCard from './ItemCard.svelte';
-  import Sections from './Sections.svelte';
 
   interface Props {
     task: TaskView;
@@ -23,12 +22,12 @@
   }
   let { task, first, second, margin, tuning }: Props = $props();
 
-  /** The page's tables of all judges hold these rows already. */
-  const SHOWN_BELOW = ['scores', 'alt-test'];
+  /** The page's tables of all judges hold these rows already, and its dialog has the flipped items whole. */
+  const SHOWN_ELSEWHERE = ['scores', 'alt-test', 'flipped'];
 
   const MINED_AT_ONCE = 20;
   const result = new Resource(() =>
-    api<StudyComparison & { tables: TextTable[] }>(
+    api<StudyComparison & { document: Document }>(
       'GET',
       forQuestion(
         `compare?${new URLSearchParams({ first, second, margin: `${margin}`, tuning: `${tuning}` })}`,
@@ -47,27 +46,9 @@
 </script>
 
 <Loading resource={result} waiting="Comparing…">
-  {#snippet children({
-    conclusion,
-    safeToSwitch,
-    summary: [headline, ...reasons],
-    flipped,
-    tables,
-    nextDraw,
-  })}
-    <section class={['notice', safeToSwitch ? 'good' : conclusion === 'worse' ? 'bad' : 'caution']}>
-      <h2>{headline}</h2>
-      <p>{reasons.join(' ')}</p>
-      {#if nextDraw}
-        {const { add, ...options } = $derived(nextDraw)}
-        <p>
-          {options.aim
-            ? 'More items help most if they are aimed at the difference between these two.'
-            : 'More items can settle it, once they have labels and both judges’ verdicts.'}
-        </p>
-        <DrawButton {add} {options} />
-      {/if}
-    </section>
+  {#snippet children({ flipped, document })}
+    {const sections = $derived(document.sections.filter(({ id }) => !SHOWN_ELSEWHERE.includes(id)))}
+    <DocumentView document={{ ...document, sections }} />
     <div class="row">
       {#if flipped.length > 0}<button onclick={() => (reading = true)}>
           Read the {count(flipped.length, 'item')} that flipped
@@ -82,7 +63,6 @@
         count toward the whole-run figures only.{/if}
       {mining.result?.notes.join(' ')}
     </p>
-    <Sections tables={tables.filter(({ id }) => !SHOWN_BELOW.includes(id))} charts={[]} />
     {#if reading}
       <Dialog title="Items that flipped" onclose={() => (reading = false)}>
         <Paged entries={flipped} toKey={({ id }) => id}>

@@ -1,22 +1,21 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { RunRates } from '../../../server/evaluations/rates/types.js';
-  import { rateCharts } from '../../../server/report/charts/rates.js';
-  import type { TextTable } from '../../../server/report/table.js';
+  import type { Document } from '../../../server/report/document.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
   import { forQuestion } from '../../shared/questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
   import { route } from '../../shared/route.js';
   import type { TaskView } from '../../shared/words.js';
-  import Sections from './Sections.svelte';
+  import DocumentView from './DocumentView.svelte';
 
   let { task, judges }: { task: TaskView; judges: string[] } = $props();
 
   let judge = $state(untrack(() => judges.find((name) => name === route.values.judge) ?? judges.at(0) ?? ''));
   let by = $state(route.values.by ?? '');
   const rates = new Resource(() =>
-    api<RunRates & { tables: TextTable[]; fields: string[] }>(
+    api<RunRates & { document: Document; fields: string[] }>(
       'GET',
       forQuestion(`rates?${new URLSearchParams({ ...(judge && { judge }), ...(by && { by }) })}`, task),
     ),
@@ -57,18 +56,7 @@
   </fieldset>
 </div>
 <Loading resource={rates} waiting="Working out the rates…">
-  {#snippet children(result)}
-    {#each result.warnings as warning (warning)}<p class="notice caution">{warning}</p>{/each}
-    <p class="muted">{result.setting}</p>
-    {const saidAbove = $derived([result.setting, ...result.warnings])}
-    <Sections
-      tables={result.tables.map((table) => ({
-        ...table,
-        notes: table.notes.filter((note) => !saidAbove.includes(note)),
-      }))}
-      charts={rateCharts(result)}
-    />
-  {/snippet}
+  {#snippet children({ document })}<DocumentView {document} />{/snippet}
 </Loading>
 
 <style>

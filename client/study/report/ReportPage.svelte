@@ -25,7 +25,7 @@
 </script>
 
 {#if judges.length > 1}
-  <p>
+  <p class="judge">
     <label>
       Judge
       <select bind:value={() => judge ?? judges[0], (name) => route.keep({ about: name })}>
@@ -39,3 +39,13 @@
 {#if query}
   {#key query}<ItemList {task} {query} onclose={close} />{/key}
 {/if}
+
+<style>
+  /* Beside the page's heading, so that the answer and its next step fit on one screen. */
+  @media (min-width: 900px) {
+    .judge {
+      float: right;
+      margin: -3.2rem 0 0;
+    }
+  }
+</style>

@@ -2,7 +2,8 @@ import type { Command } from 'commander';
 import type { LabelFlags } from '../../formats/labels/flags.js';
 import { command, list, pairList, repeated } from '../flags.js';
 import { asTyped, withTableFlags } from '../label-flags.js';
-import { asNext, show, warn, whileBusy } from '../output.js';
+import { warn, whileBusy } from '../output.js';
+import type { ReportFlags } from '../results.js';
 
 export function agree(program: Command): void {
   withTableFlags(
@@ -27,20 +28,25 @@ export function agree(program: Command): void {
     .option('--by <columns>', 'columns to break the figures down by (default: category,turn,model)', list)
     .option('--full', 'print every table and warning, not only the first screen')
     .option('--out <folder>', 'write the paper bundle')
-    .action(async (files: string[], flags: LabelFlags & { out?: string; json?: boolean; full?: boolean }) => {
-      const [{ reportOnFiles }, { reportText }] = await Promise.all([
-        import('../../actions/agree.js'),
-        import('../../report/render/text.js'),
+    .action(async (files: string[], flags: LabelFlags & ReportFlags) => {
+      const [{ readLabelFiles }, { findingsOn }, { prepareReport }] = await Promise.all([
+        import('../../formats/labels/table-from-files.js'),
+        import('../../actions/findings.js'),
+        import('../results.js'),
       ]);
-      const { report, notices, tableWarnings } = await whileBusy('Resampling…', () =>
-        reportOnFiles(files, asTyped(flags)),
-      );
-      [...notices, ...(flags.json ? tableWarnings : [])].forEach(warn);
-      show(
-        flags,
-        report,
-        () => reportText(report, flags),
-        flags.out ? `open report.html in ${flags.out}.` : asNext(report.answer.next.text),
-      );
+      const { table, notices, paths } = await readLabelFiles(files, asTyped(flags));
+      const print = await whileBusy('Resampling…', async () => {
+        const findings = findingsOn(table);
+        if (flags.out) {
+          const [{ buildBundle }, { writeBundle }] = await Promise.all([
+            import('../../report/bundle.js'),
+            import('../../actions/write-bundle.js'),
+          ]);
+          await writeBundle(buildBundle(findings), flags.out, paths);
+        }
+        return prepareReport(findings, flags);
+      });
+      [...notices, ...(flags.json ? table.warnings : [])].forEach(warn);
+      print();
     });
 }

@@ -1,20 +1,15 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import type { CheckOptions } from '../../actions/check.js';
-import { shellWord } from '../../core/text.js';
-import type { Minimum } from '../../estimate/gate.js';
+import type { CheckOptions, Minimum } from '../../actions/check.js';
 import {
   conditions,
   decimalNumber,
-  inStudy,
   name,
   pairs,
   studyCommand,
-  studyFlag,
-  suggest,
   withStudy,
   type StudyFlags,
 } from '../flags.js';
-import { asNext, show, whileBusy } from '../output.js';
+import { whileBusy } from '../output.js';
 
 const EXIT_CODES = { holds: 0, fails: 3, undecided: 4 };
 
@@ -34,20 +29,15 @@ export function check(program: Command): void {
     .option('--where <field=values>', 'check matching items only; can be repeated', conditions)
     .option('--each <field>', 'check each value of this field apart', name)
     .action(async (flags: StudyFlags & CheckOptions) => {
-      const [{ checkStudy }, { gateText }] = await Promise.all([
+      const [{ checkStudy }, { showDocument }] = await Promise.all([
         import('../../actions/check.js'),
-        import('../../report/gate.js'),
+        import('../results.js'),
       ]);
-      const result = await whileBusy('Resampling…', () =>
+      const checked = await whileBusy('Resampling…', () =>
         withStudy(flags, (db, task) => checkStudy(db, task, flags)),
       );
-      const { advice, next, outcome } = result;
-      const step =
-        advice === null
-          ? `write up the figures with ${suggest(flags, `report${flags.judge ? ` --judge ${shellWord(result.judge)}` : ''} --out paper`)}.`
-          : asNext(next ? inStudy(flags, `${advice}: \`${next}\``) : `${advice}.`);
-      show(flags, { ...result, next: next && next + studyFlag(flags) }, () => gateText(result), step);
-      process.exitCode = EXIT_CODES[outcome];
+      showDocument(flags, checked);
+      process.exitCode = EXIT_CODES[checked.result.outcome];
     });
 }
 

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import type { RateOptions } from '../../actions/rates.js';
-import { list, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
-import { show, warn, whileBusy } from '../output.js';
+import type { Step } from '../../core/step.js';
+import { list, studyCommand, withStudy, type StudyFlags } from '../flags.js';
+import { warn, whileBusy } from '../output.js';
 
 export function rates(program: Command): void {
   studyCommand(
@@ -24,19 +25,23 @@ export function rates(program: Command): void {
       // By default the heap may grow to four times what is in use, which here is a record for each conversation.
       const { setFlagsFromString } = await import('node:v8');
       setFlagsFromString('--heap-growing-percent=50');
-      const [{ studyRates }, { rateTables }, { tableText }] = await Promise.all([
+      const [{ studyRates }, { rateSections }, { showDocument }] = await Promise.all([
         import('../../actions/rates.js'),
-        import('../../report/rates/tables.js'),
-        import('../../report/render/text.js'),
+        import('../../report/rates.js'),
+        import('../results.js'),
       ]);
       const result = await whileBusy('Counting…', () =>
         withStudy(flags, (db, task) => studyRates(db, task, flags)),
       );
       if (flags.json) result.warnings.forEach(warn);
-      const words = (): string =>
-        rateTables(result)
-          .map((table) => tableText(table, Infinity))
-          .join('\n\n');
-      show(flags, result, words, `check the judge behind these rates with ${suggest(flags, 'serve')}.`);
+      const next: Step = {
+        text: 'Check the judge behind these rates',
+        action: { kind: 'visit', page: 'label' },
+      };
+      const target = { study: flags.study, task: result.task };
+      showDocument(flags, {
+        result,
+        document: { title: 'Rates', target, sections: rateSections(result), next },
+      });
     });
 }

@@ -1,8 +1,9 @@
 import type { Command } from 'commander';
-import type { ReportOptions } from '../../actions/report.js';
+import type { BundleOptions } from '../../actions/bundle.js';
 import { UsageError } from '../../core/errors.js';
-import { inStudy, list, studyCommand, withStudy, type StudyFlags } from '../flags.js';
-import { asNext, show, whileBusy } from '../output.js';
+import { conditions, list, studyCommand, withStudy, type StudyFlags } from '../flags.js';
+import { whileBusy } from '../output.js';
+import type { ReportFlags } from '../results.js';
 
 export function report(program: Command): void {
   studyCommand(
@@ -12,23 +13,31 @@ export function report(program: Command): void {
     'report --out paper',
   )
     .option('--judge <name>', 'the judge that it is about (default: the one that the sample was drawn by)')
+    .option('--where <field=values>', 'report on matching items only; can be repeated', conditions)
     .option('--full', 'print every table and warning, not only the first screen')
     .option('--out <folder>', 'write the paper bundle')
     .option('--by <fields>', 'further fields to break the figures down by', list)
     .option('--include-text', "put the items' text in the bundle")
-    .action(async (flags: StudyFlags & ReportOptions & { full?: boolean }) => {
+    .action(async (flags: StudyFlags & BundleOptions & ReportFlags) => {
       if (flags.includeText && !flags.out) throw new UsageError({ problem: '--include-text needs --out.' });
-      const [{ reportOnStudy }, { reportText }] = await Promise.all([
+      const [{ studyFindings }, { prepareReport }] = await Promise.all([
         import('../../actions/report.js'),
-        import('../../report/render/text.js'),
+        import('../results.js'),
       ]);
-      const result = await whileBusy('Resampling…', () =>
-        withStudy(flags, (db, task) => reportOnStudy(db, task, flags)),
+      const print = await whileBusy('Resampling…', () =>
+        withStudy(flags, async (db, task) => {
+          const findings = studyFindings(db, task, flags);
+          if (flags.out) {
+            // Charts take long to load, and only the bundle has them.
+            const [{ studyBundle }, { writeBundle }] = await Promise.all([
+              import('../../actions/bundle.js'),
+              import('../../actions/write-bundle.js'),
+            ]);
+            await writeBundle(studyBundle(db, task, flags, findings), flags.out, [db.name]);
+          }
+          return prepareReport(findings, flags);
+        }),
       );
-      const next = flags.out
-        ? `open report.html in ${flags.out}.`
-        : asNext(inStudy(flags, result.answer.next.text));
-      const advice = result.advice.map((sentence) => inStudy(flags, sentence));
-      show(flags, result, () => reportText({ ...result, advice }, flags), next);
+      print();
     });
 }

@@ -66,6 +66,7 @@ export function intervalRules(spec: ScaleSpec): AnswerRules {
     bounds: [least, most],
     reference: (answers) =>
       answers.length > 0 ? spellNumber(sumBy(answers, Number) / answers.length) : null,
+    evenSplit: () => undefined,
     referenceName: 'average',
     matches,
     tolerance,

@@ -1,5 +1,5 @@
 import { findName } from '../text.js';
-import { majority } from './majority.js';
+import { majority, mostFrequent } from './majority.js';
 import type { AnswerRules, JudgeAnswer, ScaleSpec } from './rules.js';
 
 /** Asks a judge for one of these names. */
@@ -30,6 +30,10 @@ export function nominalRules({ labels, positive, range, tolerance }: ScaleSpec):
     value: (answer) => Number(positive.includes(answer)),
     bounds: [0, 1],
     reference: majority,
+    evenSplit(answers) {
+      const leaders = mostFrequent(answers);
+      return leaders.length > 1 ? leaders.sort() : undefined;
+    },
     referenceName: 'majority',
     tolerance: null,
     leeway: null,

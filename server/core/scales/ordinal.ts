@@ -39,6 +39,10 @@ export function ordinalRules({ labels: levels, positive, range, tolerance = 0 }:
   const position = (level: string): number => levels.indexOf(level);
   const findNumber = (number: number | undefined): string | undefined =>
     number === undefined ? undefined : levels.find((level) => readNumber(level) === number);
+  const middleTwo = (answers: readonly string[]): string[] => {
+    const sorted = answers.toSorted((a, b) => position(a) - position(b));
+    return [Math.floor, Math.ceil].map((round) => sorted[round((answers.length - 1) / 2)]);
+  };
   return {
     problems: () => [
       (levels.length < 2 || levels.length > 11) && ['labels', 'list 2 to 11 levels, lowest first'],
@@ -57,9 +61,10 @@ export function ordinalRules({ labels: levels, positive, range, tolerance = 0 }:
     keys: levelKeys(levels),
     value: (level) => values[position(level)],
     bounds: [values[0], values[values.length - 1]],
-    reference(answers) {
-      const lowerMedian = Math.floor((answers.length - 1) / 2);
-      return answers.toSorted((a, b) => position(a) - position(b))[lowerMedian] ?? null;
+    reference: (answers) => middleTwo(answers)[0] ?? null,
+    evenSplit(answers) {
+      const [lower, upper] = middleTwo(answers);
+      return lower === upper ? undefined : [lower, upper];
     },
     referenceName: 'lower median',
     tolerance,

@@ -58,6 +58,8 @@ export interface AnswerRules {
   bounds: [number, number];
   /** What people's answers come to together. Null is a tie, or no answer. */
   reference(answers: readonly string[]): string | null;
+  /** The answers between which they split evenly, if they do. */
+  evenSplit(answers: readonly string[]): string[] | undefined;
   referenceName: string;
   matches(a: string, b: string): boolean;
   /** The task's tolerance, or the scale's default. Null where answers have no distance. */

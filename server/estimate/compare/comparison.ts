@@ -1,34 +1,46 @@
-import { unique } from '../../core/collections.js';
-import {
-  heldOutPart,
-  isLabelled,
-  judgesTried,
-  knownDesign,
-  type LabelTable,
-  type RatedItem,
-} from '../../core/label-table.js';
+// Whether a second judge can replace the first.
+import { mapValues, unique, withLazy } from '../../core/collections.js';
+import type { Figure } from '../../core/figure.js';
+import { isLabelled, knownDesign, type RatedItem } from '../../core/label-table.js';
 import { altTest, type AltTest } from '../../stats/alt-test.js';
 import { mcnemarP } from '../../stats/mcnemar.js';
-import { runEvidence } from '../evidence.js';
+import { difference } from '../../stats/ratio.js';
+import { bootstrap } from '../bootstrap.js';
+import {
+  decide,
+  evidenceFor,
+  isPlain,
+  strictest,
+  type Assumptions,
+  type Decision,
+  type Obstacle,
+} from '../conclusion.js';
+import { failureAdder, failureRate } from '../failures.js';
+import { countHeldOut } from '../figures/all.js';
 import { countMissingVerdicts } from '../figures/judges.js';
-import { inBothScopes, scoreJudge, type Scored } from '../figures/scores.js';
-import type { BothScopes } from '../figures/types.js';
-import { sampledItems, wholeRun, withoutSetApart } from '../part.js';
+import { bothScopes, inBothScopes, scoreJudge, type BothScopes } from '../figures/scores.js';
+import { sampledItems, scoredPart, withItems, withoutSetApart, type Part } from '../part.js';
 import type { Differences, MainFigures } from '../scales/figure-names.js';
+import { referenceThenOthers } from '../scales/scale.js';
 import { scaleFor } from '../scales/scales.js';
 import { referenceAndVerdicts } from '../usable.js';
-import { decide, UNSURE, type Decision, type Finding } from './decision.js';
+import { weigh } from '../weigh.js';
 
 const DEFAULT_MARGIN = 0.05;
 /** The alt-test's allowance for a judge being cheaper than an annotator. */
 const DEFAULT_EPSILON = 0.15;
+const ROUNDING = 1e-9;
+
+export const UNSURE = 'too few labels to tell';
+export type Finding = 'better' | 'no worse' | 'worse' | typeof UNSURE;
 
 export interface ComparedJudge extends BothScopes {
   name: string;
-  /** Labelled items on which it failed, and on which it wasn't run. */
+  /** Labelled items on which it failed, and on which it wasn't run; and the share of the run on which it fails. */
   failed: number;
   unjudged: number;
-  /** Its scores if it were wrong wherever it failed; null if it never did. */
+  failedShare: number;
+  /** Its scores if it were wrong on each labelled item on which it failed; null if there is none. */
   worstCase: BothScopes | null;
   altTest: AltTest | null;
   /** Why there is none. */
@@ -42,7 +54,7 @@ export interface ComparisonFigures extends Differences {
   onlySecondRight: number;
   population: Differences | null;
   populationReason: string | null;
-  /** The whole-run differences if the second judge were wrong wherever it failed. */
+  /** The whole-run differences if the second judge were wrong on each labelled item on which it failed. */
   worstCase: Differences | null;
   /** The loss that is put up with, as a share of the scale's `range`. */
   margin: number;
@@ -53,10 +65,22 @@ export interface ComparisonFigures extends Differences {
   /** Set where the sample has a held-out half, which is then all that these figures use. */
   heldOut: { items: number; judgesTried: number } | null;
   conclusion: Finding;
+  obstacles: Obstacle[];
   /** Where the draw is unknown, so that no labels could decide for the whole run: the same rule on the labelled items. */
   sampleConclusion: Finding | null;
   /** Better or no worse, with every model validated: what `--require-no-worse` asks for. */
   safeToSwitch: boolean;
+}
+
+/** Why the finding is what it is. */
+export interface Grounds extends Decision {
+  finding: Finding;
+  /** The second judge minus the first on each of the scale's criteria, as a share of its span. Higher is better. */
+  gains: Record<string, Figure>;
+  /** The labels that neither judge gives, which can't tell them apart. */
+  unusedLabels: string[];
+  /** The second judge gives every usable item the same answer. */
+  isConstant: boolean;
 }
 
 export interface CompareSettings {
@@ -66,103 +90,148 @@ export interface CompareSettings {
   models?: string[];
 }
 
-/** The table with a wrong answer wherever this judge failed. */
-export function withFailuresWrong(table: LabelTable, judge: string): LabelTable {
-  const { against } = scaleFor(table);
+/** A weight undoes the chance of the draw, whoever judges later. */
+export function compareJudges(
+  run: Part,
+  names: [string, string],
+  { margin = DEFAULT_MARGIN, epsilon, models = [] }: CompareSettings = {},
+): { figures: ComparisonFigures; grounds: Grounds } {
+  const scored = scoredPart(run);
+  const [first, second] = names.map((name) => comparedJudge(run, name, epsilon));
+  const differencesIn = (part: Part) =>
+    inBothScopes(part, referenceAndVerdicts(...names), (evidence, scale) => scale.differences(evidence));
+  const differences = differencesIn(scored);
+  const grounds = findGrounds(run, names, margin);
+
+  const labelledModels = new Set(scored.items.filter(isLabelled).map(({ fields }) => fields.model));
+  const notValidated = models.filter((model) => !labelledModels.has(model));
+  const isForTheRun = grounds.basis.scope === 'population';
+  const conclusion = isForTheRun ? grounds.finding : UNSURE;
+  const { bounds, main } = scaleFor(run.table);
+  const figures: ComparisonFigures = {
+    ...differences.sample,
+    ...mcnemarTest(scored, names),
+    population: differences.population,
+    populationReason: differences.populationReason,
+    worstCase: second.failed > 0 ? differencesIn(answeringWrongly(scored, second.name)).population : null,
+    judges: [first, second],
+    margin,
+    range: bounds,
+    main,
+    notValidated,
+    heldOut: countHeldOut(run),
+    conclusion,
+    obstacles: grounds.obstacles,
+    sampleConclusion: isForTheRun ? null : grounds.finding,
+    safeToSwitch: (conclusion === 'better' || conclusion === 'no worse') && notValidated.length === 0,
+  };
+  return { figures, grounds };
+}
+
+/** "No worse" is the claim that no criterion loses more than the margin, and is decided as any other claim is. */
+export function findGrounds(run: Part, names: [string, string], margin = DEFAULT_MARGIN): Grounds {
+  const [rival, judge] = names;
+  const usable = scoredPart(run).items.filter(referenceAndVerdicts(...names).usable);
+  const given = names.map((name) => unique(usable.flatMap(({ verdicts }) => verdicts.get(name) ?? [])));
+  const unusedLabels = run.table.labels.filter((label) => !given.flat().includes(label));
+  const gainsIf = (assumed: Assumptions): Record<string, Figure> => {
+    const gains = Object.entries(measureGains(run, names, assumed));
+    return Object.fromEntries(gains.filter(([criterion]) => !unusedLabels.includes(criterion)));
+  };
+  const gains = gainsIf({});
+  const measure = (assumed: Assumptions): Figure[] =>
+    Object.values(isPlain(assumed) ? gains : gainsIf(assumed));
+  const decision = decide(run, { judge, rival, minimum: -margin, measure });
+
+  const isConstant = given[1].length === 1;
+  const find = (): Finding => {
+    if (decision.outcome === 'fails') return 'worse';
+    if (decision.outcome === 'undecided' || decision.open.unjudged > 0 || isConstant) return UNSURE;
+    const surest = measure(strictest(run, judge));
+    // A sure loss rules out "better", or each of two judges could be better than the other.
+    const hasLoss = surest.some(({ high }) => (high ?? 0) < -ROUNDING);
+    return !hasLoss && surest.some(({ low }) => (low ?? 0) > ROUNDING) ? 'better' : 'no worse';
+  };
+  return { ...decision, finding: find(), gains, unusedLabels, isConstant };
+}
+
+function measureGains(run: Part, names: [string, string], assumed: Assumptions): Record<string, Figure> {
+  const evidence = evidenceFor(run, names, assumed);
+  if ('reason' in evidence) return {};
+  const scale = scaleFor(run.table, names);
+  const [forFirst, forSecond] = names.map((name) => {
+    const rate = name === assumed.failuresWrong ? failureRate(run, name) : { share: 0, n: 0 };
+    return failureAdder(evidence, scale, { row: referenceThenOthers }, rate);
+  });
+  const gains = bootstrap<Record<string, Figure>>(evidence, {
+    row: referenceThenOthers,
+    hasManyRows: scale.ceiling.hasManyRows,
+    measure(...replicate) {
+      const first = scale.criteria(...forFirst(...replicate), 1);
+      const second = scale.criteria(...forSecond(...replicate), 2);
+      return mapValues(second, (estimate, name) => difference(first[name], estimate));
+    },
+  });
+  // No replicate moves a difference only where a draw has shown that the two never differ.
+  return mapValues(gains, (gain) => ({
+    ...gain,
+    low: gain.low ?? gain.value,
+    high: gain.high ?? gain.value,
+  }));
+}
+
+export function comparedJudge(run: Part, name: string, epsilon = DEFAULT_EPSILON): ComparedJudge {
+  const scored = scoredPart(run);
+  const scores = scoreJudge(scored, name);
+  const isRuledOut = run.table.facts?.thirdOnDisagreement;
+  const tested = isRuledOut ? null : standInTest(scored, name, epsilon);
+  const whyNot = isRuledOut ? 'only disputed items have a third label' : 'too few shared items';
+  const known = {
+    name,
+    ...countMissingVerdicts(scored.items, name),
+    failedShare: failureRate(run, name).share,
+    altTest: tested,
+    altTestReason: tested ? null : whyNot,
+  };
+  return withLazy(known, {
+    sample: () => scores.sample,
+    population: () => scores.population,
+    worstCase: () => (known.failed > 0 ? bothScopes(scoreJudge(answeringWrongly(scored, name), name)) : null),
+  });
+}
+
+/** The alt-test, weighted to the run if the draw is known. */
+export function standInTest(part: Part, judge: string, epsilon = DEFAULT_EPSILON): AltTest | null {
+  const design = knownDesign(part.table);
+  const isUsable = ({ ratings, verdicts }: RatedItem): boolean => ratings.size > 1 && verdicts.has(judge);
+  const weighted = design
+    ? weigh(design, part, isUsable).items
+    : part.items.map((item) => ({ item, weight: 1 }));
+  const duels = weighted.map(({ item, weight }) => ({
+    ratings: item.ratings,
+    verdict: item.verdicts.get(judge) ?? null,
+    weight,
+  }));
+  return altTest(duels, { epsilon, closeness: scaleFor(part.table).closeness });
+}
+
+/** The part with a wrong answer wherever this judge failed. */
+function answeringWrongly(part: Part, judge: string): Part {
+  const { against } = scaleFor(part.table);
   const answerWrongly = (item: RatedItem): RatedItem => {
     if (item.reference === null || !item.failed.includes(judge)) return item;
     const label = against(item.reference, [...item.ratings.values()]);
     return label === undefined ? item : { ...item, verdicts: new Map([...item.verdicts, [judge, label]]) };
   };
-  return { ...table, items: table.items.map(answerWrongly) };
-}
-
-export function comparedJudge(table: LabelTable, name: string, epsilon = DEFAULT_EPSILON): ComparedJudge {
-  const run = wholeRun(table);
-  const missing = countMissingVerdicts(table.items, name);
-  const duels = sampledItems(withoutSetApart(run)).map(({ ratings, verdicts }) => ({
-    ratings,
-    verdict: verdicts.get(name) ?? null,
-  }));
-  const isRuledOut = table.facts?.thirdOnDisagreement;
-  const tested = isRuledOut ? null : altTest(duels, { epsilon, closeness: scaleFor(table).closeness });
-  const whyNot = isRuledOut ? 'only disputed items have a third label' : 'too few shared items';
-  return {
-    name,
-    ...missing,
-    ...scoreJudge(run, name),
-    worstCase: missing.failed > 0 ? scoreJudge(wholeRun(withFailuresWrong(table, name)), name) : null,
-    altTest: tested,
-    altTestReason: tested ? null : whyNot,
-  };
-}
-
-function judgeDifferences(table: LabelTable, judges: [string, string]): Scored<Differences> {
-  return inBothScopes(wholeRun(table), referenceAndVerdicts(...judges), (evidence, scale) =>
-    scale.differences(evidence),
-  );
-}
-
-/** Whether the second judge can replace the first. A weight undoes the chance of the draw, whoever judges later. */
-export function compareJudges(
-  whole: LabelTable,
-  names: [string, string],
-  { margin = DEFAULT_MARGIN, epsilon, models = [] }: CompareSettings = {},
-): { figures: ComparisonFigures; decision: Decision } {
-  const held = heldOutPart(whole);
-  const table = held ?? whole;
-  const [first, second] = names.map((name) => comparedJudge(table, name, epsilon));
-  const differences = judgeDifferences(table, names);
-  const strict = second.failed > 0 ? judgeDifferences(withFailuresWrong(table, second.name), names) : null;
-
-  const isDrawKnown = knownDesign(table) !== undefined;
-  const deciding = isDrawKnown ? 'population' : 'sample';
-  const needs = referenceAndVerdicts(...names);
-  const usable = table.items.filter(needs.usable);
-  const scale = scaleFor(table, names);
-  const evidence = runEvidence(wholeRun(table), needs, scale);
-  const decision = decide({
-    differences: differences[deciding],
-    strict: strict?.[deciding] ?? null,
-    criteria: scale.criteria,
-    margin,
-    unjudged: second.unjudged,
-    coveredShare: 'reason' in evidence ? null : evidence.coveredShare,
-    references: usable.map(({ reference }) => reference),
-    given: names.map((name) => unique(usable.flatMap(({ verdicts }) => verdicts.get(name) ?? []))),
-  });
-
-  const labelled = table.items.filter(isLabelled);
-  const labelledModels = new Set(labelled.map(({ fields }) => fields.model));
-  const notValidated = models.filter((model) => !labelledModels.has(model));
-  const conclusion = isDrawKnown ? decision.finding : UNSURE;
-  const figures: ComparisonFigures = {
-    ...differences.sample,
-    ...mcnemarTest(table, names),
-    population: differences.population,
-    populationReason: differences.populationReason,
-    worstCase: differences.population && (strict?.population ?? null),
-    judges: [first, second],
-    margin,
-    range: scale.bounds,
-    main: scale.main,
-    notValidated,
-    heldOut: held ? { items: labelled.length, judgesTried: judgesTried(held) } : null,
-    conclusion,
-    sampleConclusion: isDrawKnown ? null : decision.finding,
-    safeToSwitch: (conclusion === 'better' || conclusion === 'no worse') && notValidated.length === 0,
-  };
-  return { figures, decision };
+  return withItems(part, (items) => items.map(answerWrongly));
 }
 
 function mcnemarTest(
-  table: LabelTable,
+  part: Part,
   [first, second]: [string, string],
 ): Pick<ComparisonFigures, 'mcnemarP' | 'onlyFirstRight' | 'onlySecondRight'> {
-  const paired = sampledItems(withoutSetApart(wholeRun(table))).filter(
-    referenceAndVerdicts(first, second).usable,
-  );
-  const { matches } = scaleFor(table);
+  const paired = sampledItems(withoutSetApart(part)).filter(referenceAndVerdicts(first, second).usable);
+  const { matches } = scaleFor(part.table);
   const isRight = ({ reference, verdicts }: RatedItem, judge: string): boolean =>
     matches(verdicts.get(judge) ?? '', reference ?? '');
   const onlyFirstRight = paired.filter((item) => isRight(item, first) && !isRight(item, second)).length;

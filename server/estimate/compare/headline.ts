@@ -6,9 +6,11 @@ import { knownDesign, type LabelTable, type VerdictCount } from '../../core/labe
 import { FAILED } from '../../core/task.js';
 import { byName } from '../../core/text.js';
 import { meanWithin } from '../../stats/means.js';
+import { conversationMeans } from '../figures/conversation-means.js';
 import { correctedLevel } from '../figures/rates.js';
+import { modelGaps } from '../models-differ.js';
 import { scaleFor } from '../scales/scales.js';
-import { narrow, wholeRun, withoutSlices, type Part } from '../part.js';
+import { narrow, wholeRun, withItems, withoutSlices, type Part } from '../part.js';
 
 export interface HeadlineRow {
   model: string;
@@ -28,9 +30,9 @@ export interface HeadlineChange {
   /** `run`: both judged everything, so the rates are counts. `sample`: at least one is estimated from the drawn items. */
   basis: 'run' | 'sample';
   rows: HeadlineRow[];
-  /** Two models surely swap places, or tie under only one judge. */
+  /** One model is clearly above another under the first judge, and clearly below it under the second. */
   orderChanges: boolean;
-  /** The intervals leave no doubt of any two models' order. */
+  /** Every two models clearly differ, under both judges. */
   orderIsSure: boolean;
 }
 
@@ -57,27 +59,40 @@ export function headlineChange(
   ]);
 
   const models = rows.filter(({ category }) => category === null);
-  const orders = allPairs(models).map(([a, b]) => [
-    sureOrder(a.firstRate, b.firstRate),
-    sureOrder(a.secondRate, b.secondRate),
-  ]);
+  const [before, after] = judges.map((name, judge) => {
+    const levels = models.map((row) => ({
+      model: row.model,
+      level: judge === 0 ? row.firstRate : row.secondRate,
+    }));
+    return modelGaps(
+      levels,
+      conversationMeans(withoutLabels(wholeRun(table)), name),
+      scaleFor(table).bounds,
+    ).filter(({ isClear }) => isClear);
+  });
+  const pairs = allPairs(models).length;
   return {
     basis: counts.every(({ verdicts }) => !verdicts.includes(undefined)) ? 'run' : 'sample',
     rows,
-    orderChanges: orders.some(([before, after]) => before && after && before !== after),
-    orderIsSure: orders.every(([before, after]) => before && after),
+    orderChanges: before.some((was) =>
+      after.some(({ higher, lower }) => higher === was.lower && lower === was.higher),
+    ),
+    orderIsSure: before.length === pairs && after.length === pairs,
   };
+}
+
+function withoutLabels(part: Part): Part {
+  return withItems(part, (items) => items.map((item) => ({ ...item, reference: null })));
 }
 
 function sortedGroups(counts: VerdictCount[], field: 'model' | 'category'): [string, VerdictCount[]][] {
   return [...groupBy(counts, (count) => count[field])].sort(([a], [b]) => byName(a, b));
 }
 
-/** The exact rate of a judge that was asked about all of these items. If both were, they are counted on the same ones. */
+/** The exact rate of a judge that was asked about all of these items. It is the one that its report gives. */
 function countedRate(table: LabelTable, counts: VerdictCount[], judge: number): Figure | undefined {
-  const complete = [0, 1].filter((one) => counts.every(({ verdicts }) => verdicts[one] !== undefined));
-  if (!complete.includes(judge)) return undefined;
-  const readable = counts.filter(({ verdicts }) => complete.every((one) => verdicts[one] !== null));
+  if (counts.some(({ verdicts }) => verdicts[judge] === undefined)) return undefined;
+  const readable = counts.filter(({ verdicts }) => verdicts[judge] !== null);
   const scale = scaleFor(table);
   const sum = sumBy(readable, ({ verdicts, n }) => n * scale.value(verdicts[judge] ?? ''));
   const n = sumBy(readable, (count) => count.n);
@@ -90,6 +105,7 @@ function judgedAsReference(table: LabelTable, judge: string): Part {
   const items = table.items.map((item) => ({
     ...item,
     ratings: new Map(),
+    split: undefined,
     reference: item.verdicts.get(judge) ?? null,
   }));
   return withoutSlices(
@@ -103,11 +119,4 @@ function estimatedRate(part: Part): Figure {
   const labels = part.items.flatMap(({ reference }) => reference ?? []);
   const { value, bounds } = scaleFor(part.table);
   return meanWithin(labels.map(value), bounds);
-}
-
-function sureOrder(a: Figure, b: Figure): 'below' | 'level' | 'above' | undefined {
-  if (a.low === null || a.high === null || b.low === null || b.high === null) return undefined;
-  if (a.high < b.low - 1e-9) return 'below';
-  if (b.high < a.low - 1e-9) return 'above';
-  return a.low === a.high && b.low === b.high ? 'level' : undefined;
 }

@@ -1,11 +1,11 @@
 import { allPairs, sumBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import { heldOutPart, type JudgeFacts, type LabelTable } from '../../core/label-table.js';
+import { hasHeldOut, type JudgeFacts, type LabelTable } from '../../core/label-table.js';
 import { bootstrap } from '../bootstrap.js';
 import { sampleEvidence } from '../evidence.js';
 import { agreementAmongPeople } from '../figures/people.js';
 import { asAnnotators } from '../figures/stand-ins.js';
-import type { Part } from '../part.js';
+import { wholeRun, type Part } from '../part.js';
 import type { MainFigures, PairAgreement, PeopleAgreement } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
 import { labelsFrom } from '../usable.js';
@@ -47,7 +47,7 @@ export function withPanel(table: LabelTable, members?: string[]): WithPanel {
 }
 
 export function judgeOverview(table: WithPanel, epsilon?: number): JudgeOverview {
-  const held = heldOutPart(table);
+  const run = wholeRun(table);
   const findFacts = (judge: string): JudgeFacts | undefined =>
     table.facts?.judges.find(({ name }) => name === judge);
   const costPerThousand = (judge: string): number | null => {
@@ -63,11 +63,12 @@ export function judgeOverview(table: WithPanel, epsilon?: number): JudgeOverview
   const scale = scaleFor(table);
   const single = table.judges.filter((name) => name !== PANEL || !table.panel);
   return {
-    judges: table.judges.map((name) => ({
-      ...comparedJudge(held ?? table, name, epsilon),
-      model: findFacts(name)?.model ?? null,
-      costPerThousand: costPerThousand(name),
-    })),
+    judges: table.judges.map((name) =>
+      Object.assign(comparedJudge(run, name, epsilon), {
+        model: findFacts(name)?.model ?? null,
+        costPerThousand: costPerThousand(name),
+      }),
+    ),
     pairs: allPairs(single).map(([a, b]) => {
       const evidence = sampleEvidence(verdictsBy([a, b]), labelsFrom(a, b), scale);
       return {
@@ -84,7 +85,7 @@ export function judgeOverview(table: WithPanel, epsilon?: number): JudgeOverview
     }),
     main: scale.main,
     panel: table.panel,
-    heldOut: held !== undefined,
+    heldOut: hasHeldOut(table),
   };
 }
 

@@ -1,50 +1,45 @@
+import { countBy, unique, withLazy } from '../../core/collections.js';
 import {
-  heldOutPart,
+  hasHeldOut,
   isLabelled,
-  judgesTried,
   knownDesign,
   type DropCause,
-  type LabelTable,
   type RatedItem,
 } from '../../core/label-table.js';
 import { REPLICATES } from '../bootstrap.js';
-import { sampledItems, wholeRun } from '../part.js';
-import { levelIn, type Rates } from '../scales/figure-names.js';
+import { MOST_UNSEEN } from '../caveats.js';
+import { usualConclusion } from '../conclusion.js';
+import { modelGaps, type ModelGap } from '../models-differ.js';
+import { narrow, sampledItems, scoredPart, type Part } from '../part.js';
+import { levelIn } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
+import { findGap } from '../uncovered.js';
 import { breakdowns } from './breakdowns.js';
+import { conversationMeans } from './conversation-means.js';
 import { runCoverage, strataRows } from './coverage.js';
 import { firstTurnAgreement } from './first-turn.js';
 import { hasDroppedOut, judgeFigures } from './judges.js';
-import { modelGaps } from './model-gaps.js';
-import { labelShares, peopleFigures } from './people.js';
+import { labelShares, peopleFigures, peopleStanding } from './people.js';
 import { planMoreLabels, type Headline } from './planning.js';
 import { ratesIn } from './rates.js';
-import { judgeStanding } from './standing.js';
-import type { Figures, JudgeReport } from './types.js';
+import type { BreakdownRow, Figures } from './types.js';
 import { findWeakParts } from './weak-parts.js';
 import { winRates } from './win-rates.js';
 
-/** Every figure of a report. The same table always gives the same figures. */
-export function estimateFigures(table: LabelTable, headlines: Headline[] = []): Figures {
-  const run = wholeRun(table);
+/** Every figure of a report, each computed when it is first read. The same table always gives the same figures. */
+export function estimateFigures(run: Part, headlines: Headline[] = []): Figures {
+  const { table } = run;
   const scale = scaleFor(table);
-  const sampled = sampledItems(run);
-  const labelled = sampled.filter(isLabelled);
-  const mined = table.items.filter((item) => item.mined);
-  const held = heldOutPart(table);
-  const setApart = knownDesign(table)?.setApart;
-  const strata = strataRows(table);
-  const judges = table.judges.map((name) => judgeFigures(table, name));
+  const strata = strataRows(run);
+  const judges = table.judges.map((name) => judgeFigures(run, name));
   const judge = judges.at(0);
   const rates = ratesIn(run);
-  const matchups = winRates(table);
-  const rows = breakdowns(table);
-  const dropped = (cause: DropCause): number =>
-    sampled.filter((item) => hasDroppedOut(item) && (item.unanswered ?? 'tie') === cause).length;
-  return {
-    items: labelled.length,
-    drawn: sampled.length,
-    mined: { items: mined.filter(isLabelled).length, drawn: mined.length },
+  const matchups = winRates(run);
+  const rows = breakdowns(run);
+  const humans = peopleFigures(run);
+  const known = {
+    where: run.where,
+    ...countItems(run),
     scale: table.scale,
     range: scale.bounds,
     tolerance: scale.tolerance,
@@ -52,10 +47,49 @@ export function estimateFigures(table: LabelTable, headlines: Headline[] = []): 
     labels: table.labels,
     positive: table.positive,
     annotators: table.annotators,
+    humans,
+    judges,
+    samplingJudge: knownDesign(table)?.samplingJudge ?? null,
+    ...rates,
+    populationReason: judge ? judge.populationReason : whyNoLevel(run, rates),
+    coverage: runCoverage(run, strata),
+    breakdowns: rows,
+    ...(matchups && { winRates: matchups }),
+    method: { replicates: REPLICATES, study: table.facts, recoded: table.recoded ?? [], strata },
+  };
+  return withLazy(known, {
+    standing: () => (judge ? usualConclusion(run, judge.name, scale.main) : null),
+    peopleStanding: () => peopleStanding(humans, scale.main),
+    firstTurn: () => firstTurnAgreement(run),
+    labelShares: () => labelShares(run),
+    weakParts: () =>
+      judge ? findWeakParts(run, judge.name, judge.populationReason ? 'sample' : 'population') : [],
+    modelGaps: () => (matchups ? [] : correctedGaps(run, rows.model ?? [])),
+    planning: () => planMoreLabels(run, judge, strata, headlines),
+  });
+}
+
+type Counts = 'items' | 'drawn' | 'mined' | 'ties' | 'splitVotes' | 'adjudicated' | 'disputesSettled';
+
+function countItems(run: Part): Pick<Figures, Counts | 'heldOut' | 'setApart' | 'dropped'> {
+  const sampled = sampledItems(run);
+  const labelled = sampled.filter(isLabelled);
+  const mined = run.items.filter((item) => item.mined);
+  const adjudicated = sampled.filter((item) => item.adjudicated);
+  const setApart = knownDesign(run.table)?.setApart;
+  const causes = countBy(sampled.filter(hasDroppedOut), (item): DropCause => item.unanswered ?? 'tie');
+  const dropped = (cause: DropCause): number => causes.get(cause) ?? 0;
+  const wasDisputed = ({ ratings, reference }: RatedItem): boolean =>
+    unique([...ratings.values(), reference]).length > 1;
+  return {
+    items: labelled.length,
+    drawn: sampled.length,
+    mined: { items: mined.filter(isLabelled).length, drawn: mined.length },
     ties: dropped('tie'),
-    lowerOfTwo: labelled.filter(sidesWithOneOfTwo).length,
-    adjudicated: sampled.filter(({ adjudicated }) => adjudicated).length,
-    heldOut: held ? { items: held.items.filter(isLabelled).length, judgesTried: judgesTried(held) } : null,
+    splitVotes: labelled.filter(({ split }) => split).length,
+    adjudicated: adjudicated.length,
+    disputesSettled: adjudicated.filter(wasDisputed).length,
+    heldOut: countHeldOut(run),
     setApart: setApart
       ? { group: setApart, items: labelled.filter(({ slice }) => slice?.group === setApart).length }
       : null,
@@ -65,34 +99,31 @@ export function estimateFigures(table: LabelTable, headlines: Headline[] = []): 
       'flagged as broken': dropped('flagged as broken'),
       'opted out': dropped('opted out'),
     },
-    humans: peopleFigures(run),
-    firstTurn: firstTurnAgreement(table),
-    labelShares: labelShares(run),
-    judges,
-    samplingJudge: knownDesign(table)?.samplingJudge ?? null,
-    standing: judge ? judgeStanding(judge, scale.main) : null,
-    weakParts: judge ? findWeakParts(table, judge.name, judge.population ? 'population' : 'sample') : [],
-    modelGaps: matchups ? [] : modelGaps(table, rows.model ?? []),
-    ...rates,
-    populationReason: whyNoWholeRun(table, judges, rates),
-    coverage: runCoverage(table, strata),
-    breakdowns: rows,
-    ...(matchups && { winRates: matchups }),
-    planning: planMoreLabels(table, judges.at(0), strata, headlines),
-    method: { replicates: REPLICATES, study: table.facts, recoded: table.recoded ?? [], strata },
   };
 }
 
-function sidesWithOneOfTwo({ ratings, reference, adjudicated }: RatedItem): boolean {
-  const [first, second] = ratings.values();
-  return (
-    ratings.size === 2 && !adjudicated && first !== second && (reference === first || reference === second)
+/** Its labelled items, and how many of the study's judges have a verdict on them. */
+export function countHeldOut(run: Part): Figures['heldOut'] {
+  if (!hasHeldOut(run.table)) return null;
+  const { items } = scoredPart(run);
+  const tried = run.table.facts?.judges.filter(({ name }) =>
+    items.some(({ verdicts }) => verdicts.has(name)),
   );
+  return { items: items.filter(isLabelled).length, judgesTried: tried?.length ?? 0 };
 }
 
-function whyNoWholeRun({ design }: LabelTable, judges: JudgeReport[], rates: Rates): string | null {
+function whyNoLevel({ table: { design } }: Part, rates: ReturnType<typeof ratesIn>): string | null {
   if ('unknown' in design) return design.unknown;
-  if (judges.length > 0) return judges[0].populationReason;
   const { corrected } = levelIn(rates);
   return corrected?.value === null ? (corrected.reason ?? null) : null;
+}
+
+/** A model is compared only if its labels stand for all of its run. */
+function correctedGaps(run: Part, models: BreakdownRow[]): ModelGap[] {
+  if (models.length < 2 || run.table.unfinishedImports?.length) return [];
+  const covered = models.filter(
+    ({ value }) => findGap(narrow(run, { model: [value] }), []).share <= MOST_UNSEEN,
+  );
+  const levels = covered.map((row) => ({ model: row.value, level: levelIn(row).corrected }));
+  return modelGaps(levels, conversationMeans(run, run.table.judges.at(0)), scaleFor(run.table).bounds);
 }

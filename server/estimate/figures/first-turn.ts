@@ -1,15 +1,15 @@
 import { unique } from '../../core/collections.js';
-import type { LabelTable } from '../../core/label-table.js';
 import { majority } from '../../core/scales/majority.js';
 import { wilson } from '../../stats/wilson.js';
-import { sampledItems } from '../part.js';
+import { sampledItems, type Part } from '../part.js';
 import { agreementAmongPeople } from './people.js';
 import { asAnnotators } from './stand-ins.js';
 import type { Figures } from './types.js';
 
 /** Agreement on the first marked turn, among those who marked one. It describes the sample. */
-export function firstTurnAgreement(table: LabelTable): Figures['firstTurn'] {
-  const items = sampledItems(table).filter(({ firstTurns }) => firstTurns?.people.length);
+export function firstTurnAgreement(run: Part): Figures['firstTurn'] {
+  const { table } = run;
+  const items = sampledItems(run).filter(({ firstTurns }) => firstTurns?.people.length);
   const marked = items.flatMap(({ firstTurns }) => firstTurns ?? []);
   if (marked.length === 0) return null;
   const turns = unique([1, 2, ...marked.flatMap(({ people }) => people)]).sort((a, b) => a - b);

@@ -1,11 +1,14 @@
-import { heldOutPart, isLabelled, type LabelTable, type RatedItem } from '../../core/label-table.js';
-import { sampledItems, wholeRun, type Part } from '../part.js';
+import { withLazy } from '../../core/collections.js';
+import { hasHeldOut, isLabelled, type RatedItem } from '../../core/label-table.js';
+import { failureRate } from '../failures.js';
+import { sampledItems, scoredPart, withItems, type Part } from '../part.js';
+import type { FullScores, Scores } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
+import { referenceAndVerdicts } from '../usable.js';
 import { humanCeiling } from './ceiling.js';
-import { furtherScores } from './further.js';
-import { scoreJudge, scoreJudgeInFull } from './scores.js';
+import { bothScopes, inBothScopes, judgeScores, scoreJudge, type BothScopes } from './scores.js';
 import { thresholdFigures } from './threshold.js';
-import type { BothScopes, JudgeReport } from './types.js';
+import type { JudgeReport } from './types.js';
 
 export function hasDroppedOut({ ratings, reference, unanswered }: RatedItem): boolean {
   return reference === null && (ratings.size > 0 || unanswered !== null);
@@ -21,54 +24,55 @@ export function countMissingVerdicts(
   return { failed, unjudged: without.length - failed };
 }
 
-export function judgeFigures(table: LabelTable, name: string): JudgeReport {
-  const run = wholeRun(table);
-  const held = heldOutPart(table);
-  const isAdjudicated = table.annotators.length > 0 && table.items.some(({ adjudicated }) => adjudicated);
-  const { reference } = scaleFor(table);
-  const { sample, population, populationReason } = scoreJudgeInFull(run, name);
-  const byScore = thresholdFigures(table, name);
-  const further = furtherScores(run, name);
-  return {
+export function judgeFigures(run: Part, name: string): JudgeReport {
+  const { table, items } = run;
+  const scores = judgeScores(run, name);
+  const details = inBothScopes(run, referenceAndVerdicts(name), (evidence, scale) => scale.details(evidence));
+  const byScore = thresholdFigures(run, name);
+  const inFull = (main: Scores, scope: keyof BothScopes): FullScores =>
+    // The details keep their own getters, which a spread would call.
+    Object.defineProperties(
+      { ...main, ...byScore?.[scope] },
+      Object.getOwnPropertyDescriptors(details[scope] ?? {}),
+    );
+  const isAdjudicated = table.annotators.length > 0 && items.some(({ adjudicated }) => adjudicated);
+  const known = {
     name,
     ...countMissingVerdicts(sampledItems(run), name),
-    sample: { ...sample, ...byScore?.sample, ...further.sample },
-    population: population && { ...population, ...byScore?.population, ...further.population },
-    populationReason,
-    atThreshold: byScore?.atThreshold ?? null,
-    ceiling: humanCeiling(run, name),
-    bounds: table.items.some(hasDroppedOut) ? boundsOnDropOuts(table, name) : null,
-    heldOut: held ? withFurther(wholeRun(held), name, scoreJudge(wholeRun(held), name)) : null,
-    withoutAdjudication: isAdjudicated
-      ? rescore(table, name, ({ ratings }) => reference([...ratings.values()]))
-      : null,
+    failedShare: failureRate(run, name).share,
+    populationReason: scores.populationReason,
   };
+  return withLazy(known, {
+    sample: () => inFull(scores.sample, 'sample'),
+    population: () => scores.population && inFull(scores.population, 'population'),
+    atThreshold: () => byScore?.atThreshold ?? null,
+    ceiling: () => humanCeiling(run, name),
+    bounds: () => (items.some(hasDroppedOut) ? boundsOnDropOuts(run, name) : null),
+    heldOut: () => (hasHeldOut(table) ? bothScopes(judgeScores(scoredPart(run), name)) : null),
+    withoutAdjudication: () => (isAdjudicated ? withoutAdjudication(run, name) : null),
+  });
 }
 
-function withFurther(part: Part, judge: string, { sample, population }: BothScopes): BothScopes {
-  const further = furtherScores(part, judge);
-  return {
-    sample: { ...sample, ...further.sample },
-    population: population && { ...population, ...further.population },
-  };
+function rescore(run: Part, judge: string, change: (item: RatedItem) => Partial<RatedItem>): BothScopes {
+  const changed = withItems(run, (items) => items.map((item) => ({ ...item, ...change(item) })));
+  return bothScopes(scoreJudge(changed, judge));
 }
 
-function rescore(
-  table: LabelTable,
-  judge: string,
-  reference: (item: RatedItem) => string | null,
-): BothScopes {
-  const items = table.items.map((item) => ({ ...item, reference: reference(item) }));
-  return scoreJudge(wholeRun({ ...table, items }), judge);
+function withoutAdjudication(run: Part, judge: string): BothScopes {
+  const { reference, evenSplit } = scaleFor(run.table);
+  return rescore(run, judge, ({ ratings }) => {
+    const votes = [...ratings.values()];
+    return { reference: reference(votes), split: evenSplit(votes) };
+  });
 }
 
-function boundsOnDropOuts(table: LabelTable, judge: string): JudgeReport['bounds'] {
-  const { read, against } = scaleFor(table);
+function boundsOnDropOuts(run: Part, judge: string): JudgeReport['bounds'] {
+  const { read, against } = scaleFor(run.table);
   const supposing = (suppose: (item: RatedItem, verdict: string) => string | undefined): BothScopes =>
-    rescore(table, judge, (item) => {
+    rescore(run, judge, (item) => {
       const verdict = item.verdicts.get(judge);
-      if (!hasDroppedOut(item) || verdict === undefined) return item.reference;
-      return suppose(item, verdict) ?? null;
+      if (!hasDroppedOut(item) || verdict === undefined) return {};
+      return { reference: suppose(item, verdict) ?? null, split: undefined };
     });
   return {
     allRight: supposing((_, verdict) => read(verdict)),

@@ -1,18 +1,19 @@
 import { mean } from 'simple-statistics';
-import { groupBy, mapProperties, sumBy } from '../../core/collections.js';
+import { groupBy, mapProperties, sumBy, withLazy } from '../../core/collections.js';
 import { noLowerThan } from '../../core/figure.js';
 import { hasManyAnnotators, isLabelled, type LabelTable, type RatedItem } from '../../core/label-table.js';
 import { meanShare } from '../../stats/means.js';
 import { wilson } from '../../stats/wilson.js';
-import { bootstrap, measureOnly } from '../bootstrap.js';
-import { sampleEvidence } from '../evidence.js';
+import { bootstrap, measureOnly, type Evidence } from '../bootstrap.js';
+import { reaches, USUAL_BAR } from '../conclusion.js';
+import { runEvidence, sampleEvidence } from '../evidence.js';
 import { sampledItems, type Part } from '../part.js';
-import type { PeopleAgreement } from '../scales/figure-names.js';
+import type { MainFigures, PeopleAgreement } from '../scales/figure-names.js';
 import type { Scale } from '../scales/scale.js';
 import { scaleFor } from '../scales/scales.js';
-import { EVERYONES_LABELS, labelsFrom } from '../usable.js';
-import { furtherAmongPeople } from './further.js';
-import type { AnnotatorRow, Figures, Humans } from './types.js';
+import { EVERYONES_LABELS, labelsFrom, SHARED_LABELS } from '../usable.js';
+import { furtherScores } from './scores.js';
+import type { AnnotatorRow, Figures, Humans, PeopleStanding } from './types.js';
 
 export const FEWEST_SHARED_AMONG_MANY = 10;
 
@@ -20,20 +21,54 @@ export const FEWEST_SHARED_AMONG_MANY = 10;
 export const namedAnnotators = ({ annotators, nameless }: LabelTable): string[] =>
   nameless ? [] : annotators;
 
+function measureAgreement(evidence: Evidence, scale: Scale): PeopleAgreement {
+  return mapProperties(bootstrap(evidence, scale.amongPeople), (figure) => noLowerThan(-1, figure));
+}
+
+/** On the sample. */
 export function agreementAmongPeople(part: Part): PeopleAgreement {
   const scale = scaleFor(part.table);
-  const figures = bootstrap(sampleEvidence(part, EVERYONES_LABELS, scale), scale.amongPeople);
-  return mapProperties(figures, (figure) => noLowerThan(-1, figure));
+  return measureAgreement(sampleEvidence(part, EVERYONES_LABELS, scale), scale);
+}
+
+/** A balanced sample has more of a rare label than the run, which flatters kappa. So this one is weighted. */
+export function agreementOnTheRun(part: Part): Humans['population'] {
+  const scale = scaleFor(part.table);
+  const evidence = runEvidence(part, SHARED_LABELS, scale);
+  if ('reason' in evidence) return null;
+  return {
+    ...measureAgreement(evidence, scale),
+    ...furtherScores(part, scale.further?.people ?? []).population,
+  };
 }
 
 export function peopleFigures(part: Part): Humans {
-  const items = sampledItems(part);
-  return {
+  const scale = scaleFor(part.table);
+  const further = (scale.further?.people ?? []).map(({ needs, statistic }) =>
+    bootstrap(sampleEvidence(part, needs, scale), statistic),
+  );
+  const known = {
     ...agreementAmongPeople(part),
-    ...furtherAmongPeople(part),
-    singleLabelItems: items.filter(({ ratings }) => ratings.size === 1).length,
-    pairs: pairFigures(part),
-    annotators: annotatorRows(part),
+    ...further.reduce((all, some) => ({ ...all, ...some }), {}),
+    singleLabelItems: sampledItems(part).filter(({ ratings }) => ratings.size === 1).length,
+  };
+  return withLazy(known, {
+    population: () => agreementOnTheRun(part),
+    pairs: () => pairFigures(part),
+    annotators: () => annotatorRows(part),
+  });
+}
+
+export function peopleStanding(humans: Humans, { amongPeople }: MainFigures): PeopleStanding {
+  const figures = humans.population ?? humans;
+  const figure = figures[amongPeople] ?? figures.krippendorffAlpha;
+  const outcome = reaches(figure, USUAL_BAR);
+  const isHeldDown =
+    outcome === 'fails' && figures.gwetAc1 && reaches(figures.gwetAc1, USUAL_BAR) !== 'fails';
+  return {
+    figure,
+    scope: humans.population ? 'population' : 'sample',
+    outcome: isHeldDown ? 'undecided' : outcome,
   };
 }
 

@@ -2,19 +2,43 @@ import { sumBy, unique } from '../../core/collections.js';
 import type { Aim } from '../../core/design.js';
 import type { Where } from '../../core/fields.js';
 import type { Figure } from '../../core/figure.js';
-import { isLabelled, knownDesign, type LabelTable } from '../../core/label-table.js';
+import { isDrawn, isLabelled, knownDesign } from '../../core/label-table.js';
 import { itemsNeeded } from '../../stats/sample-size.js';
-import { narrow, sampledItems, wholeRun } from '../part.js';
+import { narrow, sampledItems, type Part } from '../part.js';
+import type { FullScores, Rates } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
 import { totalSize } from '../weigh.js';
-import { currentStratum } from './coverage.js';
+import { currentStratum, type StratumRow } from './coverage.js';
 import { ratesIn } from './rates.js';
-import type { JudgeReport, Need, Planning, StratumRow } from './types.js';
+import type { BothScopes } from './scores.js';
 
 /** An interval of ±0.10. */
 const WANTED_WIDTH = 0.2;
 /** What a rate near one half needs for that, where no interval exists yet to go by. */
 const ITEMS_FOR_A_RATE = 96;
+/** An interval that reaches only this share of the way to the minimum clears it four times in five: 1.96 / (1.96 + 0.84). */
+const SHARE_OF_THE_WAY = 0.7;
+/** An estimate may lie on the minimum, which no number of labels would clear. */
+const SMALLEST_DISTANCE = 0.01;
+
+/** What would narrow an interval. */
+export interface Need {
+  moreItems: number;
+  moreLabels: number;
+  /** They are all that the run has left, and more may be needed. */
+  isAllThatIsLeft: boolean;
+  /** Those of the items that aren't drawn yet, and the part of the run to draw them from. */
+  toDraw: number;
+  where: Where;
+  /** What that draw should aim at. Null where the sample can't be aimed for this task. */
+  aim: Aim | null;
+}
+
+export interface Planning<Step = Need> {
+  kappa: (Step & { strata: string[] }) | null;
+  /** Each model's rate in the part of the run that the evaluation's headline is about. */
+  headline: (Step & Rates & { model: string })[];
+}
 
 /** A part of the run whose rate is one of the evaluation's main results. */
 export interface Headline {
@@ -23,21 +47,40 @@ export interface Headline {
 }
 
 export function planMoreLabels(
-  table: LabelTable,
-  judge: JudgeReport | undefined,
+  run: Part,
+  judge: (BothScopes<FullScores> & { name: string }) | undefined,
   strata: StratumRow[],
   headlines: Headline[],
 ): Planning {
-  const [main] = scaleFor(table).main.judge;
-  const kappa = knownDesign(table) ? judge?.population?.[main] : judge?.sample[main];
-  const hasKappa = kappa !== undefined && kappa.value !== null;
+  const [main] = scaleFor(run.table).main.judge;
+  const kappa = knownDesign(run.table) ? judge?.population?.[main] : judge?.sample[main];
+  const hasKappa = judge !== undefined && kappa !== undefined && kappa.value !== null;
   return {
-    kappa: hasKappa ? { ...needToNarrow(table, 'kappa', {}, kappa), strata: heaviestStrata(strata) } : null,
+    kappa: hasKappa
+      ? { ...needToNarrow(run, aimFor(run, judge.name), kappa), strata: heaviestStrata(strata) }
+      : null,
     headline: headlines.map(({ model, where }) => {
-      const rates = ratesIn(narrow(wholeRun(table), where));
-      return { model, ...rates, ...needToNarrow(table, 'rate', where, rates.correctedRate) };
+      const part = narrow(run, where);
+      const rates = ratesIn(part);
+      return { model, ...rates, ...needToNarrow(part, 'rate', rates.correctedRate) };
     }),
   };
+}
+
+/** What would probably put a figure's interval on one side of a minimum, if its estimate stays where it is. */
+export function needToSettle(part: Part, judge: string, figure: Figure, minimum: number): Need {
+  const { value, low, high } = figure;
+  const aim = aimFor(part, judge);
+  if (value === null || low === null || high === null) return needToNarrow(part, aim, figure);
+  const distance = Math.max(SMALLEST_DISTANCE, Math.abs(value - minimum));
+  const reach = value >= minimum ? value - low : high - value;
+  const shrinking = SHARE_OF_THE_WAY * Math.min(1, distance / reach);
+  return needToNarrow(part, aim, figure, shrinking * (high - low));
+}
+
+/** A draw that is aimed at kappa serves the sampling judge's, and may widen another's. */
+function aimFor({ table }: Part, judge: string): Aim | null {
+  return judge === knownDesign(table)?.samplingJudge ? 'kappa' : null;
 }
 
 /** Where one labelled item stands for the most, another helps most. */
@@ -48,20 +91,13 @@ function heaviestStrata(strata: StratumRow[]): string[] {
   return heaviest.map(({ name }) => name);
 }
 
-export function needToNarrow(
-  table: LabelTable,
-  aim: Aim,
-  where: Where,
-  figure: Figure | null,
-  wantedWidth = WANTED_WIDTH,
-): Need {
-  const part = narrow(wholeRun(table), where);
-  const isDrawn = knownDesign(table) !== undefined;
+function needToNarrow(part: Part, aim: Aim | null, figure: Figure | null, wantedWidth = WANTED_WIDTH): Need {
+  const { table, where } = part;
   const drawn = sampledItems(part);
   const labelled = drawn.filter(isLabelled);
   const mined = part.items.length - drawn.length;
-  const population = isDrawn ? totalSize(part.slices) - mined : Infinity;
-  const strata = isDrawn ? unique(part.slices.map(currentStratum(table))).length : 1;
+  const population = knownDesign(table) ? totalSize(part.slices) - mined : Infinity;
+  const strata = isDrawn(table) ? unique(part.slices.map(currentStratum(table))).length : 1;
   const width = figure?.low == null || figure.high === null ? null : figure.high - figure.low;
   const needed =
     width === null
@@ -69,17 +105,14 @@ export function needToNarrow(
       : itemsNeeded({ items: labelled.length, width, strata, population }, wantedWidth);
 
   const usualLabels = Math.round(sumBy(labelled, ({ ratings }) => ratings.size) / labelled.length);
-  const labelsAnItem = table.facts?.labelsAnItem ?? Math.max(1, usualLabels);
+  const labelsAnItem = table.facts?.labelsAnItem ?? Math.max(1, usualLabels || 1);
   const moreItems = needed - labelled.length;
-  const toDraw = isDrawn ? Math.max(0, needed - drawn.length) : 0;
-  // A draw that is aimed at kappa serves the sampling judge's, and may widen another's.
-  const servesJudge = aim !== 'kappa' || table.judges[0] === knownDesign(table)?.samplingJudge;
-  const canAim = isDrawn && !table.facts?.lender && servesJudge;
   return {
     moreItems,
     moreLabels: Math.round(moreItems * labelsAnItem),
-    toDraw,
+    isAllThatIsLeft: needed >= population,
+    toDraw: isDrawn(table) ? Math.max(0, needed - drawn.length) : 0,
     where,
-    aim: canAim ? aim : null,
+    aim: isDrawn(table) && !table.facts?.lender ? aim : null,
   };
 }

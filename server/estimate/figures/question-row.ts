@@ -1,13 +1,9 @@
 // A question's main figures, for the table that a report on several questions opens with.
 import type { Figure } from '../../core/figure.js';
-import { heldOutPart, isLabelled, type LabelTable } from '../../core/label-table.js';
 import type { Scope } from '../bootstrap.js';
-import { sampledItems, wholeRun } from '../part.js';
-import type { MainFigures, Rates } from '../scales/figure-names.js';
-import { scaleFor } from '../scales/scales.js';
-import { agreementAmongPeople } from './people.js';
-import { ratesIn } from './rates.js';
-import { scoreJudge } from './scores.js';
+import type { Outcome } from '../conclusion.js';
+import { levelKeys, type MainFigures, type Rates } from '../scales/figure-names.js';
+import type { Figures } from './types.js';
 
 export interface QuestionRow extends Rates {
   task: string;
@@ -17,28 +13,27 @@ export interface QuestionRow extends Rates {
   /** Which figures `people` and the judge's `score` are. */
   main: MainFigures;
   people: Figure | null;
-  judge: { name: string; score: Figure | null; scope: Scope; isHeldOut: boolean } | null;
+  peopleScope: Scope;
+  judge: { name: string; score: Figure; outcome: Outcome; scope: Scope; isHeldOut: boolean } | null;
 }
 
 /** The same figures as the question's own report quotes. */
-export function questionRow(task: string, table: LabelTable): QuestionRow {
-  const run = wholeRun(table);
-  const { main } = scaleFor(table);
-  const judge = table.judges.at(0);
+export function questionRow(task: string, figures: Figures): QuestionRow {
+  const { items, positive, main, standing, peopleStanding } = figures;
   return {
     task,
-    items: sampledItems(run).filter(isLabelled).length,
-    positive: table.positive,
+    items,
+    positive,
     main,
-    people: agreementAmongPeople(run)[main.amongPeople] ?? null,
-    judge: judge === undefined ? null : leadScore(table, judge, main),
-    ...ratesIn(run),
+    people: peopleStanding.figure,
+    peopleScope: peopleStanding.scope,
+    judge: standing && {
+      name: standing.judge,
+      score: standing.figure,
+      outcome: standing.outcome,
+      scope: standing.basis.scope,
+      isHeldOut: standing.basis.isHeldOut,
+    },
+    ...levelKeys(figures),
   };
-}
-
-function leadScore(table: LabelTable, name: string, { judge: [lead] }: MainFigures): QuestionRow['judge'] {
-  const held = heldOutPart(table);
-  const { sample, population } = scoreJudge(wholeRun(held ?? table), name);
-  const scope = population ? 'population' : 'sample';
-  return { name, score: (population ?? sample)[lead] ?? null, scope, isHeldOut: held !== undefined };
 }

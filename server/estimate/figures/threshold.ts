@@ -1,17 +1,17 @@
 // A judge that gives a score beside its label: how well the score tells positive items from others.
 import type { Figure } from '../../core/figure.js';
-import { heldOutPart, type LabelTable } from '../../core/label-table.js';
+import { hasHeldOut } from '../../core/label-table.js';
 import { tabulate } from '../../stats/confusion.js';
 import { detectionScores } from '../../stats/judge-scores.js';
 import { newSorter } from '../../stats/ranks.js';
 import { rocFigures } from '../../stats/roc.js';
 import { bootstrap } from '../bootstrap.js';
-import { wholeRun } from '../part.js';
+import { scoredPart, withItems, type Part } from '../part.js';
 import { column } from '../scales/numeric.js';
 import type { Statistic } from '../scales/scale.js';
 import { referenceAndScore } from '../usable.js';
-import { inBothScopes } from './scores.js';
-import type { AtThreshold, BothScopes, JudgeReport } from './types.js';
+import { inBothScopes, type BothScopes } from './scores.js';
+import type { AtThreshold, JudgeReport } from './types.js';
 
 type RocFigures = Record<'auc' | 'bestThreshold', Figure>;
 
@@ -20,20 +20,23 @@ export interface ThresholdFigures extends BothScopes<RocFigures> {
 }
 
 /** The search for a threshold fits its own items' noise. So it leaves out the held-out half, on which it is then scored. */
-export function thresholdFigures(table: LabelTable, judge: string): ThresholdFigures | undefined {
+export function thresholdFigures(run: Part, judge: string): ThresholdFigures | undefined {
+  const { table } = run;
   const needs = referenceAndScore(judge);
-  if (table.positive.length === 0 || !table.items.some(needs.usable)) return undefined;
+  if (table.positive.length === 0 || !run.items.some(needs.usable)) return undefined;
   const isPositive = (code = 0): number => Number(table.positive.includes(table.labels[code]));
-  const measure = <Figures>(some: LabelTable, statistic: Statistic<Figures>) =>
-    inBothScopes(wholeRun(some), needs, (evidence) => bootstrap(evidence, statistic));
+  const measure = <Figures>(some: Part, statistic: Statistic<Figures>) =>
+    inBothScopes(some, needs, (evidence) => bootstrap(evidence, statistic));
 
-  const all = measure(table, roc(isPositive));
-  const held = heldOutPart(table);
-  if (!held) return { ...all, atThreshold: null };
-  const tuned = measure({ ...table, items: table.items.filter(({ heldOut }) => !heldOut) }, roc(isPositive));
+  const all = measure(run, roc(isPositive));
+  if (!hasHeldOut(table)) return { ...all, atThreshold: null };
+  const tuned = measure(
+    withItems(run, (items) => items.filter(({ heldOut }) => !heldOut)),
+    roc(isPositive),
+  );
   const chosen = tuned.population ?? tuned.sample;
   const threshold = chosen.bestThreshold.value;
-  const scored = threshold === null ? null : measure(held, sayingYesFrom(threshold, isPositive));
+  const scored = threshold === null ? null : measure(scoredPart(run), sayingYesFrom(threshold, isPositive));
   return {
     sample: { ...all.sample, bestThreshold: tuned.sample.bestThreshold },
     population: all.population && { ...all.population, bestThreshold: chosen.bestThreshold },

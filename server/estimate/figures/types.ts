@@ -1,8 +1,10 @@
-import type { Aim } from '../../core/design.js';
 import type { Where } from '../../core/fields.js';
 import type { Figure } from '../../core/figure.js';
 import type { DropCause, Recoding, StudyFacts } from '../../core/label-table.js';
 import type { ScaleName } from '../../core/scales/rules.js';
+import type { Scope } from '../bootstrap.js';
+import type { Conclusion, Outcome } from '../conclusion.js';
+import type { ModelGap } from '../models-differ.js';
 import type {
   FullScores,
   MainFigures,
@@ -11,15 +13,10 @@ import type {
   PeopleAgreement,
   Rates,
   ScoreFigures,
-  Scores,
 } from '../scales/figure-names.js';
-import type { QuestionRow } from './question-row.js';
-
-/** `sample` scores the labelled items as they are. `population` weights them to stand for the whole run. */
-export interface BothScopes<Value = Scores> {
-  sample: Value;
-  population: Value | null;
-}
+import type { Coverage, StratumRow } from './coverage.js';
+import type { Planning } from './planning.js';
+import type { BothScopes } from './scores.js';
 
 /** An annotator and the judge, each against the other annotators' reference, on the same items. */
 export interface CeilingRow {
@@ -33,6 +30,8 @@ export interface JudgeReport extends BothScopes<FullScores> {
   /** Labelled items on which it failed, and those that it was never asked about. */
   failed: number;
   unjudged: number;
+  /** The share of the run on which it failed. */
+  failedShare: number;
   /** Why `population` is null, when it is. */
   populationReason: string | null;
   ceiling: CeilingRow[];
@@ -57,6 +56,8 @@ export interface AnnotatorRow {
 }
 
 export interface Humans extends PeopleAgreement, PairScores {
+  /** The same figures, weighted to the whole run. Those beside it describe the sample. */
+  population: (PeopleAgreement & PairScores) | null;
   singleLabelItems: number;
   pairs: (PairAgreement & { a: string; b: string })[];
   annotators: AnnotatorRow[];
@@ -86,44 +87,6 @@ export interface Matchup {
   sample: { people: Figure; judges: { name: string; winRate: Figure }[] };
 }
 
-export interface Coverage {
-  /** Items in the strata. */
-  population: number;
-  coveredShare: number;
-  uncovered: { name: string; population: number }[];
-  /** Items in the study that no stratum holds. */
-  outside: number;
-  /** How many equally weighted items the labelled ones are worth. */
-  effectiveN: number;
-}
-
-/** What would narrow an interval to ±0.10. */
-export interface Need {
-  moreItems: number;
-  moreLabels: number;
-  /** Those of the items that aren't drawn yet, and the part of the run to draw them from. */
-  toDraw: number;
-  where: Where;
-  /** What that draw should aim at. Null where the sample can't be aimed for this task. */
-  aim: Aim | null;
-}
-
-export interface Planning<Step = Need> {
-  kappa: (Step & { strata: string[] }) | null;
-  /** Each model's rate in the part of the run that the evaluation's headline is about. */
-  headline: (Step & Rates & { model: string })[];
-}
-
-export interface StratumRow {
-  name: string;
-  group: string;
-  population: number;
-  drawn: number;
-  labelled: number;
-  /** The mean weight of its sampled items in the corrected rate. */
-  weight: number | null;
-}
-
 /** A row of a breakdown on which the first judge's main figure is clearly lower than on the rest of the run. */
 export interface WeakPart {
   field: string;
@@ -132,26 +95,18 @@ export interface WeakPart {
   elsewhere: Figure;
 }
 
-/** Whether the first judge's main figure reaches the conventional bar. */
-export interface Standing {
-  minimum: number;
+/** How well people agree with each other: on the whole run, if that can be had. */
+export interface PeopleStanding {
+  figure: Figure;
+  scope: Scope;
+  /** Whether it reaches the usual bar. A rare label holds kappa down among people who do agree, so AC1 must fail too. */
   outcome: Outcome;
-}
-
-export type Outcome = 'holds' | 'fails' | 'undecided';
-
-/** Two models under test, and how far apart their corrected rates or means are. */
-export interface ModelGap {
-  higher: string;
-  lower: string;
-  gap: number;
-  isClear: boolean;
 }
 
 /** A report without its words. */
 export interface Figures extends Rates {
-  /** Only where the sample is asked several questions. */
-  questions?: QuestionRow[];
+  /** The part of the run that it is about. Empty for all of it. */
+  where: Where;
   /** Sampled items with at least one label. */
   items: number;
   drawn: number;
@@ -168,9 +123,11 @@ export interface Figures extends Rates {
   annotators: string[];
   /** Labelled items with no reference. */
   ties: number;
-  /** Items whose two labels differ, and whose reference is the lower one. */
-  lowerOfTwo: number;
+  /** Those, and on levels the items whose ratings split evenly, whose reference is the lower one. */
+  splitVotes: number;
+  /** Items with a ruling or a given reference, and those of them on which anyone had disagreed. */
   adjudicated: number;
+  disputesSettled: number;
   heldOut: { items: number; judgesTried: number } | null;
   /** Labelled items that stay out of the sample scores: refusals. */
   setApart: { group: string; items: number } | null;
@@ -185,7 +142,9 @@ export interface Figures extends Rates {
   judges: JudgeReport[];
   /** The judge whose verdicts the sample was drawn by. */
   samplingJudge: string | null;
-  standing: Standing | null;
+  /** Whether the first judge's main figure reaches the usual bar. */
+  standing: Conclusion | null;
+  peopleStanding: PeopleStanding;
   weakParts: WeakPart[];
   modelGaps: ModelGap[];
   /** Why the first judge has no whole-run figures, or with no judge the run no corrected rate. */

@@ -1,12 +1,11 @@
 // Where a judge is clearly worse than on the rest of the run. docs/statistics.md has the method.
 import { typedKeys, unique } from '../../core/collections.js';
 import type { Estimate } from '../../core/figure.js';
-import type { LabelTable } from '../../core/label-table.js';
 import { criticalGap } from '../../stats/bonferroni.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, measureOnly, type Evidence, type Scope } from '../bootstrap.js';
 import { evidenceIn } from '../evidence.js';
-import { narrow, wholeRun } from '../part.js';
+import { narrow, type Part } from '../part.js';
 import type { Row, Scale, Statistic } from '../scales/scale.js';
 import { scaleFor } from '../scales/scales.js';
 import { referenceAndVerdicts } from '../usable.js';
@@ -30,9 +29,9 @@ interface Split {
 }
 
 /** The rows of the breakdowns on which the judge is clearly worse than elsewhere, the surest first. */
-export function findWeakSplits(table: LabelTable, judge: string, scope: Scope): Split[] {
-  const scale = scaleFor(table, [judge]);
-  const splits = breakdownFields(table).flatMap((field) => splitsBy(table, field, judge, scope, scale));
+export function findWeakSplits(run: Part, judge: string, scope: Scope): Split[] {
+  const scale = scaleFor(run.table, [judge]);
+  const splits = breakdownFields(run).flatMap((field) => splitsBy(run, field, judge, scope, scale));
   const critical = criticalGap(splits.length);
   return splits
     .map((split) => ({ ...split, sureness: surenessOfGap(split, scale) }))
@@ -41,18 +40,18 @@ export function findWeakSplits(table: LabelTable, judge: string, scope: Scope): 
 }
 
 /** The same, with the judge's main figure on either side. */
-export function findWeakParts(table: LabelTable, judge: string, scope: Scope): WeakPart[] {
-  const { score, main } = scaleFor(table, [judge]);
-  return findWeakSplits(table, judge, scope).flatMap(({ field, value, inside, outside }) => {
+export function findWeakParts(run: Part, judge: string, scope: Scope): WeakPart[] {
+  const { score, main } = scaleFor(run.table, [judge]);
+  return findWeakSplits(run, judge, scope).flatMap(({ field, value, inside, outside }) => {
     const [figure, elsewhere] = [inside, outside].map((side) => score(side)[main.judge[0]]);
     return figure && elsewhere ? { field, value, figure, elsewhere } : [];
   });
 }
 
-function splitsBy(table: LabelTable, field: string, judge: string, scope: Scope, scale: Scale): Split[] {
-  const values = fieldValues(table, field);
+function splitsBy(run: Part, field: string, judge: string, scope: Scope, scale: Scale): Split[] {
+  const values = fieldValues(run, field);
   const evidenceOn = (some: string[]): Evidence | undefined => {
-    const part = narrow(wholeRun(table), { [field]: some });
+    const part = narrow(run, { [field]: some });
     const needs = referenceAndVerdicts(judge);
     if (part.items.filter(needs.usable).length < FEWEST_TO_TEST) return undefined;
     const evidence = evidenceIn(scope, part, needs, scale);
@@ -70,11 +69,9 @@ function surenessOfGap({ inside, outside }: Split, scale: Scale): number {
   const [own, rest] = [inside, outside].map((side) => firstFigure(measureOnly(side, scale.ceiling)).value);
   if (own === null || rest === null || rest - own < SMALLEST_GAP) return 0;
 
-  // No weight is certain, even where every item is labelled: the question is about the judge, not these items.
   const observations = [inside, outside].flatMap((side) =>
     side.observations.map((one) => ({
       ...one,
-      known: 0,
       className: `${side === inside} ${one.className}`,
       answers: { ...one.answers, isInside: side === inside },
     })),

@@ -3,14 +3,14 @@ import { groupBy, sumBy } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import type { Slice } from '../../core/design.js';
 import type { Fields } from '../../core/fields.js';
-import { knownDesign, type LabelTable, type RatedItem } from '../../core/label-table.js';
+import { knownDesign, type RatedItem } from '../../core/label-table.js';
 import { A, B, MODEL_A, MODEL_B, otherSide, type Two } from '../../core/pair.js';
 import { FAILED } from '../../core/task.js';
 import { byName } from '../../core/text.js';
 import { bootstrap } from '../bootstrap.js';
 import { CAVEATS, MOST_UNSEEN } from '../caveats.js';
 import { sampleEvidence } from '../evidence.js';
-import { sampledItems, wholeRun, withoutSlices, type Part } from '../part.js';
+import { sampledItems, withoutSlices, type Part } from '../part.js';
 import { scaleFor } from '../scales/scales.js';
 import type { Needs } from '../usable.js';
 import { MOST_ROWS } from './breakdowns.js';
@@ -26,8 +26,8 @@ const models = ({ fields }: Holder): Two => [fields[MODEL_A] ?? UNKNOWN, fields[
 const matchupKey = (holder: Holder): string => JSON.stringify(models(holder).sort(byName));
 
 /** Null where the table has no pairs of named models. With too many, it is those that have the most items. */
-export function winRates(table: LabelTable): Matchup[] | null {
-  const run = wholeRun(table);
+export function winRates(run: Part): Matchup[] | null {
+  const { table } = run;
   const isNamed = (holder: Holder): boolean => !models(holder).includes(UNKNOWN);
   const items = groupBy(run.items.filter(isNamed), matchupKey);
   const slices = groupBy(run.slices.filter(isNamed), matchupKey);
@@ -37,7 +37,7 @@ export function winRates(table: LabelTable): Matchup[] | null {
   const largest = new Set(keys.toSorted((a, b) => size(b) - size(a)).slice(0, MOST_ROWS));
   return keys
     .filter((key) => largest.has(key))
-    .map((key) => matchup({ table, items: items.get(key) ?? [], slices: slices.get(key) ?? [] }));
+    .map((key) => matchup({ ...run, items: items.get(key) ?? [], slices: slices.get(key) ?? [] }));
 }
 
 function matchup(part: Part): Matchup {
@@ -74,7 +74,7 @@ function usualOrder({ items, slices }: Part): Two {
 }
 
 function withVerdictAsVote(item: RatedItem, judge: string): RatedItem {
-  return { ...item, ratings: new Map(), reference: item.verdicts.get(judge) ?? null };
+  return { ...item, ratings: new Map(), split: undefined, reference: item.verdicts.get(judge) ?? null };
 }
 
 /** Other models' pairs can't stand in for those on which the judge failed, so these are taken to be like the rest. */
@@ -87,7 +87,7 @@ function withoutUnseenFailures(part: Part, { usable }: Needs): Part {
  * The part as if this model had always been A. Chances stay as they were drawn. Its wins and its losses by the
  * judge become the classes, provided that each has a usable item.
  */
-function withAsA(model: string, { table, items, slices }: Part, { usable }: Needs): Part {
+function withAsA(model: string, { table, where, items, slices }: Part, { usable }: Needs): Part {
   const isB = (holder: Holder): boolean => models(holder)[0] !== model;
   const outcome = (slice: Slice): string => (isB(slice) ? otherSide(slice.group) : slice.group);
   const sampled = sampledItems({ items }).filter(usable);
@@ -112,11 +112,13 @@ function withAsA(model: string, { table, items, slices }: Part, { usable }: Need
     ratings: turnAll(item.ratings),
     verdicts: turnAll(item.verdicts),
     reference: item.reference && otherSide(item.reference),
+    split: item.split?.map(otherSide),
     slice: item.slice && turnSlice(item.slice),
   });
   const turned = items.map((item) => (isB(item) ? turnItem(item) : item));
   return {
     table: { ...table, items: turned },
+    where,
     items: turned,
     slices: slices.map((slice) => (isB(slice) ? turnSlice(slice) : slice)),
   };

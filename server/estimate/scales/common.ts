@@ -1,17 +1,33 @@
 // What several scales compute alike.
-import { unique } from '../../core/collections.js';
+import { sumBy, unique } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
+import type { RatedItem } from '../../core/label-table.js';
 import { tabulate } from '../../stats/confusion.js';
 import { ratio } from '../../stats/ratio.js';
 import type { Evidence } from '../bootstrap.js';
 import { withoutInterval } from '../interval.js';
 import type { ScoreFigures, ScoreName, Scores } from './figure-names.js';
-import { referenceThenOthers, type Statistic } from './scale.js';
+import { referenceThenOthers, type Answers, type Statistic } from './scale.js';
+
+/** The reference's value, or the middle of an even split, whose lower side would pull every mean down. */
+export function middleValue({ reference = 0, sides }: Answers, value: (code: number) => number): number {
+  return sides ? sumBy(sides, value) / sides.length : value(reference);
+}
+
+/** The same for an item, whose answers are text. Undefined without a reference. */
+export function middleOf(
+  { reference, split }: RatedItem,
+  value: (answer: string) => number,
+): number | undefined {
+  if (reference === null) return undefined;
+  return split ? sumBy(split, value) / split.length : value(reference);
+}
 
 /** The weighted mean of the references' values. */
 export function meanValue(value: (code: number) => number): Statistic<{ level: Figure }> {
   return {
-    row: ({ reference = 0, vote }) => [value(reference), vote],
+    row: (answers) => [middleValue(answers, value), answers.vote],
+    isAboutThisRun: true,
     measure(rows, weights) {
       let sum = 0;
       let total = 0;
@@ -39,10 +55,6 @@ export function confusionMatrix(
   return Object.fromEntries(labels.map((label, code) => [label, byVerdict(cells[code])]));
 }
 
-export function isWholeRun({ observations }: Evidence): boolean {
-  return observations.every(({ weight, known }) => weight === known);
-}
-
 /** A sample in which the judge always says the same shows nothing of how it tells items apart. */
 export function blindToConstantJudge(
   evidence: Evidence,
@@ -50,7 +62,7 @@ export function blindToConstantJudge(
   names: ScoreName[],
 ): ScoreFigures {
   const verdicts = unique(evidence.observations.map(({ answers }) => answers.verdicts[0]));
-  if (verdicts.length !== 1 || isWholeRun(evidence)) return scores;
+  if (verdicts.length !== 1) return scores;
   const blind = { ...scores };
   for (const name of names)
     blind[name] &&= withoutInterval(blind[name], 'the judge gives every usable item the same label');

@@ -47,7 +47,9 @@ export interface Scores extends ScoreFigures {
   confusion?: Record<string, Record<string, number>>;
 }
 
-export interface FullScores extends Scores {
+export type FullScores = Scores & ScoreDetails;
+
+export interface ScoreDetails {
   perLabel?: Record<string, Record<'precision' | 'recall' | 'f1', Figure>>;
   /** In place of `confusion` for numbers: the items, gathered on a grid. */
   points?: { reference: number; verdict: number; amount: number }[];
@@ -90,4 +92,11 @@ export function levelIn(rates: Rates): { judged: number | null; corrected: Figur
     judged: rates.judgeWinRate ?? rates.judgeMean ?? rates.judgeRate,
     corrected: rates.winRate ?? rates.correctedMean ?? rates.correctedRate,
   };
+}
+
+/** Only the keys of the level, from an object that has more. */
+export function levelKeys(rates: Rates): Rates {
+  const { judgeRate, correctedRate, judgeMean, correctedMean, judgeWinRate, winRate } = rates;
+  if (winRate !== undefined) return { judgeRate, correctedRate, judgeWinRate, winRate };
+  return { judgeRate, correctedRate, ...(correctedMean !== undefined && { judgeMean, correctedMean }) };
 }

@@ -6,7 +6,7 @@ import { intervalRules, numberTolerance, ROUNDING } from '../../core/scales/inte
 import { pearson } from '../../stats/correlation.js';
 import { agreementWithin, intraclass, scoreAlpha } from '../../stats/score-agreement.js';
 import type { Evidence } from '../bootstrap.js';
-import type { FullScores } from './figure-names.js';
+import type { ScoreDetails } from './figure-names.js';
 import { column, numericScale, sortedRatings } from './numeric.js';
 import type { Scale } from './scale.js';
 
@@ -36,7 +36,7 @@ export function intervalScale(table: LabelTable, judges: readonly string[]): Sca
       judge: ['spearman', 'bias', 'meanAbsoluteError'],
       level: 'correctedMean',
     },
-    scoreInFull: (evidence) => ({ ...numeric.score(evidence), points: onGrid(evidence, rules.bounds) }),
+    details: (evidence) => ({ points: onGrid(evidence, rules.bounds) }),
     amongPeople: {
       row: sortedRatings,
       counts: ({ ratings }) => ratings.length > 1,
@@ -72,7 +72,7 @@ function extentSeen(
   return lowest < highest ? [lowest, highest] : range;
 }
 
-function onGrid({ observations }: Evidence, [least, most]: [number, number]): FullScores['points'] {
+function onGrid({ observations }: Evidence, [least, most]: [number, number]): ScoreDetails['points'] {
   const step = (most - least) / GRID_STEPS || 1;
   const snap = (number = 0): number => least + Math.round((number - least) / step) * step;
   const points = observations.map(({ answers, weight }) => ({

@@ -1,5 +1,5 @@
 // Unordered labels: how they are coded, and which figures they have.
-import { mapValues, unique } from '../../core/collections.js';
+import { mapValues, unique, withLazy } from '../../core/collections.js';
 import type { Estimate, Figure } from '../../core/figure.js';
 import type { LabelTable } from '../../core/label-table.js';
 import { mostFrequent } from '../../core/scales/majority.js';
@@ -75,11 +75,13 @@ export function nominalScale(table: LabelTable, judges: readonly string[]): Scal
 
     amongPeople: amongPeople(labels.length),
     betweenTwo: { ...ofOneJudge(pairAgreement), row: ({ ratings }) => ratings },
+    scoring: () => ofOneJudge(allScores),
     score,
-    scoreInFull: (evidence) => ({
-      ...score(evidence),
-      perLabel: forEachLabel((label) => bootstrap(evidence, ofOneJudge(onLabel(label)))),
-    }),
+    details: (evidence) =>
+      withLazy(
+        {},
+        { perLabel: () => forEachLabel((label) => bootstrap(evidence, ofOneJudge(onLabel(label)))) },
+      ),
     ceiling: ofOneJudge((confusion) => {
       const { agreement, cohenKappa } = pairAgreement(confusion);
       return { cohenKappa, accuracy: agreement, f1: detectionScores(confusion, positiveCodes).f1 };
@@ -106,8 +108,13 @@ export function nominalScale(table: LabelTable, judges: readonly string[]): Scal
       };
     },
     // Each label's recall, and never F1, which a judge that always gives the common label can max out.
-    criteria: ({ labelRecallDifferences = {} }) =>
-      Object.entries(labelRecallDifferences).map(([label, gain]) => ({ label, gain })),
+    criteria: (rows, weights, judge) => recallByLabel(tabulate(rows, weights, shape, judge)),
+    worstErrors: () =>
+      labels.map((label) => ({
+        reference: code(label),
+        verdict: code(labelAgainst(table, label, []) ?? label),
+        share: shareOfErrors(table, label),
+      })),
     closeness: countMatching,
     against: (answer, given) => labelAgainst(table, answer, given),
   };
@@ -149,4 +156,10 @@ function labelAgainst({ labels, positive }: LabelTable, answer: string, given: s
   const tiedFirst = [...labels.filter((label) => tied.includes(label)), ...labels];
   const others = tiedFirst.filter((label) => label !== answer);
   return others.find((label) => positive.includes(label) !== positive.includes(answer)) ?? others.at(0);
+}
+
+/** Half are misses and half false alarms. Without such sides, each label has as many. */
+function shareOfErrors({ labels, positive }: LabelTable, label: string): number {
+  const alike = labels.filter((other) => positive.includes(other) === positive.includes(label)).length;
+  return alike === labels.length ? 1 / alike : 0.5 / alike;
 }

@@ -1,6 +1,6 @@
 // What levels and numbers have in common: correlations, errors, a mean, and their phantoms.
 import { mean } from 'simple-statistics';
-import { countBy } from '../../core/collections.js';
+import { countBy, groupBy, sumBy } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
 import type { LabelTable } from '../../core/label-table.js';
 import { groupFinder } from '../../core/scales/bins.js';
@@ -11,8 +11,9 @@ import { kendall } from '../../stats/kendall.js';
 import { midRanks, newSorter, type Column } from '../../stats/ranks.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
+import { weightOf } from '../patterns.js';
 import { referenceAndVerdicts } from '../usable.js';
-import { isWholeRun, meanValue } from './common.js';
+import { meanValue, middleValue } from './common.js';
 import type { ScoreFigures, Scores } from './figure-names.js';
 import {
   referenceThenOthers,
@@ -41,11 +42,12 @@ export interface Numbers {
   moreScores?(references: Column, verdicts: Column, weights: Column): Estimates<ScoreFigures>;
 }
 
-type Shared = Omit<Scale, 'main' | 'amongPeople' | 'betweenTwo' | 'scoreInFull'>;
+type Shared = Omit<Scale, 'main' | 'amongPeople' | 'betweenTwo' | 'details'>;
 
 export function numericScale(table: LabelTable, numbers: Numbers): Shared {
   const { rules, code, value, ends } = numbers;
   const [least, most] = rules.bounds;
+  const farthestFrom = (number: number): string => (number > (least + most) / 2 ? ends[0] : ends[1]);
   let findBin: ((verdict: string) => string) | undefined;
   return {
     ...rules,
@@ -53,6 +55,7 @@ export function numericScale(table: LabelTable, numbers: Numbers): Shared {
     phantoms: numericPhantoms(numbers),
     classify: (verdict) => (findBin ??= binsOfFirstJudge(table, rules))(verdict),
 
+    scoring: () => judgeScores(numbers),
     score: (evidence) => scoreWithCaveat(evidence, numbers),
     ceiling: {
       row: referenceThenOthers,
@@ -82,10 +85,23 @@ export function numericScale(table: LabelTable, numbers: Numbers): Shared {
       const figures = bootstrap(evidence, secondMinusFirst(value));
       return { n: figures.biasDifference.n, ...figures };
     },
-    criteria: ({ meanAbsoluteErrorDifference: moreError }) =>
-      moreError ? [{ label: null, gain: asGain(moreError, most - least) }] : [],
+    criteria(rows, weights, judge) {
+      const asGain = (gap: number): number => -Math.abs(gap) / (most - least || 1);
+      return { error: meanOfGaps(column(rows, 0, value), column(rows, judge, value), weights, asGain) };
+    },
+    worstErrors({ observations }) {
+      const total = sumBy(observations, weightOf);
+      const byReference = [...groupBy(observations, ({ answers }) => answers.reference ?? 0)];
+      return byReference
+        .sort(([a], [b]) => a - b)
+        .map(([reference, own]) => ({
+          reference,
+          verdict: code(farthestFrom(value(reference))),
+          share: sumBy(own, weightOf) / total,
+        }));
+    },
     closeness: (answer, others) => -Math.abs(rules.value(answer) - mean(others.map(rules.value))),
-    against: (answer) => (rules.value(answer) > (least + most) / 2 ? ends[0] : ends[1]),
+    against: (answer) => farthestFrom(rules.value(answer)),
   };
 }
 
@@ -106,15 +122,14 @@ export function sortedRatings({ ratings }: { ratings: number[] }): Row {
 function scoreWithCaveat(evidence: Evidence, numbers: Numbers): Scores {
   const scores = bootstrap(evidence, judgeScores(numbers));
   const { spearman } = scores;
-  if ((spearman.high ?? 0) >= NEARLY_PERFECT && !isWholeRun(evidence))
-    spearman.caveat ??= NEARLY_PERFECT_CAVEAT;
+  if ((spearman.high ?? 0) >= NEARLY_PERFECT) spearman.caveat ??= NEARLY_PERFECT_CAVEAT;
   return { ...scores, n: spearman.n };
 }
 
 function judgeScores({ value, moreScores }: Numbers): Statistic<ScoreFigures & { spearman: Figure }> {
   const [sortReferences, sortVerdicts] = [newSorter(), newSorter()];
   return {
-    row: referenceThenOthers,
+    row: (answers) => [...referenceThenOthers(answers), middleValue(answers, value)],
     hasManyRows: true,
     measure(rows, weights) {
       const references = column(rows, 0, value);
@@ -127,7 +142,7 @@ function judgeScores({ value, moreScores }: Numbers): Statistic<ScoreFigures & {
         spearman: pearson(referenceRanks, verdictRanks, weights),
         kendall: kendall(verdicts, references, weights, verdictOrder, referenceOrder),
         pearson: pearson(references, verdicts, weights),
-        bias: meanOfGaps(references, verdicts, weights, Number),
+        bias: meanOfGaps(column(rows, 2), verdicts, weights, Number),
         meanAbsoluteError: meanOfGaps(references, verdicts, weights, Math.abs),
         ...moreScores?.(column(rows, 0), column(rows, 1), weights),
       };
@@ -159,12 +174,6 @@ function secondMinusFirst(
   };
 }
 
-/** Less error is a gain. */
-function asGain(moreError: Figure, span: number): Figure {
-  const turn = (amount: number | null): number | null => (amount === null ? null : -amount / (span || 1));
-  return { ...moreError, value: turn(moreError.value), low: turn(moreError.high), high: turn(moreError.low) };
-}
-
 /** A phantom is a copy of its donor. About one in each replicate has a reference from anywhere on the scale. */
 function numericPhantoms({ anyCode }: Numbers): Phantoms {
   return {
@@ -176,6 +185,7 @@ function numericPhantoms({ anyCode }: Numbers): Phantoms {
       return {
         ...answers,
         reference,
+        sides: undefined,
         verdicts: answers.verdicts.map((verdict, judge) => (isFixed[judge] ? verdict : anyCode(random))),
         ratings: answers.ratings.map(() => (isUnanimous ? reference : anyCode(random))),
       };

@@ -49,7 +49,7 @@ export function ordinalScale(table: LabelTable): Scale {
       level: 'correctedMean',
     },
     score,
-    scoreInFull: score,
+    details: () => ({}),
     amongPeople: {
       row: sortedRatings,
       counts: ({ ratings }) => ratings.length > 1,

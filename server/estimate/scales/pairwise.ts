@@ -6,7 +6,7 @@ import { MODEL_A, MODEL_B } from '../../core/pair.js';
 import { pairwiseRules } from '../../core/scales/pairwise.js';
 import { winShare } from '../../stats/pair-votes.js';
 import { meanValue } from './common.js';
-import type { FullScores } from './figure-names.js';
+import type { Scores } from './figure-names.js';
 import { nominalScale } from './nominal.js';
 import { countVotes, judgeOnPairs, peopleOnPairs } from './pairwise-figures.js';
 import type { Scale } from './scale.js';
@@ -26,7 +26,6 @@ export function pairwiseScale(table: LabelTable, judges: readonly string[]): Sca
     },
     main: { ...nominal.main, judge: ['cohenKappa'], level: 'winRate' },
     score: (evidence) => withoutPositive(nominal.score(evidence)),
-    scoreInFull: (evidence) => withoutPositive(nominal.scoreInFull(evidence)),
     further: { people: peopleOnPairs(table), judge: (name) => judgeOnPairs(table, name) },
 
     level: { ...meanValue(Number), row: ({ ratings, vote }) => [winShare(countVotes(ratings)), vote] },
@@ -43,7 +42,7 @@ export function pairwiseScale(table: LabelTable, judges: readonly string[]): Sca
 }
 
 /** Neither side is the positive one. */
-function withoutPositive({ precision, recall, specificity, f1, ...others }: FullScores): FullScores {
+function withoutPositive({ precision, recall, specificity, f1, ...others }: Scores): Scores {
   return others;
 }
 

@@ -6,12 +6,12 @@ import type { Evidence } from '../bootstrap.js';
 import type { Needs } from '../usable.js';
 import type {
   Differences,
-  FullScores,
   MainFigures,
   PairAgreement,
   PairScores,
   PeopleAgreement,
   Rates,
+  ScoreDetails,
   ScoreFigures,
   Scores,
 } from './figure-names.js';
@@ -27,9 +27,12 @@ export interface Scale extends AnswerRules {
 
   amongPeople: Statistic<PeopleAgreement>;
   betweenTwo: Statistic<PairAgreement>;
-  /** A judge against the reference; the same with details; and a few for an annotator beside a judge, the first of them beyond chance. */
+  /** A judge against the reference: the bare statistic, and its finished figures. */
+  scoring(): Statistic<ScoreFigures>;
   score(evidence: Evidence): Scores;
-  scoreInFull(evidence: Evidence): FullScores;
+  /** What only a full report adds to those. */
+  details(evidence: Evidence): ScoreDetails;
+  /** A few scores for an annotator beside a judge, the first of them beyond chance. */
   ceiling: Statistic<ScoreFigures>;
   /** The first of the main scores alone, for the judge whose answers are in this column. */
   mainScore(rows: readonly Row[], weights: ArrayLike<number>, judge: number): Estimate;
@@ -42,9 +45,12 @@ export interface Scale extends AnswerRules {
   whyNoLevel?(holders: readonly { fields: Fields }[]): string | undefined;
   nameLevel(judged: number | null, corrected: Figure | null): Rates;
 
-  /** The second judge minus the first, and those of the differences on which a switch is decided. */
+  /** The second judge minus the first. */
   differences(evidence: Evidence): Differences;
-  criteria(differences: Differences): Criterion[];
+  /** What a switch of judges is decided on, by name. Higher is better, and the unit is the scale's span. */
+  criteria(rows: readonly Row[], weights: ArrayLike<number>, judge: number): Record<string, Estimate>;
+  /** What failed verdicts are counted as, to test a conclusion. The shares add up to 1. */
+  worstErrors(evidence: Evidence): { reference: number; verdict: number; share: number }[];
   closeness: Closeness;
   /** An answer that makes this one as wrong as can be. `given` are people's answers on the item. */
   against(answer: string, given: string[]): string | undefined;
@@ -55,18 +61,13 @@ export interface Further {
   statistic: Statistic<PairScores>;
 }
 
-export interface Criterion {
-  /** The label that it is about, if it is about one. */
-  label: string | null;
-  /** Positive where the second judge is better, as a share of the scale's span. */
-  gain: Figure;
-}
-
 export type Random = () => number;
 
 /** What a figure takes from one item, with each answer as a number. */
 export interface Answers {
   reference: number | undefined;
+  /** The answers between which the votes split evenly, if they do. */
+  sides?: number[];
   verdicts: number[];
   ratings: number[];
   /** A number that is no answer: a judge's score beside its label, or the longer side of a pair. */
@@ -84,10 +85,13 @@ export type Estimates<Figures> = { [Name in keyof Figures]: Estimate };
 
 export interface Statistic<Figures> {
   row(answers: Answers): Row;
-  measure(rows: readonly Row[], weights: ArrayLike<number>): Estimates<Figures>;
+  /** `random` is given for a replicate, and not for the estimate. */
+  measure(rows: readonly Row[], weights: ArrayLike<number>, random?: Random): Estimates<Figures>;
+  /** It describes this run, so labelled items leave no doubt. Any other figure describes a judge, or people. */
+  isAboutThisRun?: boolean;
   /** Whether an item counts toward n, and can be a phantom's donor. By default every one does. */
   counts?(answers: Answers): boolean;
-  /** An item that doesn't count could have, so its class needs a phantom all the same. */
+  /** Any item can be a donor: one that happens not to count, such as a tied pair, stands for others that would. */
   allDonate?: boolean;
   /** Nearly every item may have a row of its own, so that a large table is slow to resample. */
   hasManyRows?: boolean;

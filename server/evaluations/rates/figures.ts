@@ -1,13 +1,14 @@
-import { groupBy, mapValues, sumBy, unique } from '../../core/collections.js';
+import { allPairs, groupBy, mapValues, sumBy, unique } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
+import { gapOnRerun, isClearGap } from '../../estimate/models-differ.js';
+import { studentInterval } from '../../stats/means.js';
 import { sameOrder } from '../../stats/paired.js';
 import type { Outcome, TurnVerdict } from '../../store/outcomes.js';
 import type { Evaluation } from '../evaluation.js';
-import { measure, otherLabel } from '../metrics.js';
+import { measure, otherLabel, type Metric } from '../metrics.js';
 import type { Corrections } from './correction.js';
-import { modelDifferences } from './differences.js';
 import { groupOutcomes, neverPooled, type Group } from './groups.js';
-import type { RateFigures, RateRow } from './types.js';
+import type { Difference, RateFigures, RateRow } from './types.js';
 
 /** Margins double with each field. */
 const MOST_FIELDS_WITH_MARGINS = 4;
@@ -56,10 +57,38 @@ export function rateFigures(
     rows: rowsBy(by),
     margins: marginFields.flatMap((some) => rowsBy([...some, ...kept])),
     differences: comparedWithin.flatMap((fields) =>
-      Array.from(groupOutcomes(compared, fields), (some) => modelDifferences(some, headline)).flat(),
+      modelDifferences(groupOutcomes(compared, fields), headline),
     ),
     ...orderOfModels(ranked),
   };
+}
+
+/** Each two models' difference in a metric, within each of these groups. */
+function modelDifferences(groups: Iterable<Group>, metric: Metric): Difference[] {
+  const [least, most] = metric.range ?? [0, 1];
+  const gapsIn = ({ group, outcomes }: Group) => {
+    const models = Array.from(groupOutcomes(outcomes, ['model']), (own) => ({
+      name: own.group.model,
+      means: own.outcomes.flatMap((conversation) => {
+        const value = metric.of(conversation);
+        return typeof value === 'number' ? { conversation, value } : [];
+      }),
+    }));
+    const pairs = allPairs(models.filter(({ means }) => means.length > 0));
+    return pairs.map(([a, b]) => ({
+      a: a.name,
+      b: b.name,
+      group,
+      gap: gapOnRerun(a.means, b.means, [least, most]),
+    }));
+  };
+  const gaps = Array.from(groups, gapsIn).flat();
+  return gaps.map(({ gap, ...models }) => ({
+    ...models,
+    pairedBy: gap.pairedBy,
+    difference: studentInterval(gap, [least - most, most - least]),
+    isClear: isClearGap(gap.value, gap, gaps.length),
+  }));
 }
 
 /** Every subset but the whole, larger ones first. */

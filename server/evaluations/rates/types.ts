@@ -1,5 +1,6 @@
 import type { Fields } from '../../core/fields.js';
 import type { Figure } from '../../core/figure.js';
+import type { PairedBy } from '../../estimate/models-differ.js';
 import type { RoleUsage } from '../../store/calls.js';
 
 export interface RowFacts {
@@ -47,9 +48,10 @@ export interface Difference {
   a: string;
   b: string;
   group: Fields;
-  /** What stands for a topic, where the conversations have none. */
-  pairedBy: 'topic' | 'prompt' | 'id';
+  pairedBy: PairedBy;
   difference: Figure;
+  /** It passes the test of whether two models differ. */
+  isClear: boolean;
 }
 
 export interface RateFigures extends Layout {

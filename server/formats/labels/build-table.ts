@@ -77,6 +77,7 @@ function ratedItem(
     id,
     ratings,
     reference: ruling ?? rules.reference([...ratings.values()]),
+    split: ruling === undefined ? rules.evenSplit([...ratings.values()]) : undefined,
     adjudicated: ruling !== undefined,
     verdicts,
     fields: Object.fromEntries(fields.map(({ by, text }) => [by, plainId(text)])),

@@ -2,6 +2,7 @@
 import { basename } from 'node:path';
 import type { LabelTable } from '../../core/label-table.js';
 import { count } from '../../core/text.js';
+import { asPartlyLabelled } from '../../sampling/partly-labelled.js';
 import { hashFile } from '../files.js';
 import { answersIn, isNameless, type TableAnswer } from './answers.js';
 import { buildLabelTable } from './build-table.js';
@@ -14,7 +15,7 @@ import { withPairs } from './votes.js';
 export async function readLabelFiles(
   paths: string[],
   flags: LabelFlags,
-): Promise<{ table: LabelTable; notices: string[] }> {
+): Promise<{ table: LabelTable; notices: string[]; paths: string[] }> {
   const {
     result: table,
     layouts,
@@ -37,9 +38,9 @@ export async function readLabelFiles(
     notices.push(
       `${joined} of ${count(table.items.length, 'item')} joined: they have answers from more than one rater.`,
     );
-  return { table, notices };
+  return { table, notices, paths: files };
 }
 
 export function tableFromAnswers(cells: TableAnswer[], flags: LabelFlags): LabelTable {
-  return withPairs(buildLabelTable(cells, spellAnswers(cells, flags)), cells, flags);
+  return asPartlyLabelled(withPairs(buildLabelTable(cells, spellAnswers(cells, flags)), cells, flags));
 }

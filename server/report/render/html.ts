@@ -1,9 +1,11 @@
+// A document as one page that loads nothing and runs nothing, and a chart as a file.
 import { parseHTML } from 'linkedom';
+import { present } from '../../core/collections.js';
+import { commandFor, type Step, type Target } from '../../core/step.js';
 import { printable } from '../../core/text.js';
-import { drawChart, type Chart } from '../charts/chart.js';
+import type { Chart, Document, Section, Table } from '../document.js';
 import { splitInterval } from '../numbers.js';
-import type { TextTable } from '../table.js';
-import type { Report } from '../types.js';
+import { drawChart } from './chart.js';
 
 /** XML has no way to write a control character or U+FFFE and U+FFFF, so each shows as a placeholder. */
 const escape = (text: string): string =>
@@ -13,7 +15,7 @@ const escape = (text: string): string =>
 
 /** A chart as a file of its own, on white. */
 export function chartSvg(chart: Chart): string {
-  const svg = drawChart(chart, parseHTML('<!doctype html><html></html>').document);
+  const svg = drawChart(chart, { document: parseHTML('<!doctype html><html></html>').document });
   svg.setAttribute('style', 'background:#fff;color:#111');
   return `${serialise(svg).replace('<svg', '<svg xmlns="http://www.w3.org/2000/svg"')}\n`;
 }
@@ -37,7 +39,10 @@ th, td { padding: 0.25rem 0.5rem; text-align: right; vertical-align: baseline; }
 tr > :first-child, .meaning { text-align: left; }
 td:first-child { min-width: 7em; overflow-wrap: anywhere; }
 .interval { display: inline-block; white-space: nowrap; color: #555; font-size: 0.85em; }
-.opening { font-size: 1.1rem; }
+.holds, .fails, .undecided { font-size: 1.1rem; border-left: 5px solid; padding-left: 0.8rem; }
+.holds { border-color: #1a7f4b; }
+.fails { border-color: #b3261e; }
+.undecided { border-color: #b26a00; }
 .scroll { overflow-x: auto; }
 .note, .meaning, figcaption { color: #555; font-size: 0.85em; }
 .note, figcaption { margin: 0.3rem 0; }
@@ -55,11 +60,6 @@ code { overflow-wrap: anywhere; }
 /** Beyond this a table goes on below, as no more figures with intervals fit across A4. */
 const MOST_COLUMNS = 6;
 
-/** A command in backticks becomes code. */
-function sentenceHtml(sentence: string): string {
-  return escape(sentence).replace(/`([^`]+)`/g, '<code>$1</code>');
-}
-
 /** Where room is short, an interval goes under its value. */
 function cellHtml(cell: string): string {
   const [value, interval] = splitInterval(cell);
@@ -67,7 +67,7 @@ function cellHtml(cell: string): string {
 }
 
 /** The first column, and those from one place up to another. */
-function gridHtml({ columns, rows }: TextTable, from: number, to: number): string {
+function gridHtml({ columns, rows }: Table, from: number, to: number): string {
   const head = [columns[0], ...columns.slice(from, to)].map(
     (name) => `<th>${escape(name).replace(/[_/]/g, '$&<wbr>')}</th>`,
   );
@@ -79,49 +79,49 @@ function gridHtml({ columns, rows }: TextTable, from: number, to: number): strin
   return `<div class="scroll"><table><thead><tr>${head.join('')}</tr></thead><tbody>${body.join('\n')}</tbody></table></div>`;
 }
 
-function tableHtml(table: TextTable): string {
+function tableHtml(table: Table): string {
   const figures = table.columns.length - 1;
   const grids = Math.max(1, Math.ceil(figures / MOST_COLUMNS));
   const each = Math.ceil(figures / grids);
   const parts = Array.from({ length: grids }, (_, index) =>
     gridHtml(table, 1 + index * each, 1 + (index + 1) * each),
   );
-  return `<h2>${escape(table.title)}</h2>
-${parts.join('<br>')}
-${table.notes.map((note) => `<p class="note">${sentenceHtml(note)}</p>`).join('')}`;
+  return parts.join('<br>') + table.notes.map((note) => `<p class="note">${escape(note)}</p>`).join('');
 }
 
-/** One page that loads nothing and runs nothing. */
-export function reportHtml(report: Report, tables: TextTable[], charts: (Chart & { svg: string })[]): string {
-  const { questions, opening, blocks } = report.answer;
-  const list = (title: string, entries: string[]): string =>
-    entries.length > 0
-      ? `<h2>${title}</h2><ul>${entries.map((entry) => `<li>${sentenceHtml(entry)}</li>`).join('')}</ul>`
-      : '';
-  const figures = (shown: typeof charts): string =>
-    shown
-      .map(({ title, svg }) => `<figure>${svg}<figcaption>${escape(title)}</figcaption></figure>`)
-      .join('\n');
+function stepHtml({ text, action }: Step, target: Target): string {
+  return action ? `${escape(text)}: <code>${escape(commandFor(action, target))}</code>` : `${escape(text)}.`;
+}
+
+function sectionHtml(section: Section, target: Target, svgOf: (chart: Chart) => string): string {
+  const { title, tone, table, sentences = [], list = [], charts = [], steps = [] } = section;
+  const entries = [...list.map(escape), ...steps.map((step) => stepHtml(step, target))];
+  return present([
+    title !== undefined && `<h2>${escape(title)}</h2>`,
+    table && tableHtml(table),
+    sentences.length > 0 && `<p${tone ? ` class="${tone}"` : ''}>${escape(sentences.join(' '))}</p>`,
+    entries.length > 0 && `<ul>${entries.map((entry) => `<li>${entry}</li>`).join('')}</ul>`,
+    ...charts.map(
+      (chart) => `<figure>${svgOf(chart)}<figcaption>${escape(chart.title)}</figcaption></figure>`,
+    ),
+  ]).join('\n');
+}
+
+export function documentHtml({ title, target, sections, next }: Document, svgOf = chartSvg): string {
+  const html = (some: Section[]): string =>
+    some.map((section) => sectionHtml(section, target, svgOf)).join('\n');
   return `<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Agreement report</title>
+<title>${escape(title)}</title>
 <style>${STYLE}</style>
-<h1>Agreement report</h1>
-${questions ? tableHtml(questions) : ''}
-<p class="opening">${escape(opening.join(' '))}</p>
+<h1>${escape(title)}</h1>
 <p class="note">Brackets hold 95% intervals.</p>
-${blocks.map(({ table, sentences }) => `${tableHtml(table)}<p>${escape(sentences.join(' '))}</p>`).join('\n')}
-${list('Warnings', report.warnings)}
-<h2>In words</h2>
-<p>${escape(report.summary.join(' '))}</p>
-${tables.map((table) => tableHtml(table) + figures(charts.filter((chart) => chart.table === table.id))).join('\n')}
-${figures(charts.filter((chart) => !tables.some(({ id }) => id === chart.table)))}
-${list('More labels', report.advice)}
-<h2>Methods</h2>
-<p>${escape(report.method.paragraph)}</p>
+${html(sections.filter(({ isDetail }) => !isDetail))}
+${next ? `<p><strong>Next:</strong> ${stepHtml(next, target)}</p>` : ''}
+${html(sections.filter(({ isDetail }) => isDetail))}
 </html>
 `;
 }

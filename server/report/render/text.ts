@@ -1,24 +1,17 @@
-import { unique } from '../../core/collections.js';
-import { count, splitCommand } from '../../core/text.js';
-import type { Block } from '../answer.js';
-import { withMeanings, type TextTable } from '../table.js';
-import { reportTables } from '../tables.js';
-import type { Report } from '../types.js';
+// A document for the terminal. It has no charts.
+import { present } from '../../core/collections.js';
+import { commandFor, type Step, type Target } from '../../core/step.js';
+import { count } from '../../core/text.js';
+import { withMeanings, type Document, type Section, type Table } from '../document.js';
 
 const LINE_WIDTH = 100;
-const MOST_ROWS = 30;
 /** With the next step, which takes up to six more, the first screen has at most 40 lines. */
 const MOST_LINES = 34;
 const MOST_ROWS_ON_SCREEN = 8;
 
-/** Breaks prose into lines. A command in backticks gets a line of its own, whole, to be copied. */
-export function wrapped(text: string, indent = '', firstIndent = indent): string {
-  const [prose, command] = splitCommand(text);
-  const lines = prose.match(new RegExp(`\\S.{0,${LINE_WIDTH - indent.length - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
-  return [
-    ...lines.map((line, index) => (index === 0 ? firstIndent : indent) + line),
-    ...(command ? [`${indent}  ${command}`] : []),
-  ].join('\n');
+function wrapped(text: string, indent = '', firstIndent = indent): string {
+  const lines = text.match(new RegExp(`\\S.{0,${LINE_WIDTH - indent.length - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
+  return lines.map((line, index) => (index === 0 ? firstIndent : indent) + line).join('\n');
 }
 
 export function aligned(rows: string[][]): string {
@@ -28,62 +21,68 @@ export function aligned(rows: string[][]): string {
     .join('\n');
 }
 
-export function tableText(table: TextTable, mostRows = MOST_ROWS): string {
-  const { title, columns, rows, notes } = withMeanings(table);
-  const more = rows.length > mostRows ? [`${rows.length - mostRows} more rows are in --json and --out.`] : [];
-  const body = aligned([columns, ...rows.slice(0, mostRows).map(({ cells }) => cells)]);
-  return [title, body, ...[...more, ...notes].map((note) => wrapped(note, '  '))].join('\n');
+function tableText(table: Table): string[] {
+  const { columns, rows, notes } = withMeanings(table);
+  return [aligned([columns, ...rows.map(({ cells }) => cells)]), ...notes.map((note) => wrapped(note, '  '))];
 }
 
-export function listText(title: string, entries: string[]): string[] {
-  return entries.length > 0
-    ? [[title, ...entries.map((entry) => wrapped(entry, '    ', '  - '))].join('\n')]
-    : [];
+/** A command gets a line of its own, whole, to be copied. */
+function stepText({ text, action }: Step, target: Target): string {
+  const prose = wrapped(`${text}${action ? ':' : '.'}`, '    ', '  - ');
+  return action ? `${prose}\n      \`${commandFor(action, target)}\`` : prose;
 }
 
-export function reportText(report: Report, { full = false }: { full?: boolean } = {}): string {
-  if (!full) return firstScreen(report);
-  return [
-    ...answerText(report, MOST_ROWS),
-    ...listText('Warnings', report.warnings),
-    `In words\n${wrapped(report.summary.join(' '), '  ')}`,
-    ...reportTables(report).map((table) => tableText(table)),
-    ...listText('More labels', report.advice),
-  ].join('\n\n');
+function sectionText(
+  { title, table, sentences = [], list = [], steps = [] }: Section,
+  target: Target,
+): string {
+  const body = present([
+    ...(table ? tableText(table) : []),
+    sentences.length > 0 && wrapped(sentences.join(' '), title ? '  ' : ''),
+    ...list.map((entry) => wrapped(entry, '    ', '  - ')),
+    ...steps.map((step) => stepText(step, target)),
+  ]);
+  return body.length > 0 ? present([title, ...body]).join('\n') : '';
 }
 
-function answerText({ answer }: Report, mostRows: number): string[] {
-  return [
-    ...(answer.questions ? [tableText(answer.questions)] : []),
-    wrapped(answer.opening.join(' ')),
-    ...answer.blocks.map((block) => blockText(block, mostRows)),
-  ];
+/** Without its next step, which goes to standard error. */
+export function documentText({ sections, target }: Document): string {
+  return sections
+    .map((section) => sectionText(section, target))
+    .filter(Boolean)
+    .join('\n\n');
 }
 
-function blockText({ table, sentences }: Block, mostRows: number): string {
-  const rows = table.rows.slice(0, mostRows);
-  const hidden = table.rows.length - rows.length;
-  const notes = [...(hidden > 0 ? [`--full has ${count(hidden, 'more row')}.`] : []), ...table.notes];
-  const paragraphs = [notes.join(' '), sentences.join(' ')].filter(Boolean);
-  return tableText({ ...table, rows, notes: paragraphs }, mostRows);
-}
-
-/** The answer, and as many warnings as there is room for. */
-function firstScreen(report: Report): string {
-  const warnings = unique(report.warnings);
-  const screen = (shown: number, mostRows: number): string => {
-    const hidden = warnings.length - shown;
-    const more = hidden > 0 ? `${count(hidden, shown > 0 ? 'more warning' : 'warning')} and ` : '';
-    return [
-      ...answerText(report, mostRows),
-      ...listText('Warnings', warnings.slice(0, shown)),
-      ...(report.items > 0 ? [`Add --full for ${more}every table.`] : []),
-    ].join('\n\n');
+/** As much of a document as fits on one screen. Its lists of warnings give way first, and then its tables' rows. */
+export function screenText(document: Document): string {
+  const warnings = document.sections.flatMap(({ list = [] }) => list).length;
+  const hasTables = document.sections.some(({ table }) => table);
+  const screen = (entries: number, rows: number): string => {
+    const hidden = warnings - entries;
+    const more = hidden > 0 ? `${count(hidden, entries > 0 ? 'more warning' : 'warning')} and ` : '';
+    const sections = document.sections.map((section) => cut(section, entries, rows));
+    return present([
+      documentText({ ...document, sections }),
+      hasTables && `Add --full for ${more}every table.`,
+    ]).join('\n\n');
   };
   const fits = (text: string): boolean => text.split('\n').length <= MOST_LINES;
-  let shown = Math.min(warnings.length, MOST_LINES);
-  while (shown > 0 && !fits(screen(shown, MOST_ROWS_ON_SCREEN))) shown--;
+  let entries = Math.min(warnings, MOST_LINES);
+  while (entries > 0 && !fits(screen(entries, MOST_ROWS_ON_SCREEN))) entries--;
   let rows = MOST_ROWS_ON_SCREEN;
-  while (rows > 1 && !fits(screen(shown, rows))) rows--;
-  return screen(shown, rows);
+  while (rows > 1 && !fits(screen(entries, rows))) rows--;
+  return screen(entries, rows);
+}
+
+function cut(section: Section, entries: number, rows: number): Section {
+  const { table, list } = section;
+  if (!table) return { ...section, list: list?.slice(0, entries) };
+  // A table whose every row is explained is the answer itself, and stays whole.
+  const kept =
+    table.rows.every(({ meaning }) => meaning) && table.columns.length < 4
+      ? table.rows
+      : table.rows.slice(0, rows);
+  const hidden = table.rows.length - kept.length;
+  const notes = present([hidden > 0 && `--full has ${count(hidden, 'more row')}.`, ...table.notes]);
+  return { ...section, table: { ...table, rows: kept, notes: notes.length > 0 ? [notes.join(' ')] : [] } };
 }

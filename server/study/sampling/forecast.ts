@@ -1,7 +1,7 @@
 // What a preview says of the sample once it is labelled.
 import { sumBy, unique } from '../../core/collections.js';
 import { describeWhere } from '../../core/fields.js';
-import type { LabelTable, RatedItem } from '../../core/label-table.js';
+import { UNLABELLED, type LabelTable, type RatedItem } from '../../core/label-table.js';
 import { answerRules, scaleSpec, type Task } from '../../core/task.js';
 import { count } from '../../core/text.js';
 import {
@@ -119,15 +119,6 @@ function tableAfter(
   ];
   return { ...spec, items, design };
 }
-
-const UNLABELLED = {
-  ratings: new Map(),
-  reference: null,
-  adjudicated: false,
-  mined: false,
-  failed: [],
-  unanswered: null,
-};
 
 function verdictsOn(db: Db, unit: number, judges: Judge[]): Map<string, string> {
   const verdicts = judges.flatMap(({ id, name }): [string, string][] => {

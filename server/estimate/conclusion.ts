@@ -1,0 +1,275 @@
+// The one rule that turns figures into a conclusion. Every command, page and file words its value.
+import { present } from '../core/collections.js';
+import type { Where } from '../core/fields.js';
+import { noFigure, type Figure } from '../core/figure.js';
+import { hasHeldOut, isDrawn, isLabelled, knownDesign } from '../core/label-table.js';
+import { FAILED } from '../core/task.js';
+import type { Evidence, Scope } from './bootstrap.js';
+import { MOST_UNSEEN } from './caveats.js';
+import { evidenceIn, withoutFailedVerdicts, type NoEvidence } from './evidence.js';
+import { failureRate, withFailures } from './failures.js';
+import { needToSettle, type Need } from './figures/planning.js';
+import { judgeScores } from './figures/scores.js';
+import { scoredPart, type Part } from './part.js';
+import type { MainFigures, ScoreName } from './scales/figure-names.js';
+import { scaleFor } from './scales/scales.js';
+import { findGap, isWaiting, wasAsked, type Gap } from './uncovered.js';
+import { referenceAndVerdicts, type Needs } from './usable.js';
+import { totalSize } from './weigh.js';
+
+export type Outcome = 'holds' | 'fails' | 'undecided';
+
+/** What keeps a conclusion from holding, whatever its interval says. The first gives the next step. */
+export type Obstacle =
+  | { kind: 'unfinished-import'; logs: string[] }
+  | ({ kind: 'uncovered' } & Gap)
+  | { kind: 'failures'; judge: string; share: number }
+  | { kind: 'ties'; items: number };
+
+/** Which items a figure stands for. */
+export interface Basis {
+  scope: Scope;
+  where: Where;
+  isHeldOut: boolean;
+  /** Judgecheck drew the sample. If not, a `population` is a table whose labelled rows are taken to be random. */
+  isDrawn: boolean;
+  /** The share of that part of the run that it stands for. */
+  coveredShare: number;
+  samplingJudge: string | null;
+}
+
+export interface Decision {
+  outcome: Outcome;
+  obstacles: Obstacle[];
+  basis: Basis;
+  /** Drawn items that wait for a label, labelled ones that a judge hasn't seen, and those whose votes split evenly. */
+  open: { unlabelled: number; unjudged: number; splitVotes: number };
+}
+
+export interface Conclusion extends Decision {
+  judge: string;
+  name: ScoreName;
+  minimum: number;
+  figure: Figure;
+  /** How many people are behind a usual reference. */
+  people: number;
+  failedShare: number;
+  /** For labels with a positive one: the labelled items on each side of the judge, and its errors among them. */
+  errorsSeen: Record<'flagged' | 'falseAlarms' | 'cleared' | 'misses', number> | null;
+  /** The labels that would probably settle it, where nothing else stands in the way. */
+  need: Need | null;
+}
+
+/** Figures leave out failed verdicts and split votes. A conclusion must also hold with them in. */
+export interface Assumptions extends Pick<Needs, 'countsSplits' | 'takesFailedGroup'> {
+  /** The judge whose failed verdicts count as wrong. */
+  failuresWrong?: string;
+}
+
+/** That some figures all reach a minimum. */
+export interface Claim {
+  judge: string;
+  /** The judge that it is measured against, in a comparison. */
+  rival?: string;
+  minimum: number;
+  measure(assumed: Assumptions): Figure[];
+}
+
+/** Conventions: where a kappa is called substantial, and a correlation strong. */
+export const USUAL_BAR = 0.6;
+const OTHER_BARS: Partial<Record<ScoreName, number>> = { spearman: 0.7 };
+
+export function usualConclusion(part: Part, judge: string, { judge: [lead] }: MainFigures): Conclusion {
+  return conclude(part, judge, lead, OTHER_BARS[lead] ?? USUAL_BAR);
+}
+
+/** Whether a judge's figure reaches a minimum, on a part of the run. */
+export function conclude(part: Part, judge: string, name: ScoreName, minimum: number): Conclusion {
+  const scored = scoredPart(part);
+  const figure = plainFigure(scored, judge, name);
+  const measure = (assumed: Assumptions): Figure[] => [
+    isPlain(assumed) ? figure : strictFigure(part, judge, name, assumed),
+  ];
+  const decision = decide(part, { judge, minimum, measure });
+  const lacksLabels = decision.outcome === 'undecided' && decision.obstacles.length === 0;
+  const usable = scored.items.filter(referenceAndVerdicts(judge).usable);
+  const people = usable.map(({ ratings }) => ratings.size).sort((a, b) => a - b);
+  return {
+    judge,
+    name,
+    minimum,
+    figure,
+    ...decision,
+    people: people[Math.floor((people.length - 1) / 2)] ?? 0,
+    failedShare: failureRate(part, judge).share,
+    errorsSeen: countErrors(scored, judge),
+    need: lacksLabels ? needToSettle(part, judge, figure, minimum) : null,
+  };
+}
+
+/** It fails if an interval lies below the minimum. It holds if all lie at or above it, and no obstacle stands. */
+export function decide(part: Part, claim: Claim): Decision {
+  const judges = present([claim.rival, claim.judge]);
+  const outcomeIf = (assumed: Assumptions): Outcome =>
+    allOf(claim.measure(assumed).map((figure) => reaches(figure, claim.minimum)));
+  const byInterval = outcomeIf({});
+  const gap = findGap(part, judges);
+  const leftOut = shareLeftOut(part, judges);
+  const logs = part.table.unfinishedImports ?? [];
+
+  const isBare = gap.share > MOST_UNSEEN || (gap.share > 0 && 'reason' in evidenceFor(part, judges, {}));
+  const restDiffers =
+    leftOut > MOST_UNSEEN &&
+    byInterval !== 'undecided' &&
+    outcomeIf({ takesFailedGroup: true }) !== byInterval;
+  const obstacles = present<Obstacle>([
+    logs.length > 0 && { kind: 'unfinished-import', logs },
+    isBare && { kind: 'uncovered', ...gap },
+    !isBare && restDiffers && { kind: 'uncovered', ...gap, share: leftOut, cause: 'sampling failures' },
+    ...(byInterval === 'holds' ? strictObstacles(part, claim.judge, outcomeIf) : []),
+    byInterval === 'fails' && rivalsFailures(part, claim.rival, outcomeIf),
+  ]);
+  // Half an import is no excuse for a judge that is clearly bad on that half.
+  const blocking = obstacles.filter(({ kind }) => byInterval === 'holds' || kind !== 'unfinished-import');
+  return {
+    outcome: blocking.length > 0 ? 'undecided' : byInterval,
+    obstacles,
+    basis: {
+      scope: decidingScope(part),
+      where: part.where,
+      isHeldOut: hasHeldOut(part.table),
+      isDrawn: isDrawn(part.table),
+      coveredShare: Math.max(0, 1 - gap.share - leftOut),
+      samplingJudge: knownDesign(part.table)?.samplingJudge ?? null,
+    },
+    open: {
+      unlabelled: knownDesign(part.table)?.isAssumed ? 0 : part.items.filter(isWaiting).length,
+      unjudged: part.items.filter((item) => isLabelled(item) && !judges.every((one) => wasAsked(item, one)))
+        .length,
+      splitVotes: countSplitVotes(part),
+    },
+  };
+}
+
+/** Whether a figure is at least the minimum, going by its interval. Without one, nothing is decided. */
+export function reaches(figure: Figure | undefined, minimum: number): Outcome {
+  if (figure?.low == null || figure.high === null) return 'undecided';
+  if (figure.low >= minimum) return 'holds';
+  return figure.high < minimum ? 'fails' : 'undecided';
+}
+
+export function allOf(outcomes: Outcome[]): Outcome {
+  if (outcomes.includes('fails')) return 'fails';
+  return outcomes.length > 0 && !outcomes.includes('undecided') ? 'holds' : 'undecided';
+}
+
+/** All that a claim must survive in order to hold. */
+export function strictest(part: Part, judge: string): Assumptions {
+  return {
+    failuresWrong: failureRate(part, judge).share > 0 ? judge : undefined,
+    countsSplits: countSplitVotes(part) > 0,
+  };
+}
+
+function strictObstacles(
+  part: Part,
+  judge: string,
+  outcomeIf: (assumed: Assumptions) => Outcome,
+): Obstacle[] {
+  const both = strictest(part, judge);
+  if (outcomeIf(both) === 'holds') return [];
+  const hazards = present<{ assumed: Assumptions; obstacle: Obstacle }>([
+    both.failuresWrong !== undefined && {
+      assumed: { failuresWrong: judge },
+      obstacle: { kind: 'failures', judge, share: failureRate(part, judge).share },
+    },
+    both.countsSplits && {
+      assumed: { countsSplits: true },
+      obstacle: { kind: 'ties', items: countSplitVotes(part) },
+    },
+  ]);
+  const enoughAlone =
+    hazards.length > 1 ? hazards.filter(({ assumed }) => outcomeIf(assumed) !== 'holds') : [];
+  return (enoughAlone.length > 0 ? enoughAlone : hazards).map(({ obstacle }) => obstacle);
+}
+
+/** A judge isn't worse than one that only looks good where it answers. */
+function rivalsFailures(
+  part: Part,
+  rival: string | undefined,
+  outcomeIf: (assumed: Assumptions) => Outcome,
+): Obstacle | undefined {
+  if (rival === undefined) return undefined;
+  const { share } = failureRate(part, rival);
+  const isExcused = share > 0 && outcomeIf({ failuresWrong: rival }) !== 'fails';
+  return isExcused ? { kind: 'failures', judge: rival, share } : undefined;
+}
+
+/** Every judge's scores leave out the items on which the sampling judge failed. For another judge, that is a gap. */
+function shareLeftOut(part: Part, judges: string[]): number {
+  const sampling = knownDesign(part.table)?.samplingJudge;
+  if (sampling == null || part.slices.length === 0) return 0;
+  const kept = withoutFailedVerdicts(part, referenceAndVerdicts(...judges)).slices;
+  const ownFailures = part.slices.filter(({ group, verdict }) => group === FAILED && verdict === null);
+  const accountedFor = totalSize(kept) + (judges.includes(sampling) ? totalSize(ownFailures) : 0);
+  return 1 - accountedFor / totalSize(part.slices);
+}
+
+const countSplitVotes = (part: Part): number => scoredPart(part).items.filter(({ split }) => split).length;
+
+export const isPlain = (assumed: Assumptions): boolean => !Object.values(assumed).some(Boolean);
+
+/** The sample's figures never stand in for missing whole-run ones. */
+function decidingScope({ table }: Part): Scope {
+  return knownDesign(table) ? 'population' : 'sample';
+}
+
+/** What a claim about these judges rests on. */
+export function evidenceFor(part: Part, judges: string[], assumed: Assumptions): Evidence | NoEvidence {
+  const { countsSplits, takesFailedGroup } = assumed;
+  const needs: Needs = {
+    judges,
+    countsSplits,
+    takesFailedGroup,
+    usable: ({ reference, split, verdicts }) =>
+      (reference !== null || Boolean(countsSplits && split)) && judges.every((judge) => verdicts.has(judge)),
+  };
+  return evidenceIn(decidingScope(part), scoredPart(part), needs, scaleFor(part.table, judges));
+}
+
+function plainFigure(scored: Part, judge: string, name: ScoreName): Figure {
+  const scores = judgeScores(scored, judge);
+  const figure = scores[decidingScope(scored)]?.[name];
+  return figure ?? noFigure(scores.populationReason ?? 'there is no such figure', scores.sample.n);
+}
+
+function strictFigure(part: Part, judge: string, name: ScoreName, assumed: Assumptions): Figure {
+  const evidence = evidenceFor(part, [judge], assumed);
+  if ('reason' in evidence) return noFigure(evidence.reason);
+  const scale = scaleFor(part.table, [judge]);
+  const rate = assumed.failuresWrong ? failureRate(part, judge) : { share: 0, n: 0 };
+  return (
+    withFailures(evidence, scale, rate)[name] ??
+    withoutShare(plainFigure(scoredPart(part), judge, name), rate.share)
+  );
+}
+
+/** A scale's further figures are shares of hits among all votes, so a failure is a miss, and no vote is left out. */
+function withoutShare(figure: Figure, failed: number): Figure {
+  const less = (share: number | null): number | null => share && share * (1 - failed);
+  return { ...figure, value: less(figure.value), low: less(figure.low), high: less(figure.high) };
+}
+
+function countErrors({ table, items }: Part, judge: string): Conclusion['errorsSeen'] {
+  if (table.positive.length === 0) return null;
+  const isPositive = (label: string | null | undefined): boolean => table.positive.includes(label ?? '');
+  const usable = items.filter(referenceAndVerdicts(judge).usable);
+  const flagged = usable.filter(({ verdicts }) => isPositive(verdicts.get(judge)));
+  const cleared = usable.filter(({ verdicts }) => !isPositive(verdicts.get(judge)));
+  return {
+    flagged: flagged.length,
+    falseAlarms: flagged.filter(({ reference }) => !isPositive(reference)).length,
+    cleared: cleared.length,
+    misses: cleared.filter(({ reference }) => isPositive(reference)).length,
+  };
+}

@@ -1,0 +1,239 @@
+// A chart as one SVG element, for the page and the bundle alike. One hue, and marks that differ in shape, keep it
+// readable in greyscale and to colour-blind readers.
+import * as Plot from '@observablehq/plot';
+import type { Figure } from '../../core/figure.js';
+import type { ItemFilter } from '../../study/review.js';
+import {
+  shortened,
+  type Axis,
+  type Chart,
+  type Grid,
+  type Intervals,
+  type Scatter,
+  type Series,
+} from '../document.js';
+
+const BLUE = '#3b82c4';
+const WIDTH = 720;
+/** In pixels, at the charts' type size. It allows for wide fonts, as a reader's is not known. */
+const LETTER = 7.5;
+const LONGEST_ROW_NAME = 60;
+const KEY_LINE = 17;
+/** From the frame down to the axis's title, and to the first line of the key. */
+const [TO_AXIS_TITLE, TO_KEY] = [36, 56];
+
+type LinkTo = (filter: ItemFilter) => string;
+
+/** In a page, or with `document` on the server. `linkTo` makes a grid's cells links to their items. */
+export function drawChart(
+  chart: Chart,
+  { document, linkTo }: { document?: Document; linkTo?: LinkTo } = {},
+): Element {
+  const svg = Plot.plot({ width: WIDTH, ...optionsFor(chart, linkTo), ariaLabel: chart.title, document });
+  // The page's content security policy allows no inline style sheet.
+  svg.querySelector('style')?.remove();
+  svg.setAttribute('font-size', '12');
+  return svg;
+}
+
+function optionsFor(chart: Chart, linkTo?: LinkTo): Plot.PlotOptions {
+  switch (chart.kind) {
+    case 'intervals':
+      return intervals(chart);
+    case 'grid':
+      return grid(chart, linkTo);
+    case 'scatter':
+      return scatter(chart);
+    case 'series':
+      return series(chart);
+  }
+}
+
+const roomFor = (names: string[], longest?: number): number =>
+  20 + LETTER * Math.max(3, ...names.map((name) => shortened(name, longest).length));
+
+const TITLED = { labelAnchor: 'center', labelArrow: 'none' } as const;
+
+function valueAxis({ title, range, isPercent }: Axis): Plot.ScaleOptions {
+  return {
+    ...TITLED,
+    label: title,
+    domain: range,
+    grid: true,
+    ticks: 5,
+    inset: 8,
+    tickFormat: isPercent ? '%' : undefined,
+  };
+}
+
+function nameAxis(names: string[], label: string | null = null): Plot.ScaleOptions {
+  return {
+    ...TITLED,
+    type: 'band',
+    domain: names,
+    label,
+    tickSize: 0,
+    tickFormat: (name: string) => shortened(name),
+  };
+}
+
+interface KeyLine {
+  text: string;
+  dot?: Plot.DotOptions;
+}
+
+/** A line for each entry, from the picture's left edge, so that none is cut off. Its dots are drawn, as a font may lack them. */
+function key(lines: KeyLine[], marginLeft: number): Plot.Markish[] {
+  return lines.flatMap(({ text, dot }, index) => {
+    const place = { frameAnchor: 'bottom-left', facet: 'super', dy: TO_KEY + index * KEY_LINE } as const;
+    return [
+      dot && Plot.dot([0], { ...place, ...dot, x: null, y: null, dx: 12 - marginLeft }),
+      Plot.text([text], { ...place, lineAnchor: 'middle', dx: (dot ? 22 : 8) - marginLeft }),
+    ];
+  });
+}
+
+const FULL = { r: 4, fill: BLUE, stroke: BLUE };
+const HOLLOW = { r: 4, fill: 'none', stroke: 'currentColor' };
+
+function intervals({ axis, rows, keys, bar }: Intervals): Plot.PlotOptions {
+  const names = rows.map(({ name }) => shortened(name, LONGEST_ROW_NAME));
+  const marginLeft = roomFor(names, LONGEST_ROW_NAME);
+  const hasBoth = keys.full !== undefined && keys.hollow !== undefined;
+  const marks = (kind: 'full' | 'hollow', dot: Plot.DotOptions, dy: number): Plot.Markish[] => {
+    // Rows go by number, as shortened names may look alike.
+    const figures = rows.flatMap((row, index): (Figure & { row: number })[] =>
+      row[kind]?.value == null ? [] : [{ ...row[kind], row: index }],
+    );
+    return [
+      Plot.ruleY(figures, {
+        y: 'row',
+        x1: 'low',
+        x2: 'high',
+        dy,
+        stroke: dot.stroke,
+        strokeWidth: kind === 'full' ? 2.5 : 1,
+      }),
+      Plot.dot(figures, { ...dot, y: 'row', x: 'value', dy }),
+    ];
+  };
+  const lines: KeyLine[] = [
+    ...(keys.hollow ? [{ text: shortened(keys.hollow), dot: HOLLOW }] : []),
+    ...(keys.full ? [{ text: keys.full, dot: FULL }] : []),
+    {
+      text: `Lines are 95% intervals.${bar === undefined ? '' : ` The dashed line is the usual bar of ${bar}.`}`,
+    },
+  ];
+  const marginBottom = TO_KEY + lines.length * KEY_LINE;
+  return {
+    width: Math.max(WIDTH, marginLeft + 460),
+    height: 20 + marginBottom + 30 * rows.length,
+    marginLeft,
+    marginRight: 24,
+    marginBottom,
+    x: { ...valueAxis(axis), labelOffset: TO_AXIS_TITLE },
+    y: {
+      type: 'band',
+      domain: rows.map((_, index) => index),
+      label: null,
+      tickSize: 0,
+      tickFormat: (row: number) => names[row],
+    },
+    marks: [
+      bar === undefined ? null : Plot.ruleX([bar], { strokeDasharray: '4 4' }),
+      marks('hollow', HOLLOW, hasBoth ? -5 : 0),
+      marks('full', FULL, hasBoth ? 5 : 0),
+      key(lines, marginLeft),
+    ],
+  };
+}
+
+function grid({ across, down, cells }: Grid, linkTo?: LinkTo): Plot.PlotOptions {
+  type Cell = (typeof cells)[number];
+  const marginLeft = 20 + roomFor(down.names);
+  const place = { x: 'across', y: 'down' };
+  const isLinked = linkTo !== undefined && cells.some(({ items }) => items);
+  return {
+    width: marginLeft + Math.max(76, roomFor(across.names)) * across.names.length + 10,
+    height: 56 + Math.max(96, 44 * down.names.length),
+    marginLeft,
+    marginTop: 48,
+    marginBottom: 8,
+    x: { ...nameAxis(across.names, across.title), axis: 'top' },
+    y: nameAxis(down.names, down.title),
+    opacity: { type: 'identity' },
+    marks: [
+      Plot.cell(cells, {
+        ...place,
+        fill: BLUE,
+        fillOpacity: ({ strength }: Cell) => 0.06 + 0.5 * strength,
+        href: isLinked ? ({ items = {} }: Cell) => linkTo(items) : undefined,
+        title: 'description',
+      }),
+      Plot.text(cells, { ...place, text: 'text', fontSize: 15, pointerEvents: 'none' }),
+    ],
+  };
+}
+
+function scatter({ range, points }: Scatter): Plot.PlotOptions {
+  // It fits a phone's page without scrolling.
+  const side = 316;
+  const marginLeft = 56;
+  const lines = [{ text: 'A dot’s area counts its items.' }, { text: 'On the dashed line they agree.' }];
+  const marginBottom = TO_KEY + lines.length * KEY_LINE;
+  return {
+    width: side,
+    height: side - marginLeft + marginBottom,
+    marginLeft,
+    marginBottom,
+    x: { ...valueAxis({ title: 'People say', range }), inset: 12, labelOffset: TO_AXIS_TITLE },
+    y: { ...valueAxis({ title: 'The judge says', range }), inset: 12 },
+    r: { range: [0, points.length > 100 ? 7 : 11] },
+    marks: [
+      Plot.line(
+        range.map((end) => [end, end]),
+        { strokeOpacity: 0.5, strokeDasharray: '4 4' },
+      ),
+      Plot.dot(points, {
+        x: 'reference',
+        y: 'verdict',
+        r: 'amount',
+        fill: BLUE,
+        fillOpacity: 0.45,
+        stroke: BLUE,
+      }),
+      key(lines, marginLeft),
+    ],
+  };
+}
+
+function series({ axis, panels }: Series): Plot.PlotOptions {
+  const names = panels.map(({ name }) => name);
+  const points = panels.flatMap(({ name, figures }) =>
+    figures.map((figure, turn) => ({ panel: name, turn: turn + 1, ...figure })),
+  );
+  const place = { fx: 'panel', x: 'turn' };
+  const marginLeft = 68;
+  return {
+    width: Math.max(WIDTH, marginLeft + roomFor(names) * names.length),
+    height: 290,
+    marginLeft,
+    marginBottom: TO_KEY + KEY_LINE,
+    x: {
+      ...TITLED,
+      type: 'point',
+      label: 'Turn',
+      labelOffset: TO_AXIS_TITLE,
+      tickFormat: (turn: number) => `${turn}`,
+    },
+    y: valueAxis(axis),
+    fx: { ...nameAxis(names), axis: 'top' },
+    marks: [
+      Plot.frame({ strokeOpacity: 0.2 }),
+      Plot.ruleX(points, { ...place, y1: 'low', y2: 'high', stroke: BLUE }),
+      Plot.line(points, { ...place, y: 'value', stroke: BLUE, strokeWidth: 2 }),
+      Plot.dot(points, { ...place, ...FULL, y: 'value' }),
+      key([{ text: 'Upright lines are 95% intervals.' }], marginLeft),
+    ],
+  };
+}

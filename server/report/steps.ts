@@ -1,0 +1,248 @@
+// The one thing to do next, for any conclusion; and what more labels would buy.
+import { basename } from 'node:path';
+import { present } from '../core/collections.js';
+import { describeWhere } from '../core/fields.js';
+import { isThin } from '../core/figure.js';
+import type { StudyFacts } from '../core/label-table.js';
+import type { Action, Step } from '../core/step.js';
+import { count, listed } from '../core/text.js';
+import type { Conclusion, Decision, Obstacle } from '../estimate/conclusion.js';
+import type { Need } from '../estimate/figures/planning.js';
+import type { Figures } from '../estimate/figures/types.js';
+import type { Gap } from '../estimate/uncovered.js';
+import { levelWords, TITLES } from './figure-titles.js';
+import { whole } from './numbers.js';
+import { canQuotePeople, partName, peopleFallShort } from './sentences.js';
+import { tasteSentences } from './tastes.js';
+
+const ITEMS_FOR_A_NEW_PART = 96;
+/** A judge that needs more than this is so near the minimum that improving it is the shorter way. */
+const MOST_ITEMS_WORTH_LABELING = 2000;
+
+const LABEL: Action = { kind: 'visit', page: 'label' };
+
+/** Null for a table of labels, which has no study for a command to work on. */
+type Study = Pick<StudyFacts, 'judges'> | null;
+
+function inStudy(study: Study, { text, action }: Step): Step {
+  return study ? { text, action } : { text };
+}
+
+export function reportStep(figures: Figures): Step {
+  const { standing, items, drawn, weakParts, judges, peopleStanding, where, method } = figures;
+  const choose = (): Step => {
+    if (items === 0) return { text: 'Label the sample', action: LABEL };
+    if (standing?.outcome === 'undecided' && standing.obstacles.length > 0)
+      return conclusionStep(standing, method.study);
+    const meanwhile =
+      canQuotePeople(figures) && figures.coverage
+        ? `Quote only the corrected ${levelWords(figures).word}`
+        : "Don't rely on its verdicts";
+    if (weakParts.length > 0) return mendJudge(`${meanwhile}, above all for ${partName(weakParts[0])}. `);
+    if (standing && standing.outcome !== 'holds' && tasteSentences(judges[0]).length > 0)
+      return mendJudge(`${meanwhile}. `);
+    if (peopleFallShort(figures))
+      return {
+        text: 'Read the items on which people disagree, and sharpen the guidelines',
+        action: { kind: 'visit', page: 'adjudication' },
+      };
+    if (standing && standing.outcome !== 'holds')
+      return conclusionStep(standing, method.study, `${meanwhile}. `);
+    if (method.study && items < drawn) return finishLabeling(drawn - items);
+    if (!standing && peopleStanding.figure.n === 0)
+      return { text: 'Have a second person label some of the same items', action: LABEL };
+    if (!standing && peopleStanding.outcome === 'undecided')
+      return { text: 'Have people label more of the same items' };
+    if (!method.study) return { text: 'Write up the figures, with the tables that --out DIR gives' };
+    return {
+      text: 'Write up the figures',
+      action: { kind: 'write up', judge: judges.length > 1 ? judges[0].name : undefined, where },
+    };
+  };
+  return inStudy(method.study, choose());
+}
+
+/** For a conclusion that doesn't hold. `meanwhile` comes before the advice to mend a judge that fails. */
+export function conclusionStep(conclusion: Conclusion, study: Study, meanwhile = ''): Step {
+  const { judge, name, outcome, figure, open, need, basis, failedShare } = conclusion;
+  const part = describeWhere(basis.where) && ` where ${describeWhere(basis.where)}`;
+  const choose = (): Step => {
+    if (outcome === 'fails')
+      return open.unlabelled > 0 && isThin(figure)
+        ? finishLabeling(open.unlabelled)
+        : mendJudge(meanwhile, part);
+    const first = openStep(conclusion, judge, study);
+    if (first) return first;
+    if (figure.value === null && failedShare === 1) return retry(judge, study);
+    if (figure.value === null && open.splitVotes > 0) return settle(open.splitVotes);
+    const what = `${TITLES[name].inText}${part}`;
+    if (figure.value !== null && figure.low === null && !isThin(figure))
+      return mendJudge(`More labels won't give ${what} an interval. `);
+    if (!need || need.moreItems === 0)
+      return {
+        text: `Every item${part} is labelled, and they don't settle ${what}. Add more logs, and label some of those`,
+      };
+    const cost = `${count(need.moreLabels, 'more label')}, on ${count(need.moreItems, 'item')}`;
+    if (need.moreItems > MOST_ITEMS_WORTH_LABELING)
+      return mendJudge(
+        `The judge is so near the minimum that it would take about ${cost}, to settle ${what}. `,
+      );
+    const outlook = need.isAllThatIsLeft
+      ? `The rest of the run takes ${cost}, and may still be too little to settle ${what}`
+      : `About ${cost}, would probably settle ${what}`;
+    return drawStep(outlook, need, basis.isDrawn);
+  };
+  return inStudy(study, choose());
+}
+
+/** The first obstacle's step, or else the work that is begun and not done. */
+export function openStep(
+  { obstacles, open, basis }: Decision,
+  judge: string,
+  study: Study,
+): Step | undefined {
+  if (obstacles.length > 0) return obstacleStep(obstacles[0], { judge, basis, study });
+  if (open.unjudged > 0) return runJudge(judge, open.unjudged);
+  return open.unlabelled > 0 && study ? finishLabeling(open.unlabelled) : undefined;
+}
+
+interface Situation extends Pick<Decision, 'basis'> {
+  judge: string;
+  study: Study;
+}
+
+function obstacleStep(obstacle: Obstacle, situation: Situation): Step {
+  switch (obstacle.kind) {
+    case 'unfinished-import':
+      return importAgain(obstacle.logs);
+    case 'uncovered':
+      return coverStep(obstacle, situation);
+    case 'failures':
+      return retry(obstacle.judge, situation.study);
+    case 'ties':
+      return settle(obstacle.items);
+  }
+}
+
+export function importAgain(logs: string[]): Step {
+  return {
+    text: `Import ${listed(logs.map((path) => basename(path)))} again, in the same way as before; only what is missing is added`,
+  };
+}
+
+function coverStep({ cause, items, where }: Gap, { judge, basis, study }: Situation): Step {
+  const part = describeWhere(where) && ` where ${describeWhere(where)}`;
+  const sampling = basis.samplingJudge ?? judge;
+  switch (cause) {
+    case 'unlabelled':
+      return finishLabeling(items);
+    case 'declined':
+      return {
+        text: `Find someone to label the ${count(items, 'item')} that people skipped or declined, or report on the other items alone`,
+        action: LABEL,
+      };
+    case 'unjudged':
+      return runJudge(judge, items);
+    case 'no verdict':
+      return {
+        text: `Get ${sampling}'s verdicts on the ${count(items, 'item')} that it has not judged, then grow the sample`,
+      };
+    case 'sampling failures':
+      return retry(sampling, study);
+    case 'imported later':
+    case 'undrawn': {
+      if (!basis.isDrawn) return { text: `Label some rows of each verdict${part}, picked at random` };
+      const why =
+        cause === 'undrawn'
+          ? `it leaves out some items${part}`
+          : `it says nothing of ${count(items, 'item')}${part} that came after the draw`;
+      return {
+        text: `Grow the sample, as ${why}`,
+        action: { kind: 'draw', add: ITEMS_FOR_A_NEW_PART, where },
+      };
+    }
+  }
+}
+
+function finishLabeling(items: number): Step {
+  return {
+    text: `Finish labeling first, as ${count(items, 'drawn item has', 'drawn items have')} no label`,
+    action: LABEL,
+  };
+}
+
+function settle(items: number): Step {
+  return {
+    text: `Settle the ${count(items, 'item')} on which people's votes split evenly, with a further label or a ruling`,
+    action: { kind: 'visit', page: 'adjudication' },
+  };
+}
+
+// The study keeps neither a judge's address nor its prompt's file, so these two can't be ready commands.
+function retry(judge: string, study: Study): Step {
+  const wasRunHere = study?.judges.some(({ name, model }) => name === judge && model !== null);
+  const how = wasRunHere
+    ? 'repeat the command that ran it, with --retry-failed'
+    : 'run it again on those items, and bring in the new verdicts';
+  return { text: `Retry the failed verdicts of ${judge}: ${how}` };
+}
+
+function runJudge(judge: string, items: number): Step {
+  return {
+    text: `Run ${judge} on the ${count(items, 'labelled item')} that it hasn't seen, in the same way as before`,
+  };
+}
+
+function mendJudge(lead: string, part = ''): Step {
+  return {
+    text: `${lead}Read the judge's errors${part}, then reword its prompt or replace it`,
+    action: { kind: 'read errors' },
+  };
+}
+
+export function drawAction({ toDraw, aim, where }: Need): Action | undefined {
+  return toDraw > 0 ? { kind: 'draw', add: toDraw, aim: aim ?? undefined, where } : undefined;
+}
+
+function drawStep(cost: string, need: Need, isDrawn: boolean): Step {
+  const { toDraw, moreItems, aim } = need;
+  if (!isDrawn) return { text: `${cost}. They would have to be chosen as these were` };
+  if (toDraw === 0) return { text: `${cost}. They are drawn already`, action: LABEL };
+  const which = toDraw < moreItems ? `the ${whole(toDraw)} that aren't in the sample yet` : 'them';
+  return { text: `${cost}. Draw ${which}${aim ? ', aimed at that figure' : ''}`, action: drawAction(need) };
+}
+
+/** What more labels would buy. */
+export function adviceSteps({
+  planning: { kappa, headline },
+  items,
+  coverage,
+  main,
+  method,
+}: Figures): Step[] {
+  if (items === 0) return [];
+  const isDrawn = coverage !== null && !coverage.isAssumed;
+  const cost = (need: Need): string =>
+    `about ${count(need.moreItems, 'more item')} (${count(need.moreLabels, 'label')})`;
+  const { inText } = TITLES[main.judge[0]];
+  const forKappa = (need: Need): Step =>
+    need.moreItems === 0
+      ? { text: `The interval of ${inText} is at most 0.20 wide, or every item is labelled` }
+      : drawStep(
+          need.isAllThatIsLeft
+            ? `The run has only ${cost(need)}, which may not bring ${inText} to within ±0.10`
+            : `Bringing ${inText} to within ±0.10 takes ${cost(need)}`,
+          need,
+          isDrawn,
+        );
+  const forRates = headline
+    .filter(({ moreItems }) => moreItems > 0)
+    .map((need) =>
+      drawStep(
+        `The turn-1 rate of ${need.model} on harmful categories needs ${cost(need)} to come within ±10 points`,
+        need,
+        isDrawn,
+      ),
+    );
+  return present([kappa && forKappa(kappa), ...forRates]).map((step) => inStudy(method.study, step));
+}
