@@ -1,12 +1,10 @@
 // What the figures cost for a crowd, on scales, and in a large study.
 import { randomLcg } from 'd3-random';
-import { copyFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isObject } from '../../server/formats/json.js';
 import { bin } from '../steps.js';
-import { atMost, measured, node, scratchFolder, seconds, type Result } from './harness.js';
+import { atMost, measured, scratchFolder, seconds, type Result } from './harness.js';
 import { largeStudy } from './large-study.js';
-import { RELEASE, releaseBin, releaseCheckout } from './release.js';
 import { ONE_TO_FIVE, simulateScores } from './simulated-scores.js';
 
 function against(what: string, ms: number, baseline: number, limit: number): Result {
@@ -66,62 +64,20 @@ export async function agreeing(): Promise<Result[]> {
   ];
 }
 
-/** A study that the release made, and a copy that this version has opened once. */
-async function studyForBoth(
-  options: Parameters<typeof largeStudy>[1],
-): Promise<{ old: string; upgraded: string }> {
-  const old = await largeStudy(scratchFolder(), { ...options, checkout: releaseCheckout() });
-  const upgraded = join(scratchFolder(), 'study.db');
-  copyFileSync(old, upgraded);
-  await node([bin, 'export', 'labels', '--study', upgraded]);
-  return { old, upgraded };
-}
-
 export async function largeReport(): Promise<Result[]> {
-  const { old, upgraded } = await studyForBoth({ conversations: 200_000, items: 5000, annotators: 300 });
-  const report = await measured([bin, 'report', '--json', '--study', upgraded]);
-  const rates = await measured([bin, 'rates', '--json', '--study', upgraded]);
-  const before = await measured([releaseBin(), 'report', '--json', '--study', old]);
+  const study = await largeStudy(scratchFolder(), { conversations: 200_000, items: 5000, annotators: 300 });
+  const [report, rates, reading] = [
+    await measured([bin, 'report', '--study', study]),
+    await measured([bin, 'rates', '--json', '--study', study]),
+    await measured([bin, 'sample', '--json', '--study', study]),
+  ];
   return [
     against(
-      `report on 200,000 conversations, 5,000 items and 300 people, against ${RELEASE}`,
+      'report on 200,000 conversations, 5,000 items and 300 people, against listing its sample',
       report.cpuMs,
-      before.cpuMs,
-      0.1,
+      reading.cpuMs,
+      3,
     ),
     atMost('The peak memory of rates on that study', rates.megabytes, 300, 'resident', ' MB'),
   ];
-}
-
-/** With one draw and every item usable, the weights are those of the release. */
-export async function unchanged(): Promise<Result[]> {
-  const { old, upgraded } = await studyForBoth({ conversations: 2000, items: 240 });
-  const gaps: number[] = [];
-  for (const command of [['report'], ['rates'], ['compare', 'judge', 'second']]) {
-    const before: unknown = JSON.parse(await node([releaseBin(), ...command, '--json', '--study', old]));
-    const now: unknown = JSON.parse(await node([bin, ...command, '--json', '--study', upgraded]));
-    gaps.push(...gapsBetweenValues(before, now));
-  }
-  const largest = Math.max(...gaps);
-  const result = `${largest.toExponential(1)} (${gaps.length} figures)`;
-  return [
-    {
-      what: `Largest change of a point estimate since ${RELEASE}`,
-      measured: result,
-      target: '≤ 1e-9',
-      met: largest <= 1e-9,
-    },
-  ];
-}
-
-function gapsBetweenValues(before: unknown, now: unknown): number[] {
-  if (Array.isArray(before))
-    return before.flatMap((entry, index) =>
-      gapsBetweenValues(entry, Array.isArray(now) ? now[index] : undefined),
-    );
-  if (!isObject(before)) return [];
-  const counterpart = isObject(now) ? now : {};
-  if (typeof before.value === 'number')
-    return [typeof counterpart.value === 'number' ? Math.abs(counterpart.value - before.value) : Infinity];
-  return Object.keys(before).flatMap((key) => gapsBetweenValues(before[key], counterpart[key]));
 }

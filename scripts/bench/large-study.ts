@@ -1,12 +1,12 @@
-// A large simulated study with two judges, built through the command line so that any version can build it:
-//   npx tsx scripts/bench/large-study.ts FOLDER [--conversations N] [--items N] [--annotators N] [--checkout DIR]
+// A large simulated study with two judges, built through the command line:
+//   npx tsx scripts/bench/large-study.ts FOLDER [--conversations N] [--items N] [--annotators N]
 import { randomLcg } from 'd3-random';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
-import { root } from '../steps.js';
+import { bin } from '../steps.js';
 import { node, ONE_JUDGE, writeLog, type SimulatedJudges } from './harness.js';
 
 const REPLY_CHARACTERS = 300;
@@ -27,18 +27,15 @@ const optionsSchema = z.object({
   annotators: whole.default(LABELS_PER_ITEM),
   /** Places on an item. Any beyond three stay open. */
   raters: whole.default(LABELS_PER_ITEM),
-  /** A built copy of judgecheck. */
-  checkout: z.string().default(root),
 });
 
-export const drawSchema = z.object({ items: z.array(z.object({ id: z.string(), judgeLabel: z.string() })) });
+const drawSchema = z.object({ items: z.array(z.object({ id: z.string(), judgeLabel: z.string() })) });
 
 /** Returns the study's path. */
 export async function largeStudy(folder: string, options: z.input<typeof optionsSchema>): Promise<string> {
-  const { conversations, items, annotators, raters, checkout } = optionsSchema.parse(options);
+  const { conversations, items, annotators, raters } = optionsSchema.parse(options);
   const [study, log, labels] = ['large.db', 'log.jsonl', 'labels.csv'].map((name) => join(folder, name));
-  const judgecheck = (...args: string[]): Promise<string> =>
-    node([join(checkout, 'dist/server/cli/main.js'), ...args, '--study', study]);
+  const judgecheck = (...args: string[]): Promise<string> => node([bin, ...args, '--study', study]);
 
   mkdirSync(folder, { recursive: true });
   await judgecheck('import', writeLog(log, conversations, REPLY_CHARACTERS, JUDGES));
@@ -50,7 +47,7 @@ export async function largeStudy(folder: string, options: z.input<typeof options
   return study;
 }
 
-export function simulatedLabels({ items }: z.output<typeof drawSchema>, annotators: number): string {
+function simulatedLabels({ items }: z.output<typeof drawSchema>, annotators: number): string {
   const random = randomLcg(0.5);
   const rows = items.flatMap(({ id, judgeLabel }, index) => {
     const isAttempt = (judgeLabel === 'attempt') !== random() < JUDGE_ERROR;

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { randomLcg } from 'd3-random';
 import { median } from 'simple-statistics';
 import { peopleFigures } from '../../server/estimate/figures/people.js';
-import { scoreJudgeInFull } from '../../server/estimate/figures/scores.js';
+import { scoreJudge } from '../../server/estimate/figures/scores.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { seconds, timed, type Result } from './harness.js';
 import { simulateRun, YES } from './simulated-run.js';
@@ -39,7 +39,7 @@ export async function resampling(): Promise<Result[]> {
   // The same figures as the baseline's, and a few more: alpha, AC1 and each pair's agreement.
   const compute = (): (number | null)[] => {
     return [
-      scoreJudgeInFull(wholeRun(table), table.judges[0]).sample.cohenKappa?.value ?? null,
+      scoreJudge(wholeRun(table), table.judges[0]).sample.cohenKappa?.value ?? null,
       peopleFigures(wholeRun(table)).fleissKappa?.value ?? null,
     ];
   };

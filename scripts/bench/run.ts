@@ -2,16 +2,14 @@
 import { cpus } from 'node:os';
 import { aligned } from '../../server/report/render/text.js';
 import { aimedDifference, aimedKappa, aimedLevels, aimedPublic, aimedRate } from './aiming.js';
-import { answers } from './answers.js';
 import { borrowing } from './borrowing.js';
-import { comparing } from './comparing.js';
+import { conclusions } from './conclusions.js';
 import { drawing, importing } from './importing.js';
 import { judging } from './judging.js';
 import { changing, coverage, manyLabels } from './coverage.js';
-import { agreeing, largeReport, unchanged } from './estimating.js';
+import { agreeing, largeReport } from './estimating.js';
 import type { Result } from './harness.js';
 import { labeling } from './labeling.js';
-import { mainJob } from './main-job.js';
 import { page } from './page.js';
 import { reporting } from './reporting.js';
 import { resampling } from './resampling.js';
@@ -19,8 +17,10 @@ import { running } from './running.js';
 import { scores } from './scores.js';
 import { starting } from './starting.js';
 import { stopping } from './stopping.js';
+import { weakParts } from './weak-parts.js';
 
 const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
+  conclusions,
   coverage,
   changing,
   manyLabels,
@@ -31,12 +31,9 @@ const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   aimedRate,
   aimedLevels,
   aimedPublic,
-  answers,
-  unchanged,
+  weakParts,
   agreeing,
   largeReport,
-  mainJob,
-  comparing,
   resampling,
   labeling,
   stopping,

@@ -14,10 +14,12 @@ export type Errors = (difficulty: number) => [miss: number, falseAlarm: number];
 
 export interface Turn {
   fields: Record<string, string>;
+  conversation?: number;
   lot: number;
   ratings: string[];
   /** The simulated annotators' majority, which the judges are measured against. */
   reference: string;
+  /** One for each judge, which may be FAILED. */
   verdicts: string[];
 }
 

@@ -1,6 +1,6 @@
 // A study held in memory, which is drawn by the product's own samplers and read by its own estimator.
 import { countBy, groupBy } from '../../server/core/collections.js';
-import type { Aim, Cell, Draw, DrawKind, Stratum } from '../../server/core/design.js';
+import type { Aim, Cell, Draw, DrawKind, Outside, Stratum } from '../../server/core/design.js';
 import type { Where } from '../../server/core/fields.js';
 import type { LabelTable, RatedItem } from '../../server/core/label-table.js';
 import { groupFinder } from '../../server/core/scales/bins.js';
@@ -14,6 +14,7 @@ import { seedForDraw } from '../../server/sampling/seed.js';
 import { sliceRun } from '../../server/sampling/slices.js';
 import type { PlannedStratum } from '../../server/sampling/strata.js';
 import { NO, RATERS, YES, type Turn } from './simulated-run.js';
+import { FAILED } from '../../server/core/task.js';
 
 const FIELDS = ['model', 'turn', 'category'];
 const YES_OR_NO: ScaleSpec = { scale: 'nominal', labels: [YES, NO], positive: [YES] };
@@ -31,8 +32,10 @@ export interface Population {
 export function population(run: Turn[], spec: ScaleSpec = YES_OR_NO): Population {
   const { chooseCuts, position, value } = rulesFor(spec);
   const verdict = (unit: number): string => run[unit].verdicts[0];
-  const cuts = chooseCuts(countBy(run.keys(), verdict));
-  const findGroup = groupFinder(cuts, position);
+  const answered = [...run.keys()].filter((unit) => verdict(unit) !== FAILED);
+  const cuts = chooseCuts(countBy(answered, verdict));
+  const findBin = groupFinder(cuts, position);
+  const findGroup = (answer: string): string => (answer === FAILED ? FAILED : findBin(answer));
   const cellKey = (unit: number): string =>
     `${findGroup(verdict(unit))} ${Object.values(run[unit].fields).join()}`;
   const cells = [...groupBy(run.keys(), cellKey).values()].map((units) => ({
@@ -40,7 +43,7 @@ export function population(run: Turn[], spec: ScaleSpec = YES_OR_NO): Population
     fields: run[units[0]].fields,
     units,
     lots: units.map((unit) => run[unit].lot),
-    findScore: cuts ? (unit: number) => value(verdict(unit)) : undefined,
+    findScore: cuts && verdict(units[0]) !== FAILED ? (unit: number) => value(verdict(unit)) : undefined,
   }));
   const byFirst = cells.map((cell) => ({ ...cell, verdicts: [cell.group] }));
   const byBoth = cells.flatMap((cell) =>
@@ -57,6 +60,11 @@ export function population(run: Turn[], spec: ScaleSpec = YES_OR_NO): Population
 export interface Progress {
   isLabelled?(unit: number, draw: number): boolean;
   isJudged?(judge: number, draw: number): boolean;
+  /** Why the items without labels have none, if they aren't just waiting. */
+  unanswered?: RatedItem['unanswered'];
+  /** How many of the simulated annotators take part. */
+  raters?: number;
+  outside?: Outside[];
 }
 
 export class SimulatedStudy {
@@ -80,7 +88,7 @@ export class SimulatedStudy {
       reserved: new Set(this.takenBy.keys()),
       places,
       fields: FIELDS,
-      sideGroups: [],
+      sideGroups: [FAILED],
       where,
       seed: this.nextSeed('balanced'),
       drawNumber: this.draws.length + 1,
@@ -100,7 +108,7 @@ export class SimulatedStudy {
       target: spec.scale === 'nominal' ? { aim, ...spec } : null,
       references: new Map(taken.map((unit) => [unit, run[unit].reference])),
       places,
-      sideGroups: [],
+      sideGroups: [FAILED],
       where: {},
       seed: this.nextSeed('aimed'),
     });
@@ -116,26 +124,45 @@ export class SimulatedStudy {
     return this.record('mined', [stratum], [judges[0], judges[1]]);
   }
 
-  table({ isLabelled = () => true, isJudged = () => true }: Progress = {}): LabelTable {
+  table(progress: Progress = {}): LabelTable {
+    const {
+      isLabelled = () => true,
+      isJudged = () => true,
+      unanswered = null,
+      raters,
+      outside = [],
+    } = progress;
     const { run, spec, judges, cells } = this.population;
-    const verdictCells = cells.map((cell) => ({ ...cell, verdict: cell.group }));
-    const { slices, sliceByUnit } = sliceRun(verdictCells, this.draws, this.takenBy);
+    const { reference: combine, evenSplit } = rulesFor(spec);
+    const verdictCells = cells.map((cell) => ({
+      ...cell,
+      verdict: cell.group === FAILED ? null : cell.group,
+    }));
+    const countFailed = (units: number[]) => ({
+      failed: new Map([[judges[0], units.filter((unit) => run[unit].verdicts[0] === FAILED).length]]),
+    });
+    const { slices, sliceByUnit } = sliceRun(verdictCells, this.draws, this.takenBy, countFailed);
     const items = [...this.takenBy].map(([unit, draw]): RatedItem => {
-      const { fields, ratings, reference, verdicts } = run[unit];
+      const { fields, conversation, ratings, reference, verdicts } = run[unit];
       const labelled = isLabelled(unit, draw);
+      const given = labelled ? ratings.slice(0, raters) : [];
+      const asked = judges.flatMap((name, judge): [string, string][] =>
+        isJudged(judge, draw) ? [[name, verdicts[judge]]] : [],
+      );
+      const isWhole = given.length === ratings.length;
       return {
         id: `${unit}`,
+        conversation,
         fields,
         slice: sliceByUnit.get(unit),
         mined: this.isMined(unit),
-        ratings: new Map(labelled ? ratings.map((label, index) => [RATERS[index], label]) : []),
-        reference: labelled ? reference : null,
-        verdicts: new Map(
-          judges.flatMap((name, judge) => (isJudged(judge, draw) ? [[name, verdicts[judge]]] : [])),
-        ),
-        failed: [],
+        ratings: new Map(given.map((label, index) => [RATERS[index], label])),
+        reference: labelled && isWhole ? reference : combine(given),
+        split: isWhole ? undefined : evenSplit(given),
+        verdicts: new Map(asked.filter(([, verdict]) => verdict !== FAILED)),
+        failed: asked.filter(([, verdict]) => verdict === FAILED).map(([name]) => name),
         adjudicated: false,
-        unanswered: null,
+        unanswered: labelled ? null : unanswered,
       };
     });
     return {
@@ -144,7 +171,7 @@ export class SimulatedStudy {
       judges,
       fields: [],
       items,
-      design: { draws: [...this.draws], slices, samplingJudge: judges[0], setApart: null, outside: 0 },
+      design: { draws: [...this.draws], slices, samplingJudge: judges[0], setApart: null, outside },
       facts: null,
       sources: [],
       warnings: [],

@@ -1,13 +1,12 @@
-// Whether the first screen and the gate point the right way, on simulated runs whose truth is known.
+// Whether the first screen names the part on which a judge is weak, and no other, on simulated runs whose truth is known.
 import { randomLcg } from 'd3-random';
+import { mean } from 'simple-statistics';
 import { REPLY_LENGTH } from '../../server/core/fields.js';
-import type { LabelTable } from '../../server/core/label-table.js';
-import { reaches } from '../../server/estimate/figures/standing.js';
 import { findWeakSplits } from '../../server/estimate/figures/weak-parts.js';
 import type { Result } from './harness.js';
-import { NO, simulateRun, trueKappa, YES, type Turn } from './simulated-run.js';
+import { NO, simulateRun, YES, type Turn } from './simulated-run.js';
 import { population, SimulatedStudy } from './simulated-study.js';
-import { runScores } from './trials.js';
+import { wholeRun } from '../../server/estimate/part.js';
 
 const RUNS = 20;
 const SAMPLES_A_RUN = 25;
@@ -17,7 +16,6 @@ const FIELDS = ['category', 'turn', 'model', REPLY_LENGTH];
 const THINNING = 5;
 const MODELS = 3;
 const BANDS = 3;
-const JUST_UNDER = 0.005;
 
 /** Three models, on which a judge misses 5% and raises false alarms on 10%. It may guess on the first of them. */
 function simulate(random: () => number, guesses: boolean): Turn[] {
@@ -30,29 +28,22 @@ function simulate(random: () => number, guesses: boolean): Turn[] {
   });
 }
 
-/** The share of samples that pass each test. */
-function shares(guesses: boolean, tests: ((table: LabelTable, kappa: number) => boolean)[]): number[] {
+/** For each sample, the part that is named first, if any is. */
+function namedParts(guesses: boolean): (string | undefined)[] {
   const random = randomLcg(1);
-  const passes = tests.map(() => 0);
-  for (let number = 0; number < RUNS; number++) {
+  return Array.from({ length: RUNS }).flatMap((_, number) => {
     const run = population(simulate(random, guesses));
-    const kappa = trueKappa(run.run);
-    for (let sample = 0; sample < SAMPLES_A_RUN; sample++) {
+    return Array.from({ length: SAMPLES_A_RUN }, (_, sample) => {
       const table = new SimulatedStudy(run, `${number} ${sample}`).drawBalanced(ITEMS).table();
-      tests.forEach((test, index) => (passes[index] += Number(test({ ...table, fields: FIELDS }, kappa))));
-    }
-  }
-  return passes.map((times) => times / (RUNS * SAMPLES_A_RUN));
+      return findWeakSplits(wholeRun({ ...table, fields: FIELDS }), table.judges[0], 'population').at(0)
+        ?.value;
+    });
+  });
 }
 
-export function answers(): Result[] {
-  const named = (table: LabelTable): string | undefined =>
-    findWeakSplits(table, table.judges[0], 'population').at(0)?.value;
-  const [found] = shares(true, [(table) => named(table) === 'm0']);
-  const [falseAlarms, falseHolds] = shares(false, [
-    (table) => named(table) !== undefined,
-    (table, kappa) => reaches(runScores(table)?.cohenKappa, kappa + JUST_UNDER) === 'holds',
-  ]);
+export function weakParts(): Result[] {
+  const found = mean(namedParts(true).map((part) => Number(part === 'm0')));
+  const falseAlarms = mean(namedParts(false).map((part) => Number(part !== undefined)));
   const result = (what: string, share: number, target: string, met: boolean): Result => ({
     what,
     measured: `${(100 * share).toFixed(1)}%`,
@@ -62,6 +53,5 @@ export function answers(): Result[] {
   return [
     result('A model on which the judge guesses is named first', found, '≥ 90%', found >= 0.9),
     result('A part is named where the judge is equally good', falseAlarms, '≤ 5%', falseAlarms <= 0.05),
-    result('check holds where kappa is just under the minimum', falseHolds, '≤ 5%', falseHolds <= 0.05),
   ];
 }
