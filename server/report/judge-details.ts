@@ -40,7 +40,7 @@ export function listScopes<Value extends object>({ sample, population }: BothSco
   ]);
 }
 
-export function reasonsAmong(all: (SomeFigures | null)[], names: FigureName[]): string[] {
+function reasonsAmong(all: (SomeFigures | null)[], names: FigureName[]): string[] {
   return reasonsFor(all.flatMap((figures) => names.map((name) => figures?.[name])));
 }
 

@@ -16,7 +16,7 @@ const MOST_MATCHUPS_NAMED = 3;
 const NARROW = 0.2;
 const NUMBER_WORDS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
 
-export const NOTHING_YET = 'Nobody has labelled an item yet, so there is nothing to report.';
+const NOTHING_YET = 'Nobody has labelled an item yet, so there is nothing to report.';
 
 /** The scores to quote, and which items they stand for: on the held-out half if there is one, and for the whole run if that can be had. */
 export function quotedScores(judge: JudgeReport, basis: Basis): { scores: Scores; basis: Basis } {

@@ -41,7 +41,7 @@ export function studentInterval(
 }
 
 /** The mean of values within a range, with Student's interval. */
-export function boundedMean(values: number[], range: [number, number]): Figure {
+function boundedMean(values: number[], range: [number, number]): Figure {
   if (values.length === 0) return noFigure('there is nothing to average');
   return studentInterval(spreadOfMean(values, range), range);
 }
