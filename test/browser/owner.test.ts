@@ -71,7 +71,9 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await click('Manage <b>=second');
   await click('Reissue link');
   await click('Yes, reissue link');
-  const colleague = await open(await owner.getByLabel('Link for <b>=second').inputValue());
+  const newLink = () => owner.getByLabel('Link for <b>=second').inputValue();
+  await expect.poll(newLink).not.toBe(oldLink);
+  const colleague = await open(await newLink());
   const stale = await open(oldLink);
   await stale.getByText('This link is not valid').waitFor();
   await expectAccessible(stale);

@@ -63,7 +63,7 @@ it("takes the demo's 1-5 task through calibration, labeling, a ruling and the re
   expect(scale).toBe('ordinal');
   await page.goto(`${server.origin}/#/report`);
   const warning = page.getByRole('button', { name: /anyway/i });
-  const section = page.getByRole('heading', { name: / against people$/ });
+  const section = page.getByRole('heading', { name: /judge against people$/ });
   await warning.or(section).waitFor();
   if (await warning.isVisible()) await warning.click();
   await section.click({ timeout: 90_000 });

@@ -1,12 +1,11 @@
 import { spawnSync } from 'node:child_process';
 import { linkSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import * as Plot from '@observablehq/plot';
 import { expect, it, vi } from 'vitest';
 import { exportToFile } from '../../server/actions/export.js';
 import { printAll } from '../../server/cli/output.js';
 import { chartSvg } from '../../server/report/render/html.js';
-import { methodsMarkdown } from '../../server/report/render/markdown.js';
+import { documentMarkdown } from '../../server/report/render/markdown.js';
 import { BIN } from '../support/cli.js';
 import { tempFile, tempFolder } from '../support/files.js';
 import { many, newStudy, sampledStudy } from '../support/study.js';
@@ -72,10 +71,12 @@ it('shows control characters as text on a terminal, and keeps them in a pipe', a
 
 it('writes only characters that XML allows into a chart', () => {
   const name = 'judge\x1b\x00\uFFFF';
-  const svg = chartSvg({ id: 'a', title: name, options: { marks: [Plot.text([name])] } });
+  const axis = { title: 'Rate', range: [0, 1] };
+  const svg = chartSvg({ kind: 'intervals', id: 'a', title: name, axis, rows: [{ name }], keys: {} });
   expect(svg.match(/judge\uFFFD{3}/g)).toHaveLength(2);
 });
 
 it('writes no escape code into Markdown', () => {
-  expect(methodsMarkdown({ method: { paragraph: 'a\x1bc\x07' } })).toBe('## Methods\n\na\uFFFDc\uFFFD\n');
+  const sections = [{ id: 'a', sentences: ['a\x1bc\x07'] }];
+  expect(documentMarkdown({ title: 'Methods', target: {}, sections })).toBe('# Methods\n\na\uFFFDc\uFFFD\n');
 });

@@ -57,7 +57,9 @@ describeShared('reference values for scales from SciPy, scikit-learn and irr', (
     };
     expectClose(actual, expected);
     if (!altTest) return;
-    const result = comparedJudge(wholeRun(table), 'judge', altTest.epsilon).altTest;
+    // The reference gives the unweighted test, which is that of a table with no strata.
+    const unweighted = { ...table, design: { unknown: 'no strata' } };
+    const result = comparedJudge(wholeRun(unweighted), 'judge', altTest.epsilon).altTest;
     const raters = Object.fromEntries(
       result.annotators.map(({ name, n, meanDifference, p }) => [name, { n, meanD: meanDifference, p }]),
     );

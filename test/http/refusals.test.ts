@@ -126,10 +126,15 @@ describe('with a sample', () => {
     ['report?task=refusal', undefined, 'Its questions are attempt.'],
     ['rates?by=colour', undefined, 'The fields are'],
     ['compare?first=judge-1&second=judge-1', undefined, 'Name two different judges.'],
-    ['judges?tuning=true', undefined, 'Nothing is held out, so there is no tuning half.'],
   ])('refuses %s %j in the page’s words', async (route, body, words) => {
     const { json, text } = await ask(body ? 'POST' : 'GET', route, body);
     expect(json).toEqual({ error: expect.stringContaining(words) });
+    expectNothingForATerminal(text);
+  });
+
+  it('links a refusal to the page that has the way on', async () => {
+    const { json, text } = await ask('GET', 'judges?tuning=true');
+    expect(json.step.action).toEqual({ kind: 'visit', page: 'sample' });
     expectNothingForATerminal(text);
   });
 

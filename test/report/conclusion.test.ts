@@ -5,6 +5,7 @@ import { describe, expect, it } from 'vitest';
 import { checkStudy } from '../../server/actions/check.js';
 import { buildReport, findingsOn } from '../../server/actions/findings.js';
 import { studyFindings, studyReport } from '../../server/actions/report.js';
+import { standInTest } from '../../server/estimate/compare/comparison.js';
 import { conclude } from '../../server/estimate/conclusion.js';
 import { reachWith } from '../../server/estimate/interval.js';
 import { wholeRun } from '../../server/estimate/part.js';
@@ -209,6 +210,23 @@ it("weights people's agreement to the run, and keeps the sample's beside it", ()
   expect(humans.fleissKappa.value).toBeCloseTo(kappa(0.9, 0.45), 9);
   expect(humans.population.fleissKappa.value).toBeCloseTo(kappa(0.81, 0.855), 9);
   expect(answer.opening[0]).toContain('whose own kappa is 0.23');
+});
+
+it('weights the alt-test to the run', () => {
+  // The judge is wrong on all of a rare stratum: half of the sample, and 2% of the run.
+  const items = [
+    ...repeated(40, { ratings: { a: 'y', b: 'y', c: 'y' }, judge: 'y', stratum: 'y' }),
+    ...repeated(40, { ratings: { a: 'y', b: 'y', c: 'y' }, judge: 'n', stratum: 'n' }),
+  ];
+  const testOn = (design) => standInTest(wholeRun(labelTable({ ...YES_NO, items, ...design })), 'judge');
+  const lead = (meanDifference) => ({
+    annotators: repeated(3, { meanDifference: expect.closeTo(meanDifference, 9) }),
+  });
+  expect(testOn({})).toMatchObject({ passed: false, ...lead(0.5) });
+  expect(testOn({ strata: { y: 4900, n: 100 }, groups: { y: 'y', n: 'n' } })).toMatchObject({
+    passed: true,
+    ...lead(0.02),
+  });
 });
 
 describe('a table with labels on some rows', () => {

@@ -163,9 +163,7 @@ describe('a small run with refusals and failed verdicts', () => {
     const labelled = study.sample.items.filter(({ model }) => model === 'model-1').length;
     expect([columns[1], rows[0].cells[1]]).toEqual(['Labelled', `${labelled}`]);
     expect(reviewItems(study.db, study.task, rows[0].items)).toHaveLength(labelled);
-    expect(notes.join(' ')).toMatch(
-      /Scored: the labelled items that have a reference and a verdict.*set apart/,
-    );
+    expect(notes.join(' ')).toMatch(/Scored: the items that have a reference and a verdict/);
     expect(table('confusion-population').notes[0]).toMatch(/181 of the run's 200 items. On the other 19/);
   });
 
