@@ -5,7 +5,7 @@ import { mapProperties, sumBy, typedKeys } from '../core/collections.js';
 import { noFigure, type Figure } from '../core/figure.js';
 import { middleEnds, normalEnds, reachWith, withInterval } from './interval.js';
 import { intoPatterns, weightOf, type Observation, type Pattern } from './patterns.js';
-import { redrawEveryItem, redrawUnlabelled, type Redraw } from './replicates.js';
+import { redrawEveryItem, redrawUnlabelled, type Donation, type Redraw } from './replicates.js';
 import type { Phantoms, Random, Statistic } from './scales/scale.js';
 
 export const REPLICATES = 2000;
@@ -35,25 +35,29 @@ export function bootstrap<Figures>(evidence: Evidence, statistic: Statistic<Figu
   const random = randomLcg(SEED);
   const patterns = intoPatterns(observations, statistic.row);
   const rows = patterns.map(({ members }) => statistic.row(members[0].answers));
-  const weights = patterns.map(({ weight }) => weight);
-  const estimates = statistic.measure(rows, weights);
+  const estimates = statistic.measure(
+    rows,
+    Float64Array.from(patterns, ({ weight }) => weight),
+  );
   const names = typedKeys(estimates).filter((name) => estimates[name].value !== null);
 
   const isLarge = statistic.hasManyRows && rows.length > MOST_ROWS_IN_FULL;
   const replicates = isLarge ? REPLICATES_IF_LARGE : (evidence.replicates ?? REPLICATES);
   const redraw = names.length > 0 ? chooseRedraw(evidence, statistic, patterns, random) : undefined;
   const values = mapProperties(estimates, (): number[] => []);
-  for (let replicate = 0; redraw && replicate < replicates; replicate++) {
-    redraw(weights).forEach(({ donor, classShare }, number) => {
-      rows[patterns.length + number] = statistic.row(phantoms.imagine(donor, random, classShare));
-    });
+  const addPhantom = ({ donor, classShare }: Donation, number: number): void => {
+    rows[patterns.length + number] = statistic.row(phantoms.imagine(donor, random, classShare));
+  };
+  const replicate = ({ next, weights }: Redraw): void => {
+    next().forEach(addPhantom);
     const measured = statistic.measure(rows, weights, random);
     for (const name of names) {
       // A replicate in which a figure is undefined is dropped.
       const { value } = measured[name];
       if (value !== null) values[name].push(value);
     }
-  }
+  };
+  for (let done = 0; redraw && done < replicates; done++) replicate(redraw);
 
   const n = countItems(observations, statistic);
   const conversations = new Set(observations.map(({ conversation }) => conversation)).size;

@@ -54,15 +54,14 @@ export function failureAdder(
   );
   return (rows, weights, random) => {
     const failed = random ? randomBeta.source(random)(share * n, (1 - share) * n)() : share;
-    const answered = Array.from(weights);
-    const total = sumBy(answered, Number);
-    return [
-      [...rows, ...errorRows],
-      [
-        ...answered.map((weight) => weight * (1 - failed)),
-        ...errors.map((error) => error.share * failed * total),
-      ],
-    ];
+    const all = new Float64Array(weights.length + errors.length);
+    let total = 0;
+    for (let index = 0; index < weights.length; index++) {
+      total += weights[index];
+      all[index] = weights[index] * (1 - failed);
+    }
+    errors.forEach((error, index) => (all[weights.length + index] = error.share * failed * total));
+    return [rows.concat(errorRows), all];
   };
 }
 

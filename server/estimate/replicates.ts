@@ -1,4 +1,5 @@
 // The two ways to draw a replicate's weights. docs/statistics.md says which figure takes which, and why.
+// A report runs these loops thousands of times in a process that has just started, so they go by index.
 import { randomGamma } from 'd3-random';
 import { groupBy, sumBy } from '../core/collections.js';
 import { sortedGroups, weightOf, type Observation, type Pattern } from './patterns.js';
@@ -18,8 +19,12 @@ export interface Donation {
   classShare: number;
 }
 
-/** Overwrites the patterns' weights, puts each phantom's after them, and returns the phantoms' donors. */
-export type Redraw = (weights: number[]) => Donation[];
+export interface Redraw {
+  /** The patterns' weights, and after them each phantom's. */
+  weights: Float64Array;
+  /** Overwrites those with the next replicate's, and returns its phantoms' donors. */
+  next(): Donation[];
+}
 
 /**
  * For a figure about a judge or about people, of whose work these items are only a sample, even where they are the
@@ -37,20 +42,32 @@ export function redrawEveryItem(resampling: Resampling, keepsClassSizes: boolean
   const drawPhantom = gamma(phantomSize, clumping(patterns));
   const classes = classesIn(resampling, ({ weight }) => weight);
   const drawSizes = classes.map(({ size }) => gamma(size));
+  const weights = new Float64Array(patterns.length + classes.length);
 
-  return (weights) => {
+  function drawConversations(): void {
     weights.fill(0);
-    for (const { turns, draw } of alike) {
+    for (let group = 0; group < alike.length; group++) {
+      const { turns, draw } = alike[group];
       const drawn = draw();
-      for (const { index, weight } of turns) weights[index] += weight * drawn;
+      for (let turn = 0; turn < turns.length; turn++)
+        weights[turns[turn].index] += turns[turn].weight * drawn;
     }
-    return classes.map(({ own, pickDonor, classShare }, number) => {
-      const donor = pickDonor();
-      const phantom = patterns.length + number;
-      weights[phantom] = donor.weight * drawPhantom();
-      if (keepsClassSizes) scaleTo(drawSizes[number](), own, phantom, weights);
-      return { donor, classShare };
-    });
+  }
+
+  function finishClass({ own, pickDonor, classShare }: DrawnClass, number: number): Donation {
+    const donor = pickDonor();
+    const phantom = patterns.length + number;
+    weights[phantom] = donor.weight * drawPhantom();
+    if (keepsClassSizes) scaleTo(drawSizes[number](), own, phantom, weights);
+    return { donor, classShare };
+  }
+
+  return {
+    weights,
+    next() {
+      drawConversations();
+      return classes.map(finishClass);
+    },
   };
 }
 
@@ -69,22 +86,27 @@ export function redrawUnlabelled(resampling: Resampling): Redraw | undefined {
   const classes = classesIn(resampling, unlabelled);
   if (classes.length === 0) return undefined;
 
-  return (weights) =>
-    classes.map(({ own, size, pickDonor, classShare }, number) => {
-      const donor = pickDonor();
-      const phantom = patterns.length + number;
-      for (const { index } of own) weights[index] = draws[index]();
-      weights[phantom] = gamma(phantomSize * unlabelledShare(donor), donor.weight)();
-      // Tiny shapes can all draw 0, and then the items keep their weights.
-      const wasScaled = scaleTo(size, own, phantom, weights);
-      for (const pattern of own)
-        weights[pattern.index] += pattern.weight - (wasScaled ? unlabelled(pattern) : 0);
-      return { donor, classShare };
-    });
+  const whole = patterns.map(({ weight }) => weight);
+  const known = patterns.map((pattern) => pattern.weight - unlabelled(pattern));
+  const weights = Float64Array.from([...whole, ...classes.map(() => 0)]);
+
+  function drawClass({ own, size, pickDonor, classShare }: DrawnClass, number: number): Donation {
+    const donor = pickDonor();
+    const phantom = patterns.length + number;
+    for (let at = 0; at < own.length; at++) weights[own[at]] = draws[own[at]]();
+    weights[phantom] = gamma(phantomSize * unlabelledShare(donor), donor.weight)();
+    // Tiny shapes can all draw 0, and then the items keep their weights.
+    const added = scaleTo(size, own, phantom, weights) ? known : whole;
+    for (let at = 0; at < own.length; at++) weights[own[at]] += added[own[at]];
+    return { donor, classShare };
+  }
+
+  return { weights, next: () => classes.map(drawClass) };
 }
 
 interface DrawnClass {
-  own: Pattern[];
+  /** Its patterns' places among the weights. */
+  own: number[];
   /** How much of it is unknown. */
   size: number;
   classShare: number;
@@ -110,15 +132,15 @@ function classesIn(
       while (at < donors.length - 1 && (left -= chances[at]) >= 0) at++;
       return donors[at].members[0];
     };
-    return { own, size, classShare: size / all, pickDonor };
+    return { own: own.map(({ index }) => index), size, classShare: size / all, pickDonor };
   });
 }
 
-function scaleTo(size: number, own: Pattern[], phantom: number, weights: number[]): boolean {
+function scaleTo(size: number, own: number[], phantom: number, weights: Float64Array): boolean {
   let drawn = weights[phantom];
-  for (const { index } of own) drawn += weights[index];
+  for (let at = 0; at < own.length; at++) drawn += weights[own[at]];
   if (drawn === 0) return false;
-  for (const { index } of own) weights[index] *= size / drawn;
+  for (let at = 0; at < own.length; at++) weights[own[at]] *= size / drawn;
   weights[phantom] *= size / drawn;
   return true;
 }

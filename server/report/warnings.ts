@@ -51,9 +51,9 @@ function onItems({ items, ties, judges, positive, labels, humans, main }: Figure
         unjudged > 0 &&
         `${name} has not been run on ${count(unjudged, 'labelled item')}, so its scores rest on the others.`,
     ),
-    humans.fleissKappa &&
+    humans.singleLabelItems > MANY_SINGLE_LABELS * items &&
+      humans.fleissKappa &&
       humans.agreement.n > 0 &&
-      humans.singleLabelItems > MANY_SINGLE_LABELS * items &&
       `${count(humans.singleLabelItems, 'item has', 'items have')} only one label. Such items count toward the chance agreement in Fleiss' kappa and AC1, though not toward their n; Krippendorff's alpha leaves them out.`,
     judges.length > 0 &&
       main.judge.includes('f1') &&

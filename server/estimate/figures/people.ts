@@ -1,6 +1,6 @@
 import { mean } from 'simple-statistics';
-import { groupBy, mapProperties, sumBy, withLazy } from '../../core/collections.js';
-import { noLowerThan } from '../../core/figure.js';
+import { groupBy, mapProperties, remembered, sumBy, withLazy } from '../../core/collections.js';
+import { noFigure, noLowerThan } from '../../core/figure.js';
 import { hasManyAnnotators, isLabelled, type LabelTable, type RatedItem } from '../../core/label-table.js';
 import { meanShare } from '../../stats/means.js';
 import { wilson } from '../../stats/wilson.js';
@@ -47,12 +47,14 @@ export function peopleFigures(part: Part): Humans {
   const further = (scale.further?.people ?? []).map(({ needs, statistic }) =>
     bootstrap(sampleEvidence(part, needs, scale), statistic),
   );
+  const onSample = remembered(agreementAmongPeople);
+  const names = scale.amongPeople.measure([], []);
   const known = {
-    ...agreementAmongPeople(part),
     ...further.reduce((all, some) => ({ ...all, ...some }), {}),
     singleLabelItems: sampledItems(part).filter(({ ratings }) => ratings.size === 1).length,
   };
   return withLazy(known, {
+    ...mapProperties(names, (_, name) => () => onSample(part)[name] ?? noFigure('the scale lacks it')),
     population: () => agreementOnTheRun(part),
     pairs: () => pairFigures(part),
     annotators: () => annotatorRows(part),
