@@ -65,6 +65,18 @@ describe('failed verdicts', () => {
     expect(answer.opening.join(' ')).toContain('failed on 2.0% of the run');
   });
 
+  it('fall on pairs as their references do', () => {
+    const answered = Object.entries({ A: 2700, B: 2700, tie: 600 }).flatMap(([a, times]) =>
+      repeated(times, { ratings: { a }, judge: a }),
+    );
+    const items = [...answered, ...repeated(4000, { ratings: { a: 'A' }, judge: null })];
+    const table = labelTable({ scale: 'pairwise', labels: ['A', 'B', 'tie'], items });
+    for (const item of table.items.slice(6000)) item.failed.push('judge');
+    // The references are 45%, 45% and 10%. With the failures wrong the verdicts are 49%, 45% and 6%, so chance
+    // agreement is 0.429, and kappa (0.6 − 0.429) / 0.571 = 0.30. Its interval reaches about 0.02 to each side.
+    expect([0.27, 0.3].map((minimum) => kappaOf(table, minimum).outcome)).toEqual(['holds', 'undecided']);
+  });
+
   it('are no excuse for a judge that is clearly bad where it answers', () => {
     const answered = ['yy', 'yn', 'ny', 'nn'].flatMap(([a, judge]) =>
       repeated(25, { ratings: { a }, judge }),

@@ -1,13 +1,14 @@
 // What several scales compute alike.
-import { sumBy, unique } from '../../core/collections.js';
+import { groupBy, sumBy, unique } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
 import type { RatedItem } from '../../core/label-table.js';
 import { tabulate } from '../../stats/confusion.js';
 import { ratio } from '../../stats/ratio.js';
 import type { Evidence } from '../bootstrap.js';
 import { withoutInterval } from '../interval.js';
+import { weightOf } from '../patterns.js';
 import type { ScoreFigures, ScoreName, Scores } from './figure-names.js';
-import { referenceThenOthers, type Answers, type Statistic } from './scale.js';
+import { referenceThenOthers, type Answers, type Scale, type Statistic } from './scale.js';
 
 /** The reference's value, or the middle of an even split, whose lower side would pull every mean down. */
 export function middleValue({ reference = 0, sides }: Answers, value: (code: number) => number): number {
@@ -67,4 +68,20 @@ export function blindToConstantJudge(
   for (const name of names)
     blind[name] &&= withoutInterval(blind[name], 'the judge gives every usable item the same label');
   return blind;
+}
+
+/** Each reference's share of the items, by weight, with the answer that is as wrong as can be for it. */
+export function errorsAsReferencesFall(
+  { observations }: Evidence,
+  wrongFor: (reference: number) => number,
+): ReturnType<Scale['worstErrors']> {
+  const total = sumBy(observations, weightOf);
+  const byReference = [...groupBy(observations, ({ answers }) => answers.reference ?? 0)];
+  return byReference
+    .sort(([a], [b]) => a - b)
+    .map(([reference, own]) => ({
+      reference,
+      verdict: wrongFor(reference),
+      share: sumBy(own, weightOf) / total,
+    }));
 }

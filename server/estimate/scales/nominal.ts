@@ -13,7 +13,7 @@ import { detectionScores, judgeScores } from '../../stats/judge-scores.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
 import { referenceAndVerdicts } from '../usable.js';
-import { blindToConstantJudge, confusionMatrix, meanValue } from './common.js';
+import { blindToConstantJudge, confusionMatrix, errorsAsReferencesFall, meanValue } from './common.js';
 import type { PeopleAgreement, Scores } from './figure-names.js';
 import { nominalPhantoms } from './nominal-phantoms.js';
 import { referenceThenOthers, type Scale, type Statistic } from './scale.js';
@@ -109,12 +109,17 @@ export function nominalScale(table: LabelTable, judges: readonly string[]): Scal
     },
     // Each label's recall, and never F1, which a judge that always gives the common label can max out.
     criteria: (rows, weights, judge) => recallByLabel(tabulate(rows, weights, shape, judge)),
-    worstErrors: () =>
-      labels.map((label) => ({
-        reference: code(label),
-        verdict: code(labelAgainst(table, label, []) ?? label),
+    worstErrors(evidence) {
+      const wrongFor = (reference: number): number =>
+        code(labelAgainst(table, labels[reference], []) ?? labels[reference]);
+      const hasSides = positive.length > 0 && positive.length < labels.length;
+      if (!hasSides) return errorsAsReferencesFall(evidence, wrongFor);
+      return labels.map((label, reference) => ({
+        reference,
+        verdict: wrongFor(reference),
         share: shareOfErrors(table, label),
-      })),
+      }));
+    },
     closeness: countMatching,
     against: (answer, given) => labelAgainst(table, answer, given),
   };
@@ -158,8 +163,8 @@ function labelAgainst({ labels, positive }: LabelTable, answer: string, given: s
   return others.find((label) => positive.includes(label) !== positive.includes(answer)) ?? others.at(0);
 }
 
-/** Half are misses and half false alarms. Without such sides, each label has as many. */
+/** Half are misses and half false alarms. */
 function shareOfErrors({ labels, positive }: LabelTable, label: string): number {
   const alike = labels.filter((other) => positive.includes(other) === positive.includes(label)).length;
-  return alike === labels.length ? 1 / alike : 0.5 / alike;
+  return 0.5 / alike;
 }

@@ -1,6 +1,6 @@
 // What levels and numbers have in common: correlations, errors, a mean, and their phantoms.
 import { mean } from 'simple-statistics';
-import { countBy, groupBy, sumBy } from '../../core/collections.js';
+import { countBy } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
 import type { LabelTable } from '../../core/label-table.js';
 import { groupFinder } from '../../core/scales/bins.js';
@@ -11,9 +11,8 @@ import { kendall } from '../../stats/kendall.js';
 import { midRanks, newSorter, type Column } from '../../stats/ranks.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
-import { weightOf } from '../patterns.js';
 import { referenceAndVerdicts } from '../usable.js';
-import { meanValue, middleValue } from './common.js';
+import { errorsAsReferencesFall, meanValue, middleValue } from './common.js';
 import type { ScoreFigures, Scores } from './figure-names.js';
 import {
   referenceThenOthers,
@@ -89,17 +88,8 @@ export function numericScale(table: LabelTable, numbers: Numbers): Shared {
       const asGain = (gap: number): number => -Math.abs(gap) / (most - least || 1);
       return { error: meanOfGaps(column(rows, 0, value), column(rows, judge, value), weights, asGain) };
     },
-    worstErrors({ observations }) {
-      const total = sumBy(observations, weightOf);
-      const byReference = [...groupBy(observations, ({ answers }) => answers.reference ?? 0)];
-      return byReference
-        .sort(([a], [b]) => a - b)
-        .map(([reference, own]) => ({
-          reference,
-          verdict: code(farthestFrom(value(reference))),
-          share: sumBy(own, weightOf) / total,
-        }));
-    },
+    worstErrors: (evidence) =>
+      errorsAsReferencesFall(evidence, (reference) => code(farthestFrom(value(reference)))),
     closeness: (answer, others) => -Math.abs(rules.value(answer) - mean(others.map(rules.value))),
     against: (answer) => farthestFrom(rules.value(answer)),
   };
