@@ -106,6 +106,8 @@ function stepAfter(check: Check, study: StudyFacts | null): Step {
 function reservations(check: Check, isOneOfMany: boolean): string[] {
   const lead = isOneOfMany ? `Where ${describeWhere(check.basis.where)},` : 'That is because';
   const obstacles = check.outcome === 'undecided' ? check.obstacles.slice(0, 1) : [];
-  const because = obstacles.map((obstacle) => `${lead} ${obstacleClause(obstacle, 'the minimum')}.`);
+  const because = obstacles.map(
+    (obstacle) => `${lead} ${obstacleClause(obstacle, 'the minimum', check.basis)}.`,
+  );
   return isOneOfMany ? because : [...because, ...leftOutSentences(check), ...unseenErrorSentences(check)];
 }

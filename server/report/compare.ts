@@ -58,7 +58,8 @@ export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, 
   return present([
     isForTheRun ? `${found}.` : `${found} on the labelled items.`,
     hasFigures && `O${stands.slice(1)} it changes ${criteriaChanges(differences, table, unusedLabels)}.`,
-    ...obstacles.map((obstacle) => `But ${obstacleClause(obstacle, 'that')}.`),
+    obstacles.length > 0 &&
+      `But ${obstacles.map((one) => obstacleClause(one, 'that', basis)).join('; and ')}.`,
     !hasFigures &&
       (isForTheRun
         ? `There is no whole-run figure, as ${populationReason}.`

@@ -95,7 +95,7 @@ function conclusionSentence(figures: Figures, conclusion: Conclusion): string {
   const unsure = `${weakest ? `${lead}and overall it` : 'It'} is too early to tell whether ${subject} can be trusted`;
   if (figure.value === null) return `${unsure}, as ${figure.reason}.`;
   const doubt = (): string => {
-    if (obstacles.length > 0) return `but ${obstacleClause(obstacles[0], bar)}`;
+    if (obstacles.length > 0) return `but ${obstacleClause(obstacles[0], bar, conclusion.basis)}`;
     if (figure.reason) return `with no interval, as ${figure.reason}`;
     return intervalWidth(figure) <= NARROW ? `close to ${bar}` : `which may be above or below ${bar}`;
   };
@@ -132,24 +132,30 @@ function describePeople(
     : `${who}, whose own ${own} is ${decimal(figure.value)}`;
 }
 
+/** What a share is a share of. */
+export const wholeOf = ({ where }: Pick<Basis, 'where'>): string =>
+  describeWhere(where) ? 'that part of the run' : 'the run';
+
 /** Follows "but". `minimum` names what was to be reached. */
-export function obstacleClause(obstacle: Obstacle, minimum: string): string {
+export function obstacleClause(obstacle: Obstacle, minimum: string, basis: Basis): string {
   switch (obstacle.kind) {
     case 'unfinished-import':
       return 'an import did not finish, so the study may hold only a part of the run';
     case 'uncovered':
       return `no label stands for ${smallPercent(obstacle.share)} of the items`;
     case 'failures':
-      return `${obstacle.judge} failed on ${smallPercent(obstacle.share)} of the run, and with those counted as wrong ${minimum} is in doubt`;
+      return `${obstacle.judge} failed on ${smallPercent(obstacle.share)} of ${wholeOf(basis)}, and with those counted as wrong ${minimum} is in doubt`;
     case 'ties':
       return `people's votes split evenly on ${count(obstacle.items, 'item')}, and with those counted half for each side ${minimum} is in doubt`;
   }
 }
 
-export function leftOutSentences({ judge, failedShare, obstacles, figure }: Conclusion): string[] {
+export function leftOutSentences({ judge, failedShare, obstacles, figure, basis }: Conclusion): string[] {
   const isSaid = obstacles.at(0)?.kind === 'failures' && figure.value !== null;
   if (failedShare === 0 || isSaid) return [];
-  return [`${judge} failed on ${smallPercent(failedShare)} of the run, which its figures leave out.`];
+  return [
+    `${judge} failed on ${smallPercent(failedShare)} of ${wholeOf(basis)}, which its figures leave out.`,
+  ];
 }
 
 function hasUnseenError(conclusion: Conclusion): boolean {

@@ -1,9 +1,11 @@
 import { sumBy, unique } from '../core/collections.js';
+import { describeWhere } from '../core/fields.js';
 import { count, listed } from '../core/text.js';
 import { CAVEATS } from '../estimate/caveats.js';
 import type { Figures, JudgeReport } from '../estimate/figures/types.js';
 import { levelIn } from '../estimate/scales/figure-names.js';
 import { decimal, percent } from './numbers.js';
+import { wholeOf } from './sentences.js';
 
 const FEW_ITEMS = 100;
 const MANY_TIES = 0.1;
@@ -31,7 +33,7 @@ export function writeWarnings(figures: Figures): string[] {
 
 type Warnings = (string | false | null | undefined)[];
 
-function onItems({ items, ties, judges, positive, labels, humans, main }: Figures): Warnings {
+function onItems({ items, ties, judges, positive, labels, humans, main, where }: Figures): Warnings {
   return [
     items < FEW_ITEMS &&
       `Only ${count(items, 'item')} ${items === 1 ? 'is' : 'are'} labelled: take the figures as a first look, and quote their intervals.`,
@@ -44,7 +46,7 @@ function onItems({ items, ties, judges, positive, labels, humans, main }: Figure
       .map(
         ({ name, failedShare }) =>
           failedShare > MANY_FAILURES &&
-          `${name} failed on ${percent(failedShare)} of the run, which its scores leave out.`,
+          `${name} failed on ${percent(failedShare)} of ${wholeOf({ where })}, which its scores leave out.`,
       ),
     ...judges.map(
       ({ name, unjudged }) =>
@@ -62,10 +64,12 @@ function onItems({ items, ties, judges, positive, labels, humans, main }: Figure
   ];
 }
 
-function onCoverage({ coverage, populationReason, items, drawn, mined, method }: Figures): Warnings {
+function onCoverage({ coverage, populationReason, items, drawn, mined, method, where }: Figures): Warnings {
   if (!coverage || coverage.isAssumed) return [];
   const { uncovered, coveredShare, outside } = coverage;
-  const undrawn = method.strata.filter((stratum) => stratum.drawn === 0);
+  // In a report on a part, a stratum's drawn items may merely lie in another part.
+  const wasNarrowed = method.study?.draws.some((draw) => describeWhere(draw.where) !== '');
+  const undrawn = wasNarrowed ? method.strata.filter((stratum) => stratum.drawn === 0) : [];
   const { by = [], variedBy = [], categories = [] } = method.study ?? {};
   return [
     by.includes('category') &&
@@ -76,7 +80,7 @@ function onCoverage({ coverage, populationReason, items, drawn, mined, method }:
     mined.items < mined.drawn &&
       `${mined.drawn - mined.items} of the ${mined.drawn} mined items have no label yet.`,
     uncovered.length > 0 &&
-      `The strata with a reference cover ${percent(coveredShare)} of the run. ${count(uncovered.length, 'stratum has', 'strata have')} none (${listed(
+      `The strata with a reference cover ${percent(coveredShare)} of ${wholeOf({ where })}. ${count(uncovered.length, 'stratum has', 'strata have')} none (${listed(
         uncovered.map(({ name }) => name),
         3,
       )})` +

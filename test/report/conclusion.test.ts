@@ -59,6 +59,19 @@ describe('failed verdicts', () => {
     expect([outcomeAt(0), outcomeAt(0.2)]).toEqual(['holds', 'undecided']);
   });
 
+  it('are a share of the part that a report is about', async () => {
+    const other = { model: 'model-2' };
+    const records = [
+      ...many('a', 100, 'A'),
+      ...many('b', 40, 'A', other),
+      ...many('n', 40, 'N', other),
+      ...many('f', 20, 'F', other),
+    ];
+    const study = confirmAll(await sampledStudy(records, { size: 80 }));
+    const screen = unwrapped(screenOf(study, { where: { model: ['model-2'] } }));
+    expect(screen).toContain('failed on 20.0% of that part of the run');
+  });
+
   it('let a good judge hold if they are few', async () => {
     const { standing, answer } = reportOn(await failingOn(12));
     expect(standing).toMatchObject({ outcome: 'holds', obstacles: [] });
