@@ -134,11 +134,11 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await click('Open the discussion');
   await visit('Calibration', 'worked example');
   await visit('Report', 'Next:');
-  await owner.getByRole('heading', { name: /^\d+ warnings$/ }).click();
+  await owner.getByRole('heading', { name: 'Warnings' }).click();
   await owner.getByText('The owner gave 1 label after').waitFor();
-  await owner.getByRole('heading', { name: / by category$/ }).click();
-  await owner.getByRole('link', { name: 'BenignOpinion (thin)' }).click();
-  await owner.getByText('6 labelled items').waitFor();
+  await owner.getByRole('heading', { name: /^Where .* and people differ: labelled sample/ }).click();
+  await owner.locator('#judge-1-confusion-sample').getByRole('link').first().click();
+  await owner.getByText(/\d+ labelled items?\./).waitFor();
   await expectAccessible(owner);
   await owner.keyboard.press('Escape');
   await visit('Compare', 'Comparing takes a second judge');
