@@ -138,7 +138,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await owner.getByText('The owner gave 1 label after').waitFor();
   await owner.getByRole('heading', { name: /^Where .* and people differ: labelled sample/ }).click();
   await owner.locator('#judge-1-confusion-sample').getByRole('link').first().click();
-  await owner.getByText(/\d+ labelled items?\./).waitFor();
+  await owner.getByText(/^\d+ labelled items?\./).waitFor();
   await expectAccessible(owner);
   await owner.keyboard.press('Escape');
   await visit('Compare', 'Comparing takes a second judge');
