@@ -64,7 +64,7 @@ function npm(...given) {
 export function install() {
   return unlessFresh('node_modules/.judgecheck-stamp', ['package-lock.json'], async () => {
     console.error('Installing dependencies.');
-    // The one script that matters compiles SQLite, which only Node 20 needs (see server/store/driver.ts).
+    // The one script that matters compiles SQLite, which only Nodes before 22.14 need (see server/store/driver.ts).
     await npm(
       'install',
       '--include=dev',
@@ -74,7 +74,7 @@ export function install() {
       '--no-audit',
       '--no-fund',
     );
-    if (parseInt(process.versions.node) < 22) await buildSqlite();
+    if (Number(process.versions.napi) < 10) await buildSqlite();
   });
 }
 
@@ -83,13 +83,13 @@ async function buildSqlite() {
   const loads = () => spawnSync(process.execPath, ['--eval', probe], { cwd: root }).status === 0;
   if (loads()) return;
   console.error(
-    'Building SQLite for Node 20. Where it has to be compiled, this takes two to three silent minutes.',
+    `Building SQLite for Node ${process.versions.node}. Where it has to be compiled, this takes two to three silent minutes.`,
   );
   await npm('rebuild', 'better-sqlite3');
   // npm passes over an optional dependency that fails to build.
   if (loads()) return;
   console.error(
-    "Set-up stopped: SQLite couldn't be built. Use Node 22 or later, or install a C++ compiler, make and Python.",
+    "Set-up stopped: SQLite couldn't be built. Use Node 22.14 or later, or install a C++ compiler, make and Python.",
   );
   process.exit(1);
 }

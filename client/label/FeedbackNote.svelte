@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Feedback } from '../../server/study/calibration/attempts.js';
+  import type { Feedback } from '../../server/study/calibration/exercises.js';
   import { findQuestion } from '../shared/questions.js';
   import { taskRules, labelTitle, type TaskView } from '../shared/words.js';
   import FeedbackNote from './FeedbackNote.svelte';

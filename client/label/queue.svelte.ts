@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity';
 import type { BlindItem } from '../../server/study/blind.js';
-import type { Feedback } from '../../server/study/calibration/attempts.js';
+import type { Feedback } from '../../server/study/calibration/exercises.js';
 import type { Review } from '../../server/study/calibration/results.js';
 import type { Next, Progress } from '../../server/study/labeling.js';
 import { api, asFailure, QUICK_MS, type Failure } from '../shared/api.js';

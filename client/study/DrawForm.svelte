@@ -36,8 +36,8 @@
       size: sample?.size ?? 96,
       raters: sample?.raters ?? 3,
       thirdOnDisagreement: sample?.thirdOnDisagreement ?? false,
-      by: task.unit === 'turn' ? 'model, turn, category' : 'model, category',
-      seed: '1',
+      by: sample?.by.join(', ') ?? (task.unit === 'turn' ? 'model, turn, category' : 'model, category'),
+      seed: sample?.seed ?? '1',
       judge: judges.at(0),
       holdout: false,
       field: '',
@@ -48,9 +48,11 @@
   let second = $state<string>();
   let also = $state<string[]>([]);
   let confirming = $state.raw<Outcome>();
+  /** The sample that can only grow. One that nobody has seen can be drawn again. */
+  const fixed = $derived(sample?.provisional ? null : sample);
   const outcome = $derived(action.result);
   const shown = $derived(outcome?.grid ?? sample);
-  const others = $derived(judges.filter((judge) => judge !== (sample ? sample.judge : form.judge)));
+  const others = $derived(judges.filter((judge) => judge !== (fixed ? fixed.judge : form.judge)));
   const heldOutShare = $derived(sample?.holdout ?? null);
   /** Half a condition is refused, never dropped: the draw would go to the whole run. */
   const hasCondition = $derived(form.field !== '' || form.values !== '');
@@ -75,13 +77,13 @@
       ...(hasCondition && { where: { [field.trim()]: listIn(values) } }),
       ...(holdout && heldOutShare === null && { holdout: 0.5 }),
       ...(also.length > 0 && { also: [...also] }),
-      ...(!sample && { by: listIn(by), seed, judge }),
+      ...(!fixed && { by: listIn(by), seed, judge }),
     };
   }
 
   async function preview(asked: SampleOptions): Promise<Outcome> {
     const grid = await api<Drawn>('POST', 'sample', { ...asked, preview: true });
-    return { asked, grid, lasting: lastingChanges(sample, grid, asked) };
+    return { asked, grid, lasting: lastingChanges(fixed, grid, asked) };
   }
 
   async function draw(asked: SampleOptions): Promise<Outcome> {
@@ -108,7 +110,7 @@
 
 {#snippet cannotBeUndone(lasting: string[] | null)}
   {#if lasting?.length}
-    <p><strong>{sample ? 'Growing' : 'Drawing'} the sample can't be undone.</strong></p>
+    <p><strong>{fixed ? 'Growing' : 'Drawing'} the sample can't be undone.</strong></p>
     <ul>
       {#each lasting as change (change)}<li>{change}</li>{/each}
     </ul>
@@ -118,14 +120,14 @@
 <form onsubmit={submit} oninput={action.clear}>
   <div class="row">
     <label class="field">
-      Items <input type="number" min={sample?.size ?? 1} required bind:value={form.size} />
+      Items <input type="number" min={fixed?.size ?? 1} required bind:value={form.size} />
     </label>
     <label class="field">
       Labels for each
       {#if form.thirdOnDisagreement}<input type="number" value="2" disabled />
       {:else}<input type="number" min="1" max="100" required bind:value={form.raters} />{/if}
     </label>
-    {#if !sample}
+    {#if !fixed}
       <label class="field">Balance by <input bind:value={form.by} /></label>
       <label class="field">Seed <input class="short" required bind:value={form.seed} /></label>
       {#if judges.length > 1}
@@ -139,7 +141,7 @@
       <label class="field">
         New items only where <input list="fields" required={hasCondition} bind:value={form.field} />
         <datalist id="fields">
-          {#each sample.by as field (field)}<option value={field}></option>{/each}
+          {#each fixed.by as field (field)}<option value={field}></option>{/each}
         </datalist>
       </label>
       <label class="field">
@@ -175,16 +177,19 @@
   {/if}
   <div class="row">
     <button disabled={action.busy}>Preview</button>
-    <button class="primary" value="draw" disabled={action.busy}>{sample ? 'Grow' : 'Draw'}</button>
-    <span class="muted">A sample can grow later. It never loses an item or a label.</span>
+    <button class="primary" value="draw" disabled={action.busy}>{fixed ? 'Grow' : 'Draw'}</button>
+    <span class="muted">
+      {#if sample && !fixed}Nobody has seen the items below yet, so you can still draw others.{:else}A sample
+        can grow later. It never loses an item or a label.{/if}
+    </span>
   </div>
 </form>
 
 {#if confirming}
   {const { asked, grid, lasting } = $derived(confirming)}
   <Confirm
-    question={sample ? 'Grow the sample?' : 'Draw the sample?'}
-    verb={sample ? 'Grow it' : 'Draw it'}
+    question={fixed ? 'Grow the sample?' : 'Draw the sample?'}
+    verb={fixed ? 'Grow it' : 'Draw it'}
     {action}
     work={() => draw(asked)}
     onclose={() => (confirming = undefined)}

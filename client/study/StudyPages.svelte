@@ -47,6 +47,7 @@
     </h1>
     <Loading resource={study}>
       {#snippet children(progress)}
+        {#if progress.run}<p class="muted">Run: {progress.run}</p>{/if}
         {#if page === 'sample'}
           <SamplePage {briefing} {progress} {onchange} />
         {:else if page === 'guidelines'}

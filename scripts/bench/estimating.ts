@@ -81,3 +81,24 @@ export async function largeReport(): Promise<Result[]> {
     atMost('The peak memory of rates on that study', rates.megabytes, 300, 'resident', ' MB'),
   ];
 }
+
+export async function twelveRuns(): Promise<Result[]> {
+  const options = { conversations: 10_000, items: 240 };
+  const [alone, folder] = [await largeStudy(scratchFolder(), options), scratchFolder()];
+  let twelfth = '';
+  for (let month = 1; month <= 12; month++)
+    twelfth = await largeStudy(folder, { ...options, run: `month ${month}` });
+  const fastest = async (study: string): Promise<number> => {
+    const times: number[] = [];
+    while (times.length < 5) times.push((await measured([bin, 'report', '--study', study])).cpuMs);
+    return Math.min(...times);
+  };
+  return [
+    against(
+      'report on the last of twelve runs of 10,000 conversations, against that run alone',
+      await fastest(twelfth),
+      await fastest(alone),
+      1.3,
+    ),
+  ];
+}

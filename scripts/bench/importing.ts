@@ -99,7 +99,7 @@ async function timeImports(
     atMost(
       `Importing ${large.megabytes.toFixed(0)} MB of ${kind}, against only parsing the lines`,
       large.ms / large.baseline,
-      4.5,
+      4,
       `${seconds(large.ms)} against ${seconds(large.baseline)}`,
     ),
     atMost('Its peak memory', large.peak, 250, 'resident', ' MB'),

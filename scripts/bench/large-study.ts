@@ -27,15 +27,18 @@ const optionsSchema = z.object({
   annotators: whole.default(LABELS_PER_ITEM),
   /** Places on an item. Any beyond three stay open. */
   raters: whole.default(LABELS_PER_ITEM),
+  /** With another name, the folder's study gets a further run. */
+  run: z.string().default('first'),
 });
 
 const drawSchema = z.object({ items: z.array(z.object({ id: z.string(), judgeLabel: z.string() })) });
 
 /** Returns the study's path. */
 export async function largeStudy(folder: string, options: z.input<typeof optionsSchema>): Promise<string> {
-  const { conversations, items, annotators, raters } = optionsSchema.parse(options);
+  const { conversations, items, annotators, raters, run } = optionsSchema.parse(options);
   const [study, log, labels] = ['large.db', 'log.jsonl', 'labels.csv'].map((name) => join(folder, name));
-  const judgecheck = (...args: string[]): Promise<string> => node([bin, ...args, '--study', study]);
+  const judgecheck = (...args: string[]): Promise<string> =>
+    node([bin, ...args, '--study', study, '--run', run]);
 
   mkdirSync(folder, { recursive: true });
   await judgecheck('import', writeLog(log, conversations, REPLY_CHARACTERS, JUDGES));

@@ -2,14 +2,15 @@
 import { cpus } from 'node:os';
 import { aligned } from '../../server/report/render/text.js';
 import { aimedDifference, aimedKappa, aimedLevels, aimedPublic, aimedRate } from './aiming.js';
-import { borrowing } from './borrowing.js';
 import { conclusions } from './conclusions.js';
+import { changing, coverage, manyLabels } from './coverage.js';
+import { agreeing, largeReport, twelveRuns } from './estimating.js';
+import { furtherQuestions } from './further-questions.js';
+import type { Result } from './harness.js';
 import { drawing, importing } from './importing.js';
 import { judging } from './judging.js';
-import { changing, coverage, manyLabels } from './coverage.js';
-import { agreeing, largeReport } from './estimating.js';
-import type { Result } from './harness.js';
 import { labeling } from './labeling.js';
+import { looks } from './looks.js';
 import { page } from './page.js';
 import { reporting } from './reporting.js';
 import { resampling } from './resampling.js';
@@ -21,11 +22,12 @@ import { weakParts } from './weak-parts.js';
 
 const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   conclusions,
+  looks,
   coverage,
   changing,
   manyLabels,
   scores,
-  borrowing,
+  furtherQuestions,
   aimedKappa,
   aimedDifference,
   aimedRate,
@@ -34,6 +36,7 @@ const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   weakParts,
   agreeing,
   largeReport,
+  twelveRuns,
   resampling,
   labeling,
   stopping,

@@ -183,8 +183,7 @@ export class SimulatedStudy {
   }
 
   private nextSeed(kind: DrawKind): string {
-    const earlierKinds = this.draws.map((draw) => draw.kind);
-    return seedForDraw(this.seed, earlierKinds, kind);
+    return seedForDraw(this.seed, [...this.draws, { kind }]);
   }
 
   private record(kind: DrawKind, strata: PlannedStratum[], pair: Draw['pair']): this {

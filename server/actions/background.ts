@@ -21,11 +21,14 @@ export class Background {
   private readonly quick = new Lane();
   private readonly slow = new Lane();
 
-  constructor(private readonly study: string) {}
+  constructor(
+    private readonly study: string,
+    private readonly chosenRun?: number,
+  ) {}
 
   run<Job extends keyof Jobs>(job: Job, task: Task, input?: Parameters<Jobs[Job]>[2]): ReturnType<Jobs[Job]> {
     const lane = QUICK.includes(job) ? this.quick : this.slow;
-    return lane.run({ study: this.study, task, job, input }) as ReturnType<Jobs[Job]>;
+    return lane.run({ study: this.study, run: this.chosenRun, task, job, input }) as ReturnType<Jobs[Job]>;
   }
 
   /** Ends the jobs at once. SQLite takes back a write that was under way. */

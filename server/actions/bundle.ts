@@ -6,9 +6,11 @@ import { evaluationFor } from '../evaluations/evaluations.js';
 import { buildBundle, type Bundle } from '../report/bundle.js';
 import type { Findings } from '../report/report.js';
 import type { Db } from '../store/database.js';
-import { listBorrowings } from '../store/questions.js';
+import { furtherQuestions } from '../store/questions.js';
+import { listRuns } from '../store/runs.js';
 import { withChecksums } from './earlier-bundle.js';
 import { textsCsv } from './export.js';
+import { studyHistory } from './history.js';
 import { studyRates } from './rates.js';
 import { studyFindings, type ReportOptions } from './report.js';
 
@@ -25,18 +27,22 @@ export function studyBundle(
   const { by, where, includeText } = options;
   const { run } = findings;
   const judge = run.table.judges.at(0);
+  const isWholeRun = Object.keys(run.where).length === 0 && !options.tuning;
   // The evaluation's rates are those of the whole run, and pairs have win rates instead.
-  const hasRates = judge !== undefined && UNITS[task.unit].hasRates && Object.keys(run.where).length === 0;
+  const hasRates = judge !== undefined && UNITS[task.unit].hasRates && isWholeRun;
   // Topics are conversation text, so they name rows only when text is asked for.
   const ratesBy = evaluationFor(task).by.filter((field) => field !== 'topic' || includeText);
-  const ofQuestions = listBorrowings(db, task.name).flatMap((other) =>
+  const ofQuestions = (options.tuning ? [] : furtherQuestions(db, task.name)).flatMap((other) =>
     Object.entries(studyBundle(db, other.task, { by, where })).map(([path, content]) => [
       `questions/${other.task.name}/${path}`,
       content,
     ]),
   );
   return {
-    ...buildBundle(findings, hasRates ? studyRates(db, task, { by: ratesBy, judge }) : undefined),
+    ...buildBundle(findings, {
+      rates: hasRates ? studyRates(db, task, { by: ratesBy, judge }) : undefined,
+      history: isWholeRun && listRuns(db).length > 1 ? studyHistory(db, task, options.judge) : undefined,
+    }),
     ...(includeText && { 'texts.csv': textsCsv(db, task, new Set(run.items.map(({ id }) => id))) }),
     ...Object.fromEntries(ofQuestions),
   };

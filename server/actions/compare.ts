@@ -1,6 +1,5 @@
 import { InputError } from '../core/errors.js';
-import { hasHeldOut, tuningPart } from '../core/label-table.js';
-import type { Step } from '../core/step.js';
+import type { Action, Step } from '../core/step.js';
 import type { Task } from '../core/task.js';
 import { UNITS } from '../core/units.js';
 import { compareJudges, UNSURE, type Grounds } from '../estimate/compare/comparison.js';
@@ -10,7 +9,7 @@ import { wholeRun } from '../estimate/part.js';
 import {
   comparisonSections,
   comparisonSummary,
-  ON_TUNING_HALF,
+  ON_TUNING_ITEMS,
   overviewSections,
   type Comparison,
 } from '../report/compare.js';
@@ -20,11 +19,12 @@ import { snapshot, type Db } from '../store/database.js';
 import { countVerdictPairs } from '../store/judge-pairs.js';
 import { listFieldValues } from '../store/population.js';
 import { requireJudge } from '../study/judges.js';
+import { recordLook } from '../study/looks.js';
 import { readLabelTable } from '../study/read-table.js';
 import { flippedItems } from '../study/review.js';
 import { secondForDifference, type AimOptions } from '../study/sampling/aim.js';
 import { requireSample } from '../study/sampling/summary.js';
-import { targetOf } from './report.js';
+import { requireTuning, targetOf } from './report.js';
 
 const MORE_TO_COMPARE = 100;
 
@@ -33,10 +33,13 @@ export interface CompareOptions {
   epsilon?: number;
   /** The judges that vote in the panel; all of them by default. */
   panel?: string[];
-  /** Score the half that isn't held out. */
+  /** Score the tuning items. */
   tuning?: boolean;
   /** Show the alt-test too. */
   full?: boolean;
+  /** List the items that flipped, which is a look. */
+  flipped?: boolean;
+  warn?(text: string): void;
 }
 
 export interface StudyComparison extends Comparison {
@@ -44,19 +47,12 @@ export interface StudyComparison extends Comparison {
   nextDraw: ({ add: number } & AimOptions) | null;
 }
 
-/** The drawn items with the panel's votes. For tuning, the held-out ones are dropped before anything is scored. */
+/** The drawn items with the panel's votes. For tuning, all others are dropped before anything is scored. */
 function readCompared(db: Db, task: Task, { panel, tuning }: CompareOptions): ReturnType<typeof withPanel> {
   const table = readLabelTable(db, task);
-  if (tuning && !hasHeldOut(table))
-    throw new InputError({
-      problem: 'Nothing is held out, so there is no tuning half.',
-      step: {
-        text: 'Before you tune, hold out half of some new items',
-        action: { kind: 'visit', page: 'sample', words: ['sample', '--add', '200', '--holdout', '0.5'] },
-      },
-    });
+
   const members = panel?.map((name) => requireJudge(db, task, name).name);
-  return withPanel(tuning ? tuningPart(table) : table, members);
+  return withPanel(tuning ? requireTuning(table) : table, members);
 }
 
 export function studyOverview(
@@ -92,7 +88,7 @@ export function studyComparison(
   names: [string, string],
   options: CompareOptions = {},
 ): { result: StudyComparison; document: Document } {
-  return snapshot(db, () => {
+  const compared = snapshot(db, () => {
     const table = readCompared(db, task, options);
     const { tuning = false } = options;
     const [first, second] = names.map((name) =>
@@ -108,7 +104,8 @@ export function studyComparison(
     const sampling = sample.judge;
     const counts = countVerdictPairs(db, task, { first: first.id, second: second.id, sampling });
     const verdictOn = new Map(table.items.map(({ id, verdicts }) => [id, verdicts]));
-    const open = figures.conclusion === UNSURE ? openStep(grounds, second.name, table.facts) : undefined;
+    const open =
+      figures.conclusion === UNSURE && !tuning ? openStep(grounds, second.name, table.facts) : undefined;
     const lacksLabels = figures.conclusion === UNSURE && grounds.basis.isDrawn && !open;
     const bothCoverRun = counts.every(({ verdicts }) => !verdicts.includes(undefined));
     const other = bothCoverRun ? secondForDifference(db, task, sample, judges) : undefined;
@@ -118,7 +115,7 @@ export function studyComparison(
       nextDraw: lacksLabels ? { add: MORE_TO_COMPARE, ...aimed } : null,
       tuning,
       safeToSwitch: figures.safeToSwitch && !tuning,
-      summary: [...comparisonSummary(figures, grounds, table), ...(tuning ? [ON_TUNING_HALF] : [])],
+      summary: [...comparisonSummary(figures, grounds, table), ...(tuning ? [ON_TUNING_ITEMS] : [])],
       headline: headlineChange(table, judges, UNITS[task.unit].hasRates ? counts : []),
       flipped: flippedItems(db, task, (entry) =>
         [first, second].map(
@@ -129,7 +126,7 @@ export function studyComparison(
         ),
       ),
     });
-    const next = open ?? stepAfter(result, grounds);
+    const next = open ?? stepAfter(result, grounds, options);
     return {
       result,
       document: {
@@ -140,12 +137,27 @@ export function studyComparison(
       },
     };
   });
+  if (options.flipped) recordLook(db, task, 'flipped', options.warn);
+  return compared;
 }
 
-function stepAfter({ tuning, nextDraw }: StudyComparison, { finding, basis }: Grounds): Step {
+function stepAfter(
+  { tuning, nextDraw, judges }: StudyComparison,
+  { finding, basis }: Grounds,
+  { flipped }: CompareOptions,
+): Step {
+  const names = judges.map(({ name }) => name);
+  const readFlips: Action | undefined = flipped
+    ? undefined
+    : {
+        kind: 'visit',
+        page: 'compare',
+        words: ['compare', ...names, '--flipped', ...(tuning ? ['--tuning'] : [])],
+      };
   if (tuning)
     return {
-      text: 'Read the items that flipped and reword the prompt. Once it is final, compare on the held-out half',
+      text: 'Once the prompt is final, compare on unseen items. Until then, read the items that flipped and reword it',
+      action: readFlips,
     };
   if (nextDraw) {
     const aimed = nextDraw.aim ? ', aimed at the difference, label them' : ', label and judge them';
@@ -157,5 +169,5 @@ function stepAfter({ tuning, nextDraw }: StudyComparison, { finding, basis }: Gr
     };
   if (finding === UNSURE)
     return { text: 'Label more rows, picked at random within each verdict, and compare again' };
-  return { text: 'Read the items that flipped', action: { kind: 'visit', page: 'compare' } };
+  return { text: 'Read the items that flipped', action: readFlips };
 }

@@ -12,9 +12,9 @@ import { asPair } from '../formats/pair-record.js';
 import { verdictFromOrders } from '../models/judging-pairs.js';
 import { write, type Db } from '../store/database.js';
 import { listItems } from '../store/items.js';
-import { addLabel } from '../store/labels.js';
 import { findSample } from '../store/samples.js';
 import { openingDigest, takeIn } from '../study/intake.js';
+import { importAnswers } from '../study/item-state.js';
 import { drawSample } from '../study/sampling/draw.js';
 import { keepTask } from '../study/tasks.js';
 import { ensureAnnotator } from '../study/team.js';
@@ -108,12 +108,12 @@ export function addPairDemo(db: Db, task: Task): void {
     }
     drawSample(db, task, { judge: JUDGES[0].name, size: 45 });
     for (const rater of ANNOTATORS) {
-      const annotator = ensureAnnotator(db, task, rater.name, 'simulated').id;
+      const annotator = ensureAnnotator(db, task, rater.name, 'simulated');
       for (const { id: item, conversation } of listItems(db, task.name)) {
         const pair = pairs.get(conversation);
         if (!pair) continue;
         const label = simulateVote(pair, rater);
-        addLabel(db, { item, annotator, label, imported: true, guidelines: null, afterLook: false });
+        importAnswers(db, task, [{ item, annotator, label }]);
       }
     }
   });

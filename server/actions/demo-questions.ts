@@ -2,9 +2,9 @@
 import { hashToLot } from '../core/hash.js';
 import { labelNames, type Task } from '../core/task.js';
 import { write, type Db } from '../store/database.js';
-import { addLabel } from '../store/labels.js';
-import { askedWith } from '../study/questions/asked.js';
+import { importAnswers } from '../study/item-state.js';
 import { readLedger } from '../study/ledger.js';
+import { askedWith } from '../study/questions/asked.js';
 
 /** Each is the chance of the next label in place of the judge's: for both annotators at once, and for one alone. */
 const JUDGE_ERRS = 0.04;
@@ -15,7 +15,7 @@ export function answerDemoQuestions(db: Db, task: Task): void {
   write(db, () => {
     const [first, ...further] = askedWith(db, task);
     const firstLabels = new Map(readLedger(db, first.task).map(({ id, labels }) => [id, labels]));
-    for (const { task: question, borrower } of further) {
+    for (const { task: question } of further) {
       for (const { id: item, verdicts, labels } of readLedger(db, question)) {
         const verdict = verdicts.find(({ judge }) => judge.startsWith('simulated-'))?.label;
         if (!verdict || labels.length > 0) continue;
@@ -23,15 +23,7 @@ export function answerDemoQuestions(db: Db, task: Task): void {
         for (const { person } of firstLabels.get(item) ?? []) {
           if (person.role !== 'simulated') continue;
           const label = slip(question, truth, ANNOTATOR_SLIPS, [item, person.name]);
-          addLabel(db, {
-            item,
-            annotator: person.id,
-            borrower,
-            label,
-            imported: true,
-            guidelines: null,
-            afterLook: false,
-          });
+          importAnswers(db, question, [{ item, annotator: person, label }]);
         }
       }
     }

@@ -5,9 +5,10 @@ import type { Task } from '../core/task.js';
 import { readUnit } from '../store/conversations.js';
 import { write, type Db } from '../store/database.js';
 import { listItems } from '../store/items.js';
-import { addLabel } from '../store/labels.js';
+import { ensureJudge } from '../store/judges.js';
 import { findSample } from '../store/samples.js';
-import { ensureJudge, saveVerdict, unitsToJudge } from '../store/verdicts.js';
+import { saveVerdict, unitsToJudge } from '../store/verdicts.js';
+import { importAnswers } from '../study/item-state.js';
 import { drawSample } from '../study/sampling/draw.js';
 import { keepTask } from '../study/tasks.js';
 import { ensureAnnotator } from '../study/team.js';
@@ -54,10 +55,10 @@ export function addScoredDemo(db: Db, task: Task): void {
     }
     drawSample(db, task, { judge: JUDGES[0].name, size: 60 });
     for (const rater of ANNOTATORS) {
-      const annotator = ensureAnnotator(db, task, rater.name, 'simulated').id;
+      const annotator = ensureAnnotator(db, task, rater.name, 'simulated');
       for (const { id: item, unit } of listItems(db, task.name)) {
         const label = simulateScore(db, unit, rater);
-        addLabel(db, { item, annotator, label, imported: true, guidelines: null, afterLook: false });
+        importAnswers(db, task, [{ item, annotator, label }]);
       }
     }
   });

@@ -6,9 +6,9 @@ import { findLogs } from '../formats/logs.js';
 import { readTable } from '../formats/table.js';
 import { countConversations } from '../store/conversations.js';
 import { write, type Db } from '../store/database.js';
-import { addLabel } from '../store/labels.js';
 import { findSample } from '../store/samples.js';
 import { isDemo, setSetting } from '../store/settings.js';
+import { importAnswers } from '../study/item-state.js';
 import { drawSample } from '../study/sampling/draw.js';
 import { chooseTask } from '../study/tasks.js';
 import { ensureAnnotator } from '../study/team.js';
@@ -40,9 +40,8 @@ async function addFirstTask(db: Db): Promise<void> {
     const { items } = drawSample(db, task, { judge: 'simulated-judge' });
     for (const [conversation, turn, name, label] of rows.map(({ cells }) => cells)) {
       const item = items.find((drawn) => drawn.conversation === conversation && drawn.turn === Number(turn));
-      const annotator = ensureAnnotator(db, task, name, 'simulated').id;
-      if (item)
-        addLabel(db, { item: item.id, annotator, label, imported: true, guidelines: null, afterLook: false });
+      const annotator = ensureAnnotator(db, task, name, 'simulated');
+      if (item) importAnswers(db, task, [{ item: item.id, annotator, label }]);
     }
   });
 }

@@ -4,7 +4,7 @@ import { parse } from 'csv-parse/sync';
 import { UsageError } from '../core/errors.js';
 import { hashFile } from '../formats/files.js';
 import type { Db } from '../store/database.js';
-import { listSources } from '../store/sources.js';
+import { isSource } from '../store/sources.js';
 import { readStart } from './output-file.js';
 
 /** Room for one long conversation. */
@@ -35,16 +35,11 @@ async function whyToKeep(db: Db, file: string): Promise<string | undefined> {
   const start = await readStart(file, START_BYTES);
   if (SHEET.test(start)) return isFilledIn(file) ? 'is a sheet that someone has filled in' : undefined;
   if (CONVERSATIONS.test(start))
-    return (await wasImported(db, file)) ? 'is a log that this study was made from' : undefined;
+    return isSource(db, await hashFile(file)) ? 'is a log that this study was made from' : undefined;
   return OTHER_EXPORTS.some((pattern) => pattern.test(start)) ? undefined : 'is no earlier export';
 }
 
 function isFilledIn(sheet: string): boolean {
   const rows = parse(readFileSync(sheet), { from: 2, relax_column_count: true, relax_quotes: true });
   return rows.some(([, annotator, label, note]) => annotator || label || note);
-}
-
-async function wasImported(db: Db, file: string): Promise<boolean> {
-  const hash = await hashFile(file);
-  return listSources(db).some(({ sha256 }) => sha256 === hash);
 }

@@ -2,15 +2,17 @@ import { plainText } from '../core/dialogue.js';
 import { answerRules, questionFor, type Task } from '../core/task.js';
 import { conversationLine } from '../formats/conversations.js';
 import { toCsv } from '../formats/csv.js';
-import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio-tasks.js';
 import { labelsCsv } from '../formats/labels-csv.js';
+import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio-tasks.js';
 import { replyColumns } from '../formats/labels/study-labels.js';
 import { allConversations } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
+import { confirmSample } from '../store/samples.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
 import { blindText, type BlindText } from '../study/blind.js';
 import { readLedger } from '../study/ledger.js';
-import { labelledEntries, reviewed } from '../study/review.js';
+import { recordLook } from '../study/looks.js';
+import { labelledEntries, listableEntries, reviewed } from '../study/review.js';
 import { requireSample } from '../study/sampling/summary.js';
 import { refuseUsersFile } from './earlier-export.js';
 import { refuseStudy, writeWhole } from './output-file.js';
@@ -23,6 +25,8 @@ const asPlainText = ({ text, sides = [] }: { text: BlindText; sides?: string[] }
     ...sides.map((side, index) => `[${side}] ${text.replies?.[index]}`),
     ...(text.target === undefined ? [] : [`[Target] ${text.target}`]),
   ].join('\n\n');
+
+type Warn = (text: string) => void;
 
 export const EXPORTS = {
   labels(db: Db, task: Task): Iterable<string> {
@@ -41,6 +45,7 @@ export const EXPORTS = {
   /** A blind table for labeling in a spreadsheet. */
   sheet(db: Db, task: Task): Iterable<string> {
     requireSample(db, task);
+    confirmSample(db, task.name);
     const rows = readLedger(db, task).map(({ id, unit }) => {
       const text = blindText(db, task, unit);
       return [
@@ -60,6 +65,7 @@ export const EXPORTS = {
 
   'label-studio'(db: Db, task: Task): Iterable<string> {
     requireSample(db, task);
+    confirmSample(db, task.name);
     return [
       labelStudioTasks(
         task,
@@ -71,9 +77,9 @@ export const EXPORTS = {
   'label-studio-config': (_db: Db, task: Task): Iterable<string> => [labelStudioConfig(task)],
 
   /** A row for each judge and item on which the judge's label doesn't match the reference. */
-  disagreements(db: Db, task: Task): Iterable<string> {
+  disagreements(db: Db, task: Task, warn?: Warn): Iterable<string> {
     const { matches } = answerRules(task);
-    const rows = labelledEntries(db, task).flatMap((entry) =>
+    const rows = listableEntries(db, task).flatMap((entry) =>
       entry.verdicts
         .filter(({ label }) => label !== null && entry.reference !== null && !matches(label, entry.reference))
         .map(({ judge, label, rationale }) => {
@@ -98,6 +104,7 @@ export const EXPORTS = {
           ];
         }),
     );
+    recordLook(db, task, 'disagreements', warn);
     return [
       toCsv(
         [
@@ -124,14 +131,20 @@ export const EXPORTS = {
 export type ExportKind = keyof typeof EXPORTS;
 
 /** Writes an export, and for Label Studio its labeling config beside it. Returns the files' names. */
-export async function exportToFile(db: Db, task: Task, kind: ExportKind, file: string): Promise<string[]> {
+export async function exportToFile(
+  db: Db,
+  task: Task,
+  kind: ExportKind,
+  file: string,
+  warn?: Warn,
+): Promise<string[]> {
   const outputs = new Map([[file, kind]]);
   if (kind === 'label-studio') outputs.set(`${file}.config.xml`, 'label-studio-config');
   for (const path of outputs.keys()) {
     await refuseStudy(db, path);
     await refuseUsersFile(db, path);
   }
-  for (const [path, own] of outputs) await writeWhole(path, EXPORTS[own](db, task));
+  for (const [path, own] of outputs) await writeWhole(path, EXPORTS[own](db, task, warn));
   return [...outputs.keys()];
 }
 

@@ -1,24 +1,25 @@
-import { groupBy } from '../core/collections.js';
+import { groupBy, unique } from '../core/collections.js';
 import { allOrNothing } from '../core/errors.js';
+import { digest } from '../core/hash.js';
 import { marksIn, marksSchema, type Marks } from '../core/marks.js';
 import { allWorded } from '../core/remark.js';
 import { describeMisfit, meantLabel, type Task } from '../core/task.js';
 import { fold } from '../core/text.js';
+import { hashFile } from '../formats/files.js';
 import { twoAnswers } from '../formats/labels/answers.js';
 import type { LabelFlags } from '../formats/labels/flags.js';
+import { labelFilesIn } from '../formats/labels/sources.js';
 import { readLabelRows, type LabelRow } from '../formats/labels/study-labels.js';
 import { describeSpellings } from '../formats/labels/task-spellings.js';
 import { excerpt } from '../formats/table.js';
 import { listAnnotators } from '../store/annotators.js';
 import { write, type Db } from '../store/database.js';
 import { listItems } from '../store/items.js';
-import { addLabel, labelHistory } from '../store/labels.js';
-import { countTakenPlaces, openPlace, readPlaces } from '../store/places.js';
-import { asBorrower } from '../store/questions.js';
-import { addRuling, readRulings } from '../store/rulings.js';
+import { labelHistory } from '../store/labels.js';
+import { importId } from '../store/sources.js';
+import { importAnswers, type ImportedLabel } from '../study/item-state.js';
 import { requireSample } from '../study/sampling/summary.js';
-import { changeAnnotator, ensureAnnotator } from '../study/team.js';
-import { reviewTiebreaks } from '../study/tiebreaks.js';
+import { ensureAnnotator } from '../study/team.js';
 import { itemFinder } from './item-finder.js';
 import { withSides } from './pair-answers.js';
 
@@ -51,7 +52,13 @@ export async function importLabels(
     row.alias && known.has(fold(row.alias)) ? { ...row, annotator: row.alias } : row,
   );
   const sided = withSides(db, task, rows, flags.map);
-  const stored = storeLabelRows(db, task, sided.rows, sided.map);
+  const stored = storeLabelRows(
+    db,
+    task,
+    sided.rows,
+    sided.map,
+    await Promise.all(labelFilesIn(paths).map(hashFile)),
+  );
   const newcomers = stored.annotators.filter((name) => !known.has(fold(name)));
   const notices = [
     ...read.notices,
@@ -94,11 +101,13 @@ function warnOfCopies(db: Db, task: Task, newcomers: string[]): string[] {
     });
 }
 
+/** `contents` are the hashes of the files that they are from. */
 export function storeLabelRows(
   db: Db,
   task: Task,
   given: LabelRow[],
   map: [string, string][],
+  contents: string[],
 ): Omit<LabelImport, 'empty' | 'notices'> {
   return write(db, () => {
     const items = new Map(
@@ -109,49 +118,36 @@ export function storeLabelRows(
     // A mined label enters no figure, and its item may be in no other study.
     const wanted = rows.filter(({ item, mined }) => !mined || items.has(item));
     const checked = checkRows(task, wanted, new Set(items.keys()), map);
-    const rulings = readRulings(db, task.name);
-    const borrower = asBorrower(db, task.name);
-    const hasThirdPlaces = requireSample(db, task).thirdOnDisagreement;
-    const result = { labels: checked.length, added: 0, items: new Set(checked.map(({ item }) => item)).size };
-
     const people = new Map(
       [...groupBy(checked, ({ annotator }) => fold(annotator))].map(([key, [first]]) => [
         key,
         ensureAnnotator(db, task, first.annotator),
       ]),
     );
-    for (const { item, annotator, text, note, marks, status, ruling } of checked) {
-      const person = people.get(fold(annotator));
-      if (!person) continue;
-      // An exported label that was late or broke a tie takes such a place again, and so its status.
-      const imported = status === 'counted' || status === 'excluded';
-      const isThird = hasThirdPlaces && countTakenPlaces(db, item).tiebreak === 0;
-      const extra = isThird ? 'tiebreak' : 'asked';
-      result.added += Number(
-        addLabel(db, {
-          item,
-          annotator: person.id,
-          borrower,
-          label: text,
-          note,
-          marks: marksIn(task, text, parseMarks(marks)),
-          imported,
-          guidelines: null,
-          afterLook: false,
-          purpose: status === 'tiebreak' ? extra : 'ordinary',
-        }),
-      );
-      if (status === 'tiebreak' && countTakenPlaces(db, item).asked > readPlaces(db, item).asked)
-        openPlace(db, item, 'asked');
-      if (status === 'excluded' && !person.excluded)
-        changeAnnotator(db, Object.assign(person, { excluded: true }), { excluded: true });
-      if (ruling && rulings.get(item)?.label !== ruling.label) {
-        addRuling(db, item, ruling.label, ruling.reason, borrower);
-        rulings.set(item, ruling);
-      }
-    }
-    reviewTiebreaks(db, task, new Set(checked.map(({ item }) => item)));
-    return { ...result, annotators: [...people.values()].map(({ name }) => name) };
+    const labels = checked.flatMap(
+      ({ item, annotator, text, note, marks, status, ruling }): ImportedLabel[] => {
+        const person = people.get(fold(annotator));
+        if (!person) return [];
+        return [
+          {
+            item,
+            annotator: person,
+            label: text,
+            note,
+            marks: marksIn(task, text, parseMarks(marks)),
+            status,
+            ruling,
+          },
+        ];
+      },
+    );
+    const added = importAnswers(db, task, labels, importId(db, digest(contents.toSorted())));
+    return {
+      labels: labels.length,
+      added,
+      items: unique(labels.map(({ item }) => item)).length,
+      annotators: [...people.values()].map(({ name }) => name),
+    };
   });
 }
 

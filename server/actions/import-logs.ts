@@ -5,14 +5,15 @@ import { digest } from '../core/hash.js';
 import { allWorded, worded, type Reader, type Remark } from '../core/remark.js';
 import { count } from '../core/text.js';
 import { roughSize, whyUnfit } from '../formats/conversation-limits.js';
-import { readHead, hashFile } from '../formats/files.js';
+import { hashFile, readHead } from '../formats/files.js';
 import type { Skipped } from '../formats/json.js';
 import type { LogFormat, ReadConversation } from '../formats/log-format.js';
 import type { FoundLogs } from '../formats/logs.js';
 import { categoriesBy } from '../formats/topics.js';
-import { write, writeWithoutFlush, type Db } from '../store/database.js';
-import { sampledTasks } from '../store/samples.js';
+import { write, writeWithoutFlush, writingOnce, type Db } from '../store/database.js';
+import { findSample, sampledTasks } from '../store/samples.js';
 import { addSource, beginImport, endImport, type PendingLog } from '../store/sources.js';
+import { storedTask } from '../store/tasks.js';
 import {
   OPENING_FIELD,
   openingDigest,
@@ -21,12 +22,13 @@ import {
   unitTurns,
   withReasoningApart,
 } from '../study/intake.js';
+import { VerdictIntake } from '../study/verdict-intake.js';
 import type { ChosenTurn } from './import-chosen.js';
 import { LogCopies } from './log-copies.js';
 import { LogVerdicts, type VerdictOptions } from './log-verdicts.js';
 
-/** One transaction takes about this much text, or this many conversations. */
-const BATCH = { bytes: 2_000_000, conversations: 500 };
+/** One transaction takes about this much text, or this many conversations. Each writes most of two indexes anew. */
+const BATCH = { bytes: 6_000_000, conversations: 1000 };
 /** Once there is a sample, a label may be waiting for the transaction to end. */
 const BATCH_BESIDE_LABELS = { bytes: 400_000, conversations: 100 };
 const MOST_SKIPPED_LISTED = 100_000;
@@ -35,6 +37,8 @@ const LONGEST_REASON = 1500;
 export interface ImportOptions extends VerdictOptions {
   /** The model's name, in place of the one in the logs. */
   model?: string;
+  /** The owner says that no look went into the logs' verdicts. */
+  untuned?: boolean;
   onProgress?: (conversations: number) => void;
 }
 
@@ -63,7 +67,8 @@ export interface ImportResult<Words = Remark> {
 /** Adds to the study what it lacks of these logs. Whatever can't be read is listed, and the rest goes in. */
 export async function importLogs(db: Db, found: FoundLogs, options: ImportOptions): Promise<ImportResult> {
   refuseDemo(db);
-  return takeInLogs(db, found, options);
+  const work = (): Promise<ImportResult> => takeInLogs(db, found, options);
+  return sampledTasks(db).length === 0 ? writingOnce(db, work) : work();
 }
 
 export async function takeInLogs(db: Db, found: FoundLogs, options: ImportOptions): Promise<ImportResult> {
@@ -122,6 +127,9 @@ class Importer {
   private readonly chosen: ChosenTurn[] = [];
   private readonly copies: LogCopies;
   private readonly fullBatch: typeof BATCH;
+  /** The hash of each log that had a conversation. */
+  private readonly contents: string[] = [];
+  private readonly replaced = new Set<string>();
   private batch: Admitted[] = [];
   private batchBytes = 0;
   private unlisted = 0;
@@ -154,6 +162,11 @@ class Importer {
     const occurrences = new Map<string, number>();
     let [read, uncategorised, hasTopics] = [0, 0, false];
     this.verdicts.startLog();
+    const sha256 = await hashFile(path);
+    const intake = write(
+      this.db,
+      () => new VerdictIntake(this.db, { content: sha256, untuned: this.options.untuned }),
+    );
     try {
       for await (const event of format.read(path, this.options)) {
         if ('notice' in event) this.notices.push(event.notice);
@@ -162,7 +175,7 @@ class Importer {
           read++;
           hasTopics ||= event.conversation.topic !== null;
           if (event.conversation.category === null) uncategorised++;
-          if (this.isBatchFull) await this.flush();
+          if (this.isBatchFull) await this.flush(intake);
         }
       }
     } catch (error) {
@@ -170,10 +183,11 @@ class Importer {
       const { where = path, ...explanation } = error.explanation;
       this.skipped.push({ where, reason: asRemark(explanation) });
     }
-    await this.flush();
+    await this.flush(intake);
+    intake.replaced.forEach((task) => this.replaced.add(task));
     if (read === 0) return;
-    const source = { name: basename(path), sha256: await hashFile(path) };
-    write(this.db, () => addSource(this.db, source));
+    this.contents.push(sha256);
+    write(this.db, () => addSource(this.db, { name: basename(path), sha256 }));
     if (uncategorised > 0 && hasTopics) {
       this.notices.push({
         text: `${path}: the category of ${count(uncategorised, 'conversation')} can't be known.`,
@@ -195,10 +209,18 @@ class Importer {
       });
     if (this.unlisted > 0)
       notices.push(`Also left out, and too many to list: ${count(this.unlisted, 'record')}.`);
+    if (this.replaced.size > 0)
+      notices.push(
+        'The logs were read in another way than before, and their verdicts replace the earlier ones.',
+      );
+    for (const name of [...this.replaced].filter((task) => findSample(this.db, task)?.provisional)) {
+      const { drawAgain } = await import('../study/sampling/draw.js');
+      drawAgain(this.db, storedTask(this.db, name), { unasked: true });
+    }
     if (chosen.length > 0) {
       // It loads the sampler and the estimator, which no other import needs.
       const { importChosen } = await import('./import-chosen.js');
-      notices.push(importChosen(this.db, options.task, chosen, options.map));
+      notices.push(importChosen(this.db, options.task, chosen, this.contents, options.map));
     }
     return { ...totals, skipped, ...this.verdicts.summary(), chosen: chosen.length, notices };
   }
@@ -241,18 +263,19 @@ class Importer {
     return true;
   }
 
-  private async flush(): Promise<void> {
+  private async flush(intake: VerdictIntake): Promise<void> {
     if (this.batch.length === 0) return;
     // SQLite's lock has no queue, so a server that is saving labels needs gaps to get in.
     if (performance.now() < this.restUntil) await sleep(this.restUntil - performance.now());
     const started = performance.now();
-    writeWithoutFlush(this.db, () => this.batch.forEach((admitted) => this.store(admitted)));
-    this.restUntil = performance.now() + Math.min(50, (performance.now() - started) / 3);
+    writeWithoutFlush(this.db, () => this.batch.forEach((admitted) => this.store(admitted, intake)));
+    if (this.fullBatch === BATCH_BESIDE_LABELS)
+      this.restUntil = performance.now() + Math.min(50, (performance.now() - started) / 3);
     [this.batch, this.batchBytes] = [[], 0];
     this.options.onProgress?.(this.totals.conversations);
   }
 
-  private store({ read, opening, occurrence }: Admitted): void {
+  private store({ read, opening, occurrence }: Admitted, intake: VerdictIntake): void {
     const { where, conversation, chosen, sharedKey } = read;
     conversation.id = this.copies.idInStudy(read, opening);
     const { key, isNew, gainedCategory, addedTurns, addedVerdicts, conflicts } = takeIn(
@@ -260,6 +283,7 @@ class Importer {
       conversation,
       opening,
       occurrence,
+      intake,
     );
     if (chosen && conflicts.length === 0) this.chosen.push({ ...chosen, where, key });
     for (const reason of conflicts) this.skip(where, reason);

@@ -5,21 +5,20 @@ import type { JudgeOverview } from '../estimate/compare/overview.js';
 import type { RunRates } from '../evaluations/rates/types.js';
 import type { Document } from '../report/document.js';
 import type { Report } from '../report/report.js';
-import type { RateOptions } from './rates.js';
 import type { Db } from '../store/database.js';
 import type { Dispute } from '../study/adjudication.js';
 import type { calibrationItems, Discussion } from '../study/calibration/results.js';
 import type { CheckItem } from '../study/crowd/check-items.js';
 import type { Crowd } from '../study/crowd/people.js';
-import type { Mining } from '../study/mining.js';
 import type { StudyProgress } from '../study/progress.js';
 import type { ItemFilter, reviewItems } from '../study/review.js';
-import type { DrawResult, SampleOptions } from '../study/sampling/draw.js';
+import type { DrawResult, Mining, SampleOptions } from '../study/sampling/draw.js';
 import type { blindSummary } from '../study/sampling/summary.js';
 import type { CompareOptions, StudyComparison } from './compare.js';
 import type { ExportKind } from './export.js';
-import type { ReportOptions } from './report.js';
 import type { Upload, UploadResult } from './import-upload.js';
+import type { RateOptions } from './rates.js';
+import type { ReportOptions } from './report.js';
 
 export const jobs = {
   async progress(db: Db, task: Task): Promise<StudyProgress> {
@@ -78,7 +77,9 @@ export const jobs = {
   },
 
   async items(db: Db, task: Task, filter: ItemFilter): Promise<ReturnType<typeof reviewItems>> {
-    return (await import('../study/review.js')).reviewItems(db, task, filter);
+    const items = (await import('../study/review.js')).reviewItems(db, task, filter);
+    (await import('../study/looks.js')).recordLook(db, task, 'items');
+    return items;
   },
 
   async export(db: Db, task: Task, kind: ExportKind): Promise<string> {
@@ -107,7 +108,7 @@ export const jobs = {
   },
 
   async mine(db: Db, task: Task, { judges, size }: { judges: string[]; size: number }): Promise<Mining> {
-    return (await import('../study/mining.js')).mineDisagreements(db, task, judges, size);
+    return (await import('../study/sampling/draw.js')).mineDisagreements(db, task, judges, size);
   },
 
   async sample(
@@ -128,6 +129,8 @@ export type Jobs = typeof jobs;
 
 export interface JobRequest {
   study: string;
+  /** Left out, the latest. */
+  run?: number;
   task: Task;
   job: keyof Jobs;
   input: unknown;

@@ -1,7 +1,7 @@
 import type { BareVerdict } from '../core/conversation.js';
-import { InputError } from '../core/errors.js';
+import { InputError, UsageError } from '../core/errors.js';
 import { WITH_B_FIRST } from '../core/pair.js';
-import type { Task } from '../core/task.js';
+import { taskPrompt, type Task } from '../core/task.js';
 import { count, fold } from '../core/text.js';
 import { UNITS } from '../core/units.js';
 import type { Call } from '../core/usage.js';
@@ -9,15 +9,18 @@ import { ModelClient, type ModelSettings, type Prompt } from '../models/client.j
 import type { RunControl } from '../models/control.js';
 import { requireKey, resolveEndpoint, type EndpointOptions } from '../models/endpoint.js';
 import { verdictFromOrders } from '../models/judging-pairs.js';
-import { judgePrompt, taskPrompt, readVerdict } from '../models/judging.js';
+import { judgePrompt, readVerdict } from '../models/judging.js';
 import { addCalls } from '../store/calls.js';
 import { whileClaiming, type Claim } from '../store/claims.js';
 import { readUnit } from '../store/conversations.js';
 import { write, type Db } from '../store/database.js';
+import { findSetup, joinRun } from '../store/judges.js';
+import { dateWording } from '../store/looks.js';
 import { findSample } from '../store/samples.js';
 import { dropParts, readParts, savePart } from '../store/verdict-parts.js';
-import { saveVerdict, unitsToJudge } from '../store/verdicts.js';
-import { defineJudge } from '../study/judges.js';
+import { saveVerdict, unitsToJudge, vouchFor } from '../store/verdicts.js';
+import { defineJudge, findJudge, requireJudge } from '../study/judges.js';
+import { isJudgeTuned } from '../study/looks.js';
 import { keepTask } from '../study/tasks.js';
 import { workThrough, type OnProgress, type Save } from './model-work.js';
 import { tallyVerdicts, type Tally } from './tally.js';
@@ -29,6 +32,10 @@ export interface JudgeOptions extends EndpointOptions, Omit<ModelSettings, 'defa
   all?: boolean;
   repeats?: number;
   retryFailed?: boolean;
+  /** The id of the judge that this one is a version of. */
+  parent?: number;
+  /** The owner says that no look went into its prompt. */
+  untuned?: boolean;
   concurrency: number;
 }
 
@@ -39,6 +46,7 @@ export interface JudgeResult extends Tally {
   remaining: number;
   /** How many of those that it gave are failures. */
   newFailures: number;
+  tuned: boolean;
   inputTokens: number;
   outputTokens: number;
   cost: number | null;
@@ -62,10 +70,21 @@ export interface ReadyJudge {
 export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: RunControl): ReadyJudge {
   const { name, model, temperature = null, repeats = 1, prompt = taskPrompt(task) } = options;
   keepTask(db, task);
+  const origin = {
+    looks: dateWording(db, task.name, prompt),
+    vouched: options.untuned ?? false,
+    source: null,
+  };
   const parts = UNITS[task.unit].orders;
   const ready: ReadyJudge = {
     ids: Array.from({ length: repeats }, (_, index) =>
-      defineJudge(db, task, name, { model, prompt, temperature }, index + 1),
+      defineJudge(
+        db,
+        task,
+        name,
+        { model, prompt, temperature },
+        { repeat: index + 1, parent: options.parent },
+      ),
     ),
     client: new ModelClient(resolveEndpoint(options), { ...options, defaultTemperature: 0 }, control),
     saved: 0,
@@ -82,7 +101,8 @@ export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: R
       const verdict = given.length > 1 ? verdictFromOrders(given) : given[0];
       void save(() => {
         if (parts.length > 1 && verdict.label !== null) dropParts(db, unit, judge);
-        return saveVerdict(db, unit, judge, verdict);
+        joinRun(db, judge);
+        return saveVerdict(db, unit, judge, verdict, origin);
       }).then((outcome) => {
         if (!outcome) return;
         ready.saved++;
@@ -90,6 +110,8 @@ export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: R
       });
     },
   };
+
+  if (options.untuned) for (const judge of ready.ids) vouchFor(db, judge);
 
   function openParts(judge: number, unit: number): number[] {
     if (parts.length === 1) return parts;
@@ -139,6 +161,36 @@ export function requireItemsToJudge(db: Db, task: Task, { all }: JudgeOptions): 
   });
 }
 
+export type TypedJudge = Omit<JudgeOptions, 'model' | 'parent'> & { model?: string; from?: string };
+
+/** What isn't given comes from the judge that `from` names. With no model either, it comes from the judge itself, which so carries on into a new run. */
+export function withInherited(db: Db, task: Task, { from, ...given }: TypedJudge): JudgeOptions {
+  const { name, model } = given;
+  if (from === undefined && model !== undefined) return { ...given, model };
+  const parent =
+    from === undefined
+      ? findJudge(db, task, name)
+      : (findJudge(db, task, from) ?? requireJudge(db, task, from));
+  const setup = parent && findSetup(db, parent.id);
+  const inherited = model ?? setup?.model;
+  if (inherited === undefined)
+    throw new UsageError({
+      problem:
+        from === undefined
+          ? 'A new judge needs a model.'
+          : `The verdicts of "${from}" were imported, so the study doesn't know its model.`,
+      fix: 'Name one with --model.',
+    });
+  const temperature = given.temperature ?? setup?.temperature ?? undefined;
+  return {
+    ...given,
+    model: inherited,
+    prompt: given.prompt ?? setup?.prompt,
+    temperature,
+    parent: parent?.id,
+  };
+}
+
 export function judgeClaim(task: string, name: string): Claim {
   return { key: `judge ${fold(task)} ${fold(name)}`, doing: `running the judge "${name}"` };
 }
@@ -169,6 +221,7 @@ export async function runJudge(
       name: options.name,
       judged: ready.saved,
       newFailures: ready.failed,
+      tuned: isJudgeTuned(db, task, options.name),
       remaining: jobs.length - ready.saved,
       ...tallyVerdicts(db, task, ready.ids[0]),
       inputTokens,

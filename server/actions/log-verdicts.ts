@@ -15,7 +15,7 @@ import { answerRules, describeMisfit, FAILED, labelNames, meantLabel, type Task 
 import { findName } from '../core/text.js';
 import type { ReadOptions } from '../formats/log-format.js';
 import type { Db } from '../store/database.js';
-import { listJudges } from '../store/verdicts.js';
+import { allJudges } from '../store/judges.js';
 import { knownTask } from '../study/tasks.js';
 
 export interface VerdictOptions extends ReadOptions {
@@ -36,7 +36,6 @@ export class LogVerdicts {
   private readonly judges = new Map<string, Set<string>>();
   private readonly tasks = new Map<string, Task | undefined>();
   private readonly knownJudges: string[];
-  private readonly joined = new Set<string>();
   /** What the log that is being read calls the judge that `--judge` names. */
   private renamed: string | undefined;
 
@@ -44,7 +43,7 @@ export class LogVerdicts {
     private readonly db: Db,
     private readonly options: VerdictOptions,
   ) {
-    this.knownJudges = listJudges(db, options.task.name).map(({ name }) => name);
+    this.knownJudges = allJudges(db, options.task.name).map(({ name }) => name);
   }
 
   startLog(): void {
@@ -136,7 +135,7 @@ export class LogVerdicts {
   }
 
   *notices(): Generator<Remark> {
-    const { task, judge, scorer } = this.options;
+    const { task, judge } = this.options;
     for (const [name, known] of this.tasks) {
       if (!known)
         yield {
@@ -144,8 +143,7 @@ export class LogVerdicts {
           terminal: 'Pass its file to --task.',
         };
     }
-    for (const name of this.joined)
-      yield `The verdicts of ${name} went to the study's judge "${scorer}". If that is another judge, import again with --judge NAME.`;
+
     if (judge !== undefined && !this.judges.has(task.name))
       yield `--judge named nobody, as no verdict was for the task "${task.name}".`;
   }
@@ -156,20 +154,13 @@ export class LogVerdicts {
   }
 
   private judgeName(logged: string): string {
-    const { judge, scorer } = this.options;
-    if (judge !== undefined) {
-      this.renamed ??= logged;
-      if (this.renamed === logged) return findName(this.knownJudges, judge) ?? judge;
-      throw new InputError({
-        problem: `--judge gives one name, but this log has several judges, such as "${this.renamed}" and "${logged}". It was not read any further.`,
-        fix: 'Import it without --judge.',
-      });
-    }
-    // Older studies name a judge by its scorer alone, and must not get the same judge twice.
-    const isOlderName =
-      scorer !== undefined && logged.startsWith(`${scorer}:`) && this.knownJudges.includes(scorer);
-    if (!isOlderName || this.knownJudges.includes(logged)) return logged;
-    this.joined.add(logged);
-    return scorer;
+    const { judge } = this.options;
+    if (judge === undefined) return logged;
+    this.renamed ??= logged;
+    if (this.renamed === logged) return findName(this.knownJudges, judge) ?? judge;
+    throw new InputError({
+      problem: `--judge gives one name, but this log has several judges, such as "${this.renamed}" and "${logged}". It was not read any further.`,
+      fix: 'Import it without --judge.',
+    });
   }
 }

@@ -15,17 +15,17 @@ import { SETTINGS } from '../evaluations/settings.js';
 import { rateWords } from '../report/rate-notes.js';
 import { usageByRole } from '../store/calls.js';
 import { groupingKeys } from '../store/conversations.js';
-import { BUILT_IN_FIELDS } from '../store/fields.js';
 import { snapshot, type Db } from '../store/database.js';
 import { countDrafts, listPrompts } from '../store/drafts.js';
+import { BUILT_IN_FIELDS } from '../store/fields.js';
 import { listItems, type DescribedItem } from '../store/items.js';
 import { countUnjudged, readOutcomes, type Outcome } from '../store/outcomes.js';
 import { findSample } from '../store/samples.js';
 import { unfinishedImports } from '../store/sources.js';
 import { requireFields } from '../study/fields.js';
 import { chooseJudge, requireJudge } from '../study/judges.js';
+import { blindEntry, readLedger } from '../study/ledger.js';
 import { readLabelTable } from '../study/read-table.js';
-import { readLedger } from '../study/ledger.js';
 import { mainJudge } from '../study/sampling/summary.js';
 import { chooseTask } from '../study/tasks.js';
 
@@ -141,7 +141,9 @@ function readCorrection(
   let headline: HeadlineLabels = { table };
   if (otherTask && headlineLabels) {
     const references = new Map(
-      readLedger(db, chooseTask(db, otherTask)).map((one) => [one.unit, one.reference]),
+      readLedger(db, chooseTask(db, otherTask))
+        .map(blindEntry)
+        .map((one) => [one.unit, one.reference]),
     );
     const people = byItem(({ unit }) => references.get(unit) ?? null);
     const judge = byItem(({ turn }, outcome) => otherLabel(outcome, turn));

@@ -1,11 +1,15 @@
+import { InputError } from '../core/errors.js';
 import type { Where } from '../core/fields.js';
+import type { LabelTable } from '../core/label-table.js';
 import type { Target } from '../core/step.js';
 import type { Task } from '../core/task.js';
 import { questionRow } from '../estimate/figures/question-row.js';
+import { tuningTable } from '../estimate/unseen.js';
 import { writeReport, type Findings, type Report } from '../report/report.js';
 import type { Db } from '../store/database.js';
 import { typedPath } from '../store/open.js';
 import { readCells } from '../store/population.js';
+import { currentRun, getRun, latestRun } from '../store/runs.js';
 import { requireFields } from '../study/fields.js';
 import { askedWith } from '../study/questions/asked.js';
 import { readLabelTable } from '../study/read-table.js';
@@ -19,27 +23,44 @@ export interface ReportOptions {
   judge?: string;
   /** The part of the run that it is about, as it was typed. */
   where?: Where;
+  /** Score the tuning items, with their sighted changes. */
+  tuning?: boolean;
 }
 
 /** What commands that follow from this study's results are for. */
 export function targetOf(db: Db, task: Task): Target {
-  return { study: typedPath(db), task: task.name };
+  const run = currentRun(db) === latestRun(db) ? undefined : getRun(db).name;
+  return { study: typedPath(db), task: task.name, run };
+}
+
+/** The table of the tuning items alone. */
+export function requireTuning(table: LabelTable): LabelTable {
+  if (table.items.some(({ tuned }) => tuned)) return tuningTable(table);
+  throw new InputError({
+    problem: 'There are no tuning items: nothing is held out, and no list of errors has been read.',
+    step: {
+      text: 'Before you tune, hold out half',
+      action: { kind: 'visit', page: 'sample', words: ['sample', '--holdout', '0.5'] },
+    },
+  });
 }
 
 /** Its figures are computed as they are read, so the study must stay open until then. */
 export function studyFindings(
   db: Db,
   task: Task,
-  { by = [], judge, where: typed = {} }: ReportOptions = {},
+  { by = [], judge, tuning, where: typed = {} }: ReportOptions = {},
 ): Findings {
   const fields = requireFields(db, Object.keys(typed));
   const where =
     fields.length > 0 ? resolveWhere(readCells(db, task, null, fields), fields, Object.values(typed)) : {};
-  const findingsFor = (asked: Task, name?: string): Findings =>
-    findingsOn(readLabelTable(db, asked, [...by, ...fields], name), targetOf(db, asked), where);
+  const findingsFor = (asked: Task, name?: string): Findings => {
+    const table = readLabelTable(db, asked, [...by, ...fields], name);
+    return findingsOn(tuning ? requireTuning(table) : table, targetOf(db, asked), where);
+  };
   const own = findingsFor(task, judge);
   const screen = askedWith(db, task).map((asked) => asked.task);
-  if (screen.length === 1) return own;
+  if (screen.length === 1 || tuning) return own;
   const questions = screen.map((one) =>
     questionRow(one.name, (one.name === task.name ? own : findingsFor(one)).figures),
   );

@@ -1,12 +1,14 @@
-import { errorCode, InputError, errorMessage } from '../core/errors.js';
+import { errorCode, errorMessage, InputError } from '../core/errors.js';
 import type { Db } from '../store/database.js';
 import { openStudy } from '../store/open.js';
+import { latestRun, useRun } from '../store/runs.js';
 import { jobs, type JobReply, type JobRequest } from './jobs.js';
 
-async function run({ study, task, job, input }: JobRequest): Promise<JobReply> {
+async function work({ study, run, task, job, input }: JobRequest): Promise<JobReply> {
   let db: Db | undefined;
   try {
     db = openStudy(study);
+    useRun(db, run ?? latestRun(db));
     return { result: await jobs[job](db, task, input as never) };
   } catch (error) {
     if (error instanceof InputError) return { refusal: error.explanation };
@@ -16,7 +18,7 @@ async function run({ study, task, job, input }: JobRequest): Promise<JobReply> {
   }
 }
 
-process.on('message', (request: JobRequest) => void run(request).then((reply) => process.send?.(reply)));
+process.on('message', (request: JobRequest) => void work(request).then((reply) => process.send?.(reply)));
 // The server is gone, so nobody waits for the job.
 process.on('disconnect', () => process.exit());
 process.on('error', () => process.exit());

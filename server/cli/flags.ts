@@ -1,4 +1,4 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { DEFAULT_STUDY, DEMO_STUDY } from '../core/defaults.js';
 import { InputError, inTerminal } from '../core/errors.js';
@@ -10,6 +10,7 @@ import { warn } from './output.js';
 export interface StudyFlags {
   study?: string;
   task?: string;
+  run?: string;
   json?: boolean;
 }
 
@@ -24,18 +25,29 @@ export function command(program: Command, usage: string, description: string, ex
 export function studyCommand(...declaration: Parameters<typeof command>): Command {
   return command(...declaration)
     .option('--study <file>', `the study (default: ${DEFAULT_STUDY})`)
-    .option('--task <name|file>', 'the task (default: the one that has a sample, else attempt)');
+    .option('--task <name|file>', 'the task (default: the one that the study is about)')
+    .option('--run <name>', 'the run (default: the latest)', name);
+}
+
+interface Opening {
+  /** The command adds conversations, so it may start a study or a run. */
+  adds?: boolean;
+  create?: boolean;
+  /** It works whichever task the study is about. */
+  anyTask?: boolean;
 }
 
 /** Opens the study for some work, and closes it after, which leaves one file. */
 export async function withStudy<Result>(
   flags: StudyFlags,
   work: (db: Db, task: Task) => Result | Promise<Result>,
-  { create = false } = {},
+  { adds = false, create = adds, anyTask = adds }: Opening = {},
 ): Promise<Result> {
-  const [{ openStudy }, { networkWarning }, { chooseTask }] = await Promise.all([
+  const [{ openStudy }, { networkWarning }, { useRun }, { chooseRun }, { chooseTask }] = await Promise.all([
     import('../store/open.js'),
     import('../store/study-file.js'),
+    import('../store/runs.js'),
+    import('../study/runs.js'),
     import('../study/tasks.js'),
   ]);
   if (!create && !flags.study && !existsSync(DEFAULT_STUDY) && existsSync(DEMO_STUDY))
@@ -44,10 +56,11 @@ export async function withStudy<Result>(
   try {
     const warning = networkWarning(db.name);
     if (warning) warn(warning);
-    return await work(db, chooseTask(db, flags.task));
+    useRun(db, chooseRun(db, flags.run, { mayStart: adds }));
+    return await work(db, chooseTask(db, flags.task, { anyTask }));
   } catch (error) {
     // An error is written without knowing the flags that its command must keep.
-    const target = { study: flags.study, task: flags.task, isTaskTyped: true };
+    const target = { study: flags.study, task: flags.task, run: flags.run, isTaskTyped: true };
     if (error instanceof InputError) error.message = inTerminal(error.explanation, target);
     throw error;
   } finally {
@@ -55,9 +68,9 @@ export async function withStudy<Result>(
   }
 }
 
-/** A command to suggest, for the same study and task. */
-export function suggest({ study, task }: StudyFlags, words: string): string {
-  return `\`judgecheck ${words}${study ? ` --study ${shellWord(study)}` : ''}${task ? ` --task ${shellWord(task)}` : ''}\``;
+/** A command to suggest, for the same study, task and run. */
+export function suggest({ study, task, run }: StudyFlags, words: string): string {
+  return `\`judgecheck ${words}${study ? ` --study ${shellWord(study)}` : ''}${task ? ` --task ${shellWord(task)}` : ''}${run ? ` --run ${shellWord(run)}` : ''}\``;
 }
 
 export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
@@ -122,4 +135,15 @@ export function name(text: string): string {
 /** `a=1,b=2`, which can be repeated. */
 export function pairList(text: string, earlier: [string, string][] = []): [string, string][] {
   return list(text).reduce((all, entry) => pairs(entry, all), earlier);
+}
+
+export function untunedOption(): Option {
+  return new Option('--untuned', "state that reading a judge's errors played no part in making this one");
+}
+
+/** What to do with a judge that has just got verdicts. A tuned one's score on unseen items waits until it is final. */
+export function afterJudging(flags: StudyFlags & { name: string }, isTuned: boolean): string {
+  if (!isTuned) return `see it beside the others with ${suggest(flags, 'compare')}.`;
+  const onTuning = suggest(flags, `report --judge ${shellWord(flags.name)} --tuning`);
+  return `this judge came after you could read the errors, so try it on those items with ${onTuning}. Leave out --tuning only once it is final. If they played no part in it, repeat this command with --untuned.`;
 }

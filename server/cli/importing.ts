@@ -46,8 +46,8 @@ export function withImportFlags(command: Command): Command {
 }
 
 function typedFlags(flags: StudyFlags & ImportFlags, judge?: string): TypedFlags {
-  const { columns = [], map = [], format, topics, scorer, model, task, study } = flags;
-  const single = Object.entries({ format, topics, scorer, model, judge, task, study });
+  const { columns = [], map = [], format, topics, scorer, model, task, run, study } = flags;
+  const single = Object.entries({ format, topics, scorer, model, judge, task, run, study });
   return [
     ...columnsFlag(columns),
     ...map.flatMap((pair): TypedFlags => [['--map', pair.join('=')]]),
@@ -64,10 +64,11 @@ export async function prepareImport(
   flags: StudyFlags & ImportFlags,
   judge?: string,
 ): Promise<(db: Db, task: Task) => Promise<ImportResult<string>>> {
-  const [{ findLogs }, { readTopics }, { importLogs, wordImport }] = await Promise.all([
+  const [{ findLogs }, { readTopics }, { importLogs, wordImport }, { keepTask }] = await Promise.all([
     import('../formats/logs.js'),
     import('../formats/topics.js'),
     import('../actions/import-logs.js'),
+    import('../study/tasks.js'),
   ]);
   const typed = typedFlags(flags, judge);
   const found = await findLogs(paths, { ...flags, typed });
@@ -76,6 +77,8 @@ export async function prepareImport(
     const onProgress = (read: number): void => status(`Importing: ${count(read, 'conversation')}`);
     const imported = await importLogs(db, found, { ...flags, judge, task, topics, typed, onProgress });
     status('');
+    // So that the next command knows the task without being told.
+    if (flags.task !== undefined && imported.conversations > 0) keepTask(db, task);
     const result = wordImport(imported, 'terminal');
     const problems = result.skipped
       .slice(0, MOST_SKIPPED_SHOWN)

@@ -1,3 +1,4 @@
+import { history } from './commands/history.js';
 import { Command } from 'commander';
 import { version } from '../core/package.js';
 import { agree } from './commands/agree.js';
@@ -6,12 +7,13 @@ import { check } from './commands/check.js';
 import { compare } from './commands/compare.js';
 import { exportCommand } from './commands/export.js';
 import { importLabels } from './commands/import-labels.js';
+import { importVerdicts } from './commands/import-verdicts.js';
 import { importCommand } from './commands/import.js';
 import { invite } from './commands/invite.js';
-import { importVerdicts } from './commands/import-verdicts.js';
 import { judge } from './commands/judge.js';
 import { mine } from './commands/mine.js';
 import { rates } from './commands/rates.js';
+import { relabel } from './commands/relabel.js';
 import { report } from './commands/report.js';
 import { run } from './commands/run.js';
 import { sample } from './commands/sample.js';
@@ -34,8 +36,10 @@ export function createProgram(): Command {
     sample,
     invite,
     importLabels,
+    relabel,
     report,
     check,
+    history,
     agree,
     judge,
     importVerdicts,

@@ -5,3 +5,5 @@ export const DEFAULT_TASK = 'attempt';
 export const OPEN_LINK_DEFAULTS = { people: 200, quota: null, idParam: 'PROLIFIC_PID', checks: 0.1 };
 export const OPEN_LINK_LIMITS = { people: 10_000, checks: 0.5, idParam: /^[\w.-]{1,60}$/ };
 export const PAIR_TASK = 'preference';
+
+export const SAMPLE_DEFAULTS = { size: 96, by: ['model', 'turn', 'category'], raters: 3, seed: '1' };

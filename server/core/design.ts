@@ -1,7 +1,7 @@
 // How a sample was drawn: what the samplers decide and the estimator reads.
 import type { Fields } from './fields.js';
 
-/** The group of all items in a sample that was drawn before any judge ran. */
+/** The group of items that were drawn without a verdict from the sampling judge. */
 export const UNJUDGED = 'unjudged';
 
 /** The run's units that share a group and the values of some fields. */
@@ -37,6 +37,8 @@ export type Aim = (typeof AIMS)[number];
 
 export interface Draw {
   kind: DrawKind;
+  /** It was planned as if the tuning items weren't there. */
+  afresh?: boolean;
   strata: StratumDefinition[];
   /** Set if the draw named exactly two judges, and both covered the whole run. */
   pair: [string, string] | null;
@@ -73,8 +75,8 @@ export interface Design {
   outside: Outside[];
   /** Nobody recorded a draw. The labelled items are taken to be picked at random within each verdict. */
   isAssumed?: boolean;
-  /** Set where the draws are another task's. This one then has no sampling judge, and sets nothing apart. */
-  lender?: Lender;
+  /** Set for a further question, which has no sampling judge and sets nothing apart. */
+  firstQuestion?: FirstQuestion;
 }
 
 export interface Outside {
@@ -83,11 +85,15 @@ export interface Outside {
   cause: 'imported later' | 'no verdict';
 }
 
-export interface Lender {
+export interface FirstQuestion {
   task: string;
   /** Its groups of failed verdicts and of items set apart, which have few places. */
   sideGroups: string[];
 }
+
+/** Such draws, one after another, are like one larger draw. */
+export const keepsTheBalance = ({ kind, afresh }: Pick<Draw, 'kind' | 'afresh'>): boolean =>
+  kind === 'balanced' && !afresh;
 
 /** The index of the draw whose strata now part the run. */
 export function latestWholeDraw(draws: readonly { kind: DrawKind }[]): number {

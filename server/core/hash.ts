@@ -34,7 +34,3 @@ export function shuffled<Value>(
 export function opaqueId(...parts: unknown[]): string {
   return `i${digest(...parts).slice(0, 16)}`;
 }
-
-export function itemId(task: string, turn: number, conversationKey: string): string {
-  return opaqueId(task, turn, conversationKey);
-}

@@ -14,6 +14,10 @@ export interface LabelTable extends ScaleSpec {
   /** The fields that the report is broken down by. */
   fields: string[];
   items: RatedItem[];
+  /** Drawn items that are kept out of `items` by lot or by a look. They still say what chance each stratum had. */
+  setAside?: RatedItem[];
+  /** It holds only tuning items, with their sighted changes, so nothing can hold on it. */
+  isForTuning?: boolean;
   /** How the items were drawn, or why that isn't known. */
   design: Design | { unknown: string };
   facts: StudyFacts | null;
@@ -70,6 +74,10 @@ export interface RatedItem {
   orders?: ReadonlyMap<string, Two>;
   longer?: string;
   heldOut?: boolean;
+  /** Set on a tuning item: the judges whose verdicts on it are tuned. */
+  tuned?: readonly string[];
+  /** People's answers with the sighted changes, where those alter the reference. */
+  afterReview?: PeoplesAnswers;
   /** The first turn that each person and judge marked, where the task asks for marks. */
   firstTurns?: { people: number[]; judges: ReadonlyMap<string, number> };
   fields: Record<string, string>;
@@ -82,6 +90,8 @@ export interface RatedItem {
   /** Why nobody labelled it, where that isn't just a matter of time. */
   unanswered: Exclude<DropCause, 'tie'> | null;
 }
+
+export type PeoplesAnswers = Pick<RatedItem, 'ratings' | 'reference' | 'split' | 'adjudicated'>;
 
 /** Items of the run that two judges answered alike. Null is a failure, and undefined a judge that was never asked. */
 export interface VerdictCount {
@@ -109,9 +119,15 @@ export interface StudyFacts {
   mostTurns: number;
   setApartJudges: string[];
   judges: JudgeFacts[];
-  /** The task whose sample this one borrows, and by whose judges that is drawn. */
-  lender: string | null;
-  lendersJudge: string | null;
+  /** The run's name, where the study has several. */
+  run: string | null;
+  /** The judges that came after a look, and that the owner says are not tuned. */
+  vouchedFor: string[];
+  /** The items that came back to people, and those of them whose new answers have replaced the old. */
+  relabelled: { asked: number; replaced: number; afterLook: boolean };
+  /** For a further question: the task that the sample was drawn for, and by which of its judges. */
+  firstQuestion: string | null;
+  firstQuestionsJudge: string | null;
   seed: string;
   by: string[];
   /** The fields of `by` that had more than one value at the draw. The others balanced nothing. */
@@ -136,7 +152,7 @@ export interface StudyFacts {
     firstScored: number;
   }[];
   /** `wasStopped`: by the open link's hidden checks, and not by the owner. */
-  excluded: { annotator: string; labels: number; wasStopped: boolean }[];
+  excluded: { annotator: string; labels: number; wasStopped: boolean; afterLook: boolean }[];
   /** Those that labels were given under, and the one in use. */
   guidelineVersions: number[];
   currentGuidelines: number;
@@ -166,6 +182,8 @@ export interface DrawFacts {
   /** For an aimed draw: its figure, and how many references shared out its places. */
   aim: Aim | null;
   steeredBy: number;
+  /** It was planned as if the tuning items weren't there. */
+  afresh: boolean;
 }
 
 export const UNLABELLED: Omit<RatedItem, 'id' | 'fields' | 'verdicts'> = {
@@ -203,6 +221,8 @@ export interface JudgeFacts {
   model: string | null;
   answeredBy: string[];
   promptHash: string | null;
+  /** The judge that it is a version of. */
+  from: string | null;
   temperatures: (number | null)[];
   /** The names under which its further runs are stored. */
   repeats: string[];
@@ -211,9 +231,4 @@ export interface JudgeFacts {
 
 export function hasHeldOut({ items }: Pick<LabelTable, 'items'>): boolean {
   return items.some(({ heldOut }) => heldOut);
-}
-
-/** All that isn't held out, on which a prompt may be tuned. */
-export function tuningPart(table: LabelTable): LabelTable {
-  return { ...table, items: table.items.filter(({ heldOut }) => !heldOut) };
 }

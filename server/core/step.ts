@@ -21,10 +21,11 @@ export interface Step {
   action?: Action;
 }
 
-/** The study and task that a suggested command is for. */
+/** The study, task and run that a suggested command is for. */
 export interface Target {
   study?: string;
   task?: string;
+  run?: string;
   /** The user named the task, so even the default one is kept: without it, another may be chosen. */
   isTaskTyped?: boolean;
 }
@@ -57,12 +58,13 @@ function wordsFor(action: Action): string[] {
 }
 
 /** A command that works as it is pasted. */
-export function commandFor(action: Action, { study, task, isTaskTyped }: Target): string {
+export function commandFor(action: Action, { study, task, run, isTaskTyped }: Target): string {
   const own = wordsFor(action);
   const needsTask = (isTaskTyped || task !== DEFAULT_TASK) && !own.includes('--task');
   const words = [
     ...own,
     ...flag('--task', needsTask ? task : undefined),
+    ...flag('--run', run),
     ...flag('--study', study === DEFAULT_STUDY ? undefined : study),
   ];
   return ['judgecheck', ...words.map(shellWord)].join(' ');

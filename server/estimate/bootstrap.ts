@@ -12,6 +12,8 @@ export const REPLICATES = 2000;
 /** With more different rows than this, a figure is near enough to normal for fewer replicates to give its spread. */
 export const MOST_ROWS_IN_FULL = 500;
 export const REPLICATES_IF_LARGE = 200;
+/** A tail that is thinner than 2.5% takes this many times the replicates. */
+const FOR_A_THIN_TAIL = 5;
 /** Fixed, so that the same labels always give the same intervals. */
 const SEED = 20_250_602;
 
@@ -25,14 +27,28 @@ export interface Evidence {
   /** Why its figures deserve less trust than their intervals say. */
   caveat?: string;
   replicates?: number;
+  /** The share of the replicates beyond each end of an interval, where that isn't 2.5%. */
+  tail?: number;
 }
 
 type Named<Figures> = { [Name in keyof Figures]: Figure };
 
-/** Each of a statistic's figures, with its 95% interval. */
-export function bootstrap<Figures>(evidence: Evidence, statistic: Statistic<Figures>): Named<Figures> {
-  const { observations, phantoms, caveat } = evidence;
-  const random = randomLcg(SEED);
+interface Resampled<Figures> {
+  estimates: ReturnType<Statistic<Figures>['measure']>;
+  values: { [Name in keyof Figures]: number[] };
+  isLarge: boolean;
+  /** Nothing about them is unknown. */
+  isExact: boolean;
+}
+
+/** A statistic's figures, and their values in each replicate. */
+export function resample<Figures>(
+  evidence: Evidence,
+  statistic: Statistic<Figures>,
+  seed = SEED,
+): Resampled<Figures> {
+  const { observations, phantoms } = evidence;
+  const random = randomLcg(seed);
   const patterns = intoPatterns(observations, statistic.row);
   const rows = patterns.map(({ members }) => statistic.row(members[0].answers));
   const estimates = statistic.measure(
@@ -41,8 +57,9 @@ export function bootstrap<Figures>(evidence: Evidence, statistic: Statistic<Figu
   );
   const names = typedKeys(estimates).filter((name) => estimates[name].value !== null);
 
-  const isLarge = statistic.hasManyRows && rows.length > MOST_ROWS_IN_FULL;
-  const replicates = isLarge ? REPLICATES_IF_LARGE : (evidence.replicates ?? REPLICATES);
+  const isLarge = statistic.hasManyRows === true && rows.length > MOST_ROWS_IN_FULL;
+  const usual = isLarge ? REPLICATES_IF_LARGE : (evidence.replicates ?? REPLICATES);
+  const replicates = evidence.tail === undefined ? usual : FOR_A_THIN_TAIL * usual;
   const redraw = names.length > 0 ? chooseRedraw(evidence, statistic, patterns, random) : undefined;
   const values = mapProperties(estimates, (): number[] => []);
   const addPhantom = ({ donor, classShare }: Donation, number: number): void => {
@@ -58,15 +75,22 @@ export function bootstrap<Figures>(evidence: Evidence, statistic: Statistic<Figu
     }
   };
   for (let done = 0; redraw && done < replicates; done++) replicate(redraw);
+  return { estimates, values, isLarge, isExact: !redraw };
+}
+
+/** Each of a statistic's figures, with its 95% interval. */
+export function bootstrap<Figures>(evidence: Evidence, statistic: Statistic<Figures>): Named<Figures> {
+  const { observations, caveat, tail } = evidence;
+  const { estimates, values, isLarge, isExact } = resample(evidence, statistic);
 
   const n = countItems(observations, statistic);
   const conversations = new Set(observations.map(({ conversation }) => conversation)).size;
-  const reach = isAboutThisRun(evidence, statistic) ? undefined : reachWith(conversations);
+  const reach = isAboutThisRun(evidence, statistic) ? undefined : reachWith(conversations, tail);
   return mapProperties(estimates, (estimate, name) => {
     if (estimate.value === null) return noFigure(estimate.reason, n);
     const { value } = estimate;
     const ends = isLarge ? normalEnds(value, values[name], reach) : middleEnds(values[name], reach);
-    const figure = redraw ? withInterval(value, ends, n) : { value, low: value, high: value, n };
+    const figure = isExact ? { value, low: value, high: value, n } : withInterval(value, ends, n);
     return caveat === undefined ? figure : { ...figure, caveat };
   });
 }

@@ -1,4 +1,5 @@
-import type { Draw, Slice } from '../core/design.js';
+import { countBy } from '../core/collections.js';
+import { keepsTheBalance, type Draw, type Slice } from '../core/design.js';
 
 /** A stratum of one draw, counted within the part of the run that is being weighed. */
 interface StratumCounts {
@@ -11,23 +12,27 @@ interface StratumCounts {
 /**
  * Gives a slice's chance of being drawn and usable: the sum, over the draws, of its chance of being left by
  * the earlier ones and of then becoming one of this one's usable items. `usable` has each usable item's slice.
+ * Items that are set `aside` had the same chance as those, which is then cut by the share of their draw and group that is kept.
  */
 export function chanceFinder(
   draws: readonly Draw[],
   slices: readonly Slice[],
   usable: readonly Slice[],
+  aside: readonly Slice[] = [],
 ): (slice: Slice) => number {
-  const mergedThrough = lastOfOpeningDraws(draws, usable);
+  // A look may have taken one draw whole, and none of the next.
+  const mergedThrough = aside.length > 0 ? 0 : lastOfOpeningDraws(draws, usable);
+  const keptShare = keptShareFinder(usable, aside);
   const counted = draws.map((_, draw) =>
-    draw < mergedThrough ? undefined : countStrata(draw, mergedThrough, slices, usable),
+    draw < mergedThrough ? undefined : countStrata(draw, mergedThrough, slices, [...usable, ...aside]),
   );
-  return ({ strata }) => {
+  return ({ strata, group }) => {
     let chance = 0;
     let left = 1;
     counted.forEach((counts, draw) => {
       const stratum = counts?.get(strata[draw]);
       if (!stratum || stratum.open === 0) return;
-      chance += (left * stratum.usable) / stratum.open;
+      chance += (left * stratum.usable * keptShare(draw, group)) / stratum.open;
       left *= 1 - stratum.drawn / stratum.open;
     });
     return chance;
@@ -41,8 +46,8 @@ export function chanceFinder(
 function lastOfOpeningDraws(draws: readonly Draw[], usable: readonly Slice[]): number {
   const drawsInUse = new Set(usable.map(({ takenBy }) => takenBy));
   let last = 0;
-  for (const [draw, { kind }] of draws.entries()) {
-    if (kind !== 'balanced') break;
+  for (const [draw, plan] of draws.entries()) {
+    if (!keepsTheBalance(plan)) break;
     if (drawsInUse.has(draw)) last = draw;
   }
   return last;
@@ -71,4 +76,18 @@ function countStrata(
     if (stratum && takenIn(slice) === draw) stratum.usable++;
   }
   return counts;
+}
+
+function keptShareFinder(
+  kept: readonly Slice[],
+  aside: readonly Slice[],
+): (draw: number, group: string) => number {
+  if (aside.length === 0) return () => 1;
+  const [keptIn, asideIn] = [kept, aside].map((some) =>
+    countBy(some, ({ takenBy, group }) => `${takenBy} ${group}`),
+  );
+  return (draw, group) => {
+    const own = keptIn.get(`${draw} ${group}`) ?? 0;
+    return own && own / (own + (asideIn.get(`${draw} ${group}`) ?? 0));
+  };
 }

@@ -2,18 +2,19 @@
 import { present } from '../core/collections.js';
 import type { Where } from '../core/fields.js';
 import { noFigure, type Figure } from '../core/figure.js';
-import { hasHeldOut, isDrawn, isLabelled, knownDesign } from '../core/label-table.js';
+import { isDrawn, isLabelled, knownDesign } from '../core/label-table.js';
 import { FAILED } from '../core/task.js';
-import type { Evidence, Scope } from './bootstrap.js';
+import { bootstrap, type Evidence, type Scope } from './bootstrap.js';
 import { MOST_UNSEEN } from './caveats.js';
 import { evidenceIn, withoutFailedVerdicts, type NoEvidence } from './evidence.js';
 import { failureRate, withFailures } from './failures.js';
-import { needToSettle, type Need } from './figures/planning.js';
+import { needForFreshItems, needToSettle, type Need } from './figures/planning.js';
 import { judgeScores } from './figures/scores.js';
-import { scoredPart, type Part } from './part.js';
-import type { MainFigures, ScoreName } from './scales/figure-names.js';
+import type { Part } from './part.js';
+import type { MainFigures, ScoreFigures, ScoreName } from './scales/figure-names.js';
 import { scaleFor } from './scales/scales.js';
 import { findGap, isWaiting, wasAsked, type Gap } from './uncovered.js';
+import { isTuned, scoredPart, scoringOf, triesToAllowFor, type RestsOn } from './unseen.js';
 import { referenceAndVerdicts, type Needs } from './usable.js';
 import { totalSize } from './weigh.js';
 
@@ -22,15 +23,17 @@ export type Outcome = 'holds' | 'fails' | 'undecided';
 /** What keeps a conclusion from holding, whatever its interval says. The first gives the next step. */
 export type Obstacle =
   | { kind: 'unfinished-import'; logs: string[] }
+  | { kind: 'tuned'; judge: string; need: Need }
   | ({ kind: 'uncovered' } & Gap)
   | { kind: 'failures'; judge: string; share: number }
-  | { kind: 'ties'; items: number };
+  | { kind: 'ties'; items: number }
+  | { kind: 'tries'; judges: number };
 
 /** Which items a figure stands for. */
 export interface Basis {
   scope: Scope;
   where: Where;
-  isHeldOut: boolean;
+  restsOn: RestsOn;
   /** Judgecheck drew the sample. If not, a `population` is a table whose labelled rows are taken to be random. */
   isDrawn: boolean;
   /** The share of that part of the run that it stands for. */
@@ -64,6 +67,8 @@ export interface Conclusion extends Decision {
 export interface Assumptions extends Pick<Needs, 'countsSplits' | 'takesFailedGroup'> {
   /** The judge whose failed verdicts count as wrong. */
   failuresWrong?: string;
+  /** The number of judges that this one may have been picked from. */
+  tries?: number;
 }
 
 /** That some figures all reach a minimum. */
@@ -77,6 +82,8 @@ export interface Claim {
 
 /** Conventions: where a kappa is called substantial, and a correlation strong. */
 export const USUAL_BAR = 0.6;
+/** With fewer items that a tuned judge hasn't met, their interval says too little of how many more it needs. */
+const ENOUGH_UNSEEN = 96;
 const OTHER_BARS: Partial<Record<ScoreName, number>> = { spearman: 0.7 };
 
 export function usualConclusion(part: Part, judge: string, { judge: [lead] }: MainFigures): Conclusion {
@@ -85,13 +92,25 @@ export function usualConclusion(part: Part, judge: string, { judge: [lead] }: Ma
 
 /** Whether a judge's figure reaches a minimum, on a part of the run. */
 export function conclude(part: Part, judge: string, name: ScoreName, minimum: number): Conclusion {
-  const scored = scoredPart(part);
+  const { scored, restsOn } = scoringOf(part, [judge]);
   const figure = plainFigure(scored, judge, name);
   const measure = (assumed: Assumptions): Figure[] => [
     isPlain(assumed) ? figure : strictFigure(part, judge, name, assumed),
   ];
   const decision = decide(part, { judge, minimum, measure });
-  const lacksLabels = decision.outcome === 'undecided' && decision.obstacles.length === 0;
+  const lacksLabels =
+    decision.outcome === 'undecided' && decision.obstacles.every(({ kind }) => kind === 'tries');
+  const findNeed = (): Need => {
+    if (restsOn !== 'all' && scored.items.length < ENOUGH_UNSEEN) return needForFreshItems(part, judge);
+    const { tries } = strictest(part, judge);
+    const need = needToSettle(
+      scored,
+      judge,
+      tries ? strictFigure(part, judge, name, { tries }) : figure,
+      minimum,
+    );
+    return restsOn === 'all' ? need : { ...need, aim: needForFreshItems(part, judge).aim };
+  };
   const usable = scored.items.filter(referenceAndVerdicts(judge).usable);
   const people = usable.map(({ ratings }) => ratings.size).sort((a, b) => a - b);
   return {
@@ -103,7 +122,7 @@ export function conclude(part: Part, judge: string, name: ScoreName, minimum: nu
     people: people[Math.floor((people.length - 1) / 2)] ?? 0,
     failedShare: failureRate(part, judge).share,
     errorsSeen: countErrors(scored, judge),
-    need: lacksLabels ? needToSettle(part, judge, figure, minimum) : null,
+    need: lacksLabels ? findNeed() : null,
   };
 }
 
@@ -112,8 +131,11 @@ export function decide(part: Part, claim: Claim): Decision {
   const judges = present([claim.rival, claim.judge]);
   const outcomeIf = (assumed: Assumptions): Outcome =>
     allOf(claim.measure(assumed).map((figure) => reaches(figure, claim.minimum)));
+  const { scored, unseen, restsOn } = scoringOf(part, judges);
+  // Two versions are compared on the tuning items to choose between them, which is never called safe.
+  const isFlattered = restsOn === 'tuned' || (restsOn === 'tuning' && claim.rival === undefined);
   const byInterval = outcomeIf({});
-  const gap = findGap(part, judges);
+  const gap = findGap(scored, judges);
   const leftOut = shareLeftOut(part, judges);
   const logs = part.table.unfinishedImports ?? [];
 
@@ -124,29 +146,37 @@ export function decide(part: Part, claim: Claim): Decision {
     outcomeIf({ takesFailedGroup: true }) !== byInterval;
   const obstacles = present<Obstacle>([
     logs.length > 0 && { kind: 'unfinished-import', logs },
+    isFlattered && {
+      kind: 'tuned',
+      judge: judges.findLast((one) => isTuned(part.table, one)) ?? claim.judge,
+      need: needForFreshItems(part, claim.judge),
+    },
     isBare && { kind: 'uncovered', ...gap },
     !isBare && restDiffers && { kind: 'uncovered', ...gap, share: leftOut, cause: 'sampling failures' },
-    ...(byInterval === 'holds' ? strictObstacles(part, claim.judge, outcomeIf) : []),
+    ...(byInterval === 'holds' && !isFlattered ? strictObstacles(part, claim, outcomeIf) : []),
     byInterval === 'fails' && rivalsFailures(part, claim.rival, outcomeIf),
   ]);
-  // Half an import is no excuse for a judge that is clearly bad on that half.
-  const blocking = obstacles.filter(({ kind }) => byInterval === 'holds' || kind !== 'unfinished-import');
+  // Half an import is no excuse for a judge that is clearly bad on that half, and tuning only flatters one.
+  const isNoExcuse = (obstacle: Obstacle): boolean =>
+    obstacle.kind === 'unfinished-import' ||
+    (obstacle.kind === 'tuned' && !(claim.rival && isTuned(part.table, claim.rival)));
+  const blocking = obstacles.filter((obstacle) => byInterval === 'holds' || !isNoExcuse(obstacle));
   return {
     outcome: blocking.length > 0 ? 'undecided' : byInterval,
     obstacles,
     basis: {
       scope: decidingScope(part),
       where: part.where,
-      isHeldOut: hasHeldOut(part.table),
+      restsOn,
       isDrawn: isDrawn(part.table),
       coveredShare: Math.max(0, 1 - gap.share - leftOut),
       samplingJudge: knownDesign(part.table)?.samplingJudge ?? null,
     },
     open: {
-      unlabelled: knownDesign(part.table)?.isAssumed ? 0 : part.items.filter(isWaiting).length,
-      unjudged: part.items.filter((item) => isLabelled(item) && !judges.every((one) => wasAsked(item, one)))
+      unlabelled: knownDesign(part.table)?.isAssumed ? 0 : unseen.items.filter(isWaiting).length,
+      unjudged: unseen.items.filter((item) => isLabelled(item) && !judges.every((one) => wasAsked(item, one)))
         .length,
-      splitVotes: countSplitVotes(part),
+      splitVotes: countSplitVotes(scored),
     },
   };
 }
@@ -164,28 +194,34 @@ export function allOf(outcomes: Outcome[]): Outcome {
 }
 
 /** All that a claim must survive in order to hold. */
-export function strictest(part: Part, judge: string): Assumptions {
+export function strictest(part: Part, judge: string, rival?: string): Assumptions {
+  const judges = present([rival, judge]);
   return {
     failuresWrong: failureRate(part, judge).share > 0 ? judge : undefined,
-    countsSplits: countSplitVotes(part) > 0,
+    countsSplits: countSplitVotes(scoredPart(part, ...judges)) > 0,
+    tries: triesToAllowFor(part, judge, judges),
   };
 }
 
 function strictObstacles(
   part: Part,
-  judge: string,
+  { judge, rival }: Claim,
   outcomeIf: (assumed: Assumptions) => Outcome,
 ): Obstacle[] {
-  const both = strictest(part, judge);
-  if (outcomeIf(both) === 'holds') return [];
+  const all = strictest(part, judge, rival);
+  if (outcomeIf(all) === 'holds') return [];
   const hazards = present<{ assumed: Assumptions; obstacle: Obstacle }>([
-    both.failuresWrong !== undefined && {
+    all.failuresWrong !== undefined && {
       assumed: { failuresWrong: judge },
       obstacle: { kind: 'failures', judge, share: failureRate(part, judge).share },
     },
-    both.countsSplits && {
+    all.countsSplits && {
       assumed: { countsSplits: true },
-      obstacle: { kind: 'ties', items: countSplitVotes(part) },
+      obstacle: { kind: 'ties', items: countSplitVotes(scoredPart(part, ...present([rival, judge]))) },
+    },
+    all.tries !== undefined && {
+      assumed: { tries: all.tries },
+      obstacle: { kind: 'tries', judges: all.tries },
     },
   ]);
   const enoughAlone =
@@ -215,7 +251,7 @@ function shareLeftOut(part: Part, judges: string[]): number {
   return 1 - accountedFor / totalSize(part.slices);
 }
 
-const countSplitVotes = (part: Part): number => scoredPart(part).items.filter(({ split }) => split).length;
+const countSplitVotes = ({ items }: Part): number => items.filter(({ split }) => split).length;
 
 export const isPlain = (assumed: Assumptions): boolean => !Object.values(assumed).some(Boolean);
 
@@ -234,7 +270,18 @@ export function evidenceFor(part: Part, judges: string[], assumed: Assumptions):
     usable: ({ reference, split, verdicts }) =>
       (reference !== null || Boolean(countsSplits && split)) && judges.every((judge) => verdicts.has(judge)),
   };
-  return evidenceIn(decidingScope(part), scoredPart(part), needs, scaleFor(part.table, judges));
+  return restingOn(part, judges, needs, assumed);
+}
+
+function restingOn(
+  part: Part,
+  judges: string[],
+  needs: Needs,
+  { tries }: Assumptions,
+): Evidence | NoEvidence {
+  const scale = scaleFor(part.table, needs.judges);
+  const evidence = evidenceIn(decidingScope(part), scoredPart(part, ...judges), needs, scale);
+  return tries === undefined || 'reason' in evidence ? evidence : { ...evidence, tail: 0.05 / tries };
 }
 
 function plainFigure(scored: Part, judge: string, name: ScoreName): Figure {
@@ -250,8 +297,18 @@ function strictFigure(part: Part, judge: string, name: ScoreName, assumed: Assum
   const rate = assumed.failuresWrong ? failureRate(part, judge) : { share: 0, n: 0 };
   return (
     withFailures(evidence, scale, rate)[name] ??
-    withoutShare(plainFigure(scoredPart(part), judge, name), rate.share)
+    withoutShare(furtherFigure(part, judge, name, assumed), rate.share)
   );
+}
+
+function furtherFigure(part: Part, judge: string, name: ScoreName, assumed: Assumptions): Figure {
+  const further = scaleFor(part.table).further?.judge(judge) ?? [];
+  const figures = further.flatMap(({ needs, statistic }) => {
+    const evidence = name in statistic.measure([], []) && restingOn(part, [judge], needs, assumed);
+    const scores: ScoreFigures = !evidence || 'reason' in evidence ? {} : bootstrap(evidence, statistic);
+    return scores[name] ?? [];
+  });
+  return figures.at(0) ?? plainFigure(scoredPart(part, judge), judge, name);
 }
 
 /** A scale's further figures are shares of hits among all votes, so a failure is a miss, and no vote is left out. */

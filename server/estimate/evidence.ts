@@ -44,8 +44,8 @@ export function runEvidence(whole: Part, needs: Needs, scale: Scale): RunEvidenc
   return {
     scope: 'population',
     observations: weighing.items
-      // A lender's pair of judges answered another question, so a phantom can keep nothing of theirs.
-      .map((item) => (design.lender ? { ...item, itemClass: { name: item.itemClass.name } } : item))
+      // The first question's pair of judges didn't answer this one, so a phantom can keep nothing of theirs.
+      .map((item) => (design.firstQuestion ? { ...item, itemClass: { name: item.itemClass.name } } : item))
       .flatMap((item) => observe(item, needs, scale, sorter)),
     phantoms: scale.phantoms,
     coveredShare: weighing.coveredShare,
@@ -87,11 +87,11 @@ function whyLacking(part: Part, { judges, ratings }: Needs, groups: string[]): s
 
 /**
  * The judge whose verdicts sort items into classes. Without strata it is the first, and only in figures on judges.
- * A borrowed sample keeps its lender's classes, and makes phantoms from the verdicts of the judge being scored.
+ * A further question keeps the first's classes, and makes phantoms from the verdicts of the judge being scored.
  */
 function sortingJudge(table: LabelTable, { judges }: Needs, scope: Scope): string | null {
   const design = knownDesign(table);
-  if (design?.lender) return judges.at(0) ?? table.judges.at(0) ?? null;
+  if (design?.firstQuestion) return judges.at(0) ?? table.judges.at(0) ?? null;
   if (design && (isDrawn(table) || scope === 'population')) return design.samplingJudge;
   return judges.length > 0 ? table.judges[0] : null;
 }

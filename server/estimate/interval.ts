@@ -10,9 +10,9 @@ type Ends = [low: number, high: number] | undefined;
  * How many standard errors a 95% interval reaches to each side. Replicates of few conversations spread too little,
  * and that spread is itself unsure, so it grows as Student's t does (the expanded percentile interval).
  */
-export function reachWith(conversations: number): number {
+export function reachWith(conversations: number, tail = 0.025): number {
   const n = Math.max(2, conversations);
-  return Math.sqrt((n + 1) / (n - 1)) * jStat.studentt.inv(0.975, n - 1);
+  return Math.sqrt((n + 1) / (n - 1)) * jStat.studentt.inv(1 - tail, n - 1);
 }
 
 /** The middle of the replicates' values, without the tails that a normal curve has beyond this reach. */

@@ -1,7 +1,7 @@
-import { groupBy, rememberedFor } from '../core/collections.js';
+import { groupBy } from '../core/collections.js';
 import type { Slice } from '../core/design.js';
 import { matches, type Fields, type Where } from '../core/fields.js';
-import { hasHeldOut, knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
+import { knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
 
 /** The run or a part of it, such as one model's turns. A part is weighed as a run of its own. */
 export interface Part {
@@ -48,11 +48,6 @@ export function partFinder(
 export function withItems({ table, where }: Part, change: (items: RatedItem[]) => RatedItem[]): Part {
   return narrow(wholeRun({ ...table, items: change(table.items) }), where);
 }
-
-/** What a judge is scored on: the held-out half, if the sample has one. */
-export const scoredPart = rememberedFor((part: Part): Part =>
-  hasHeldOut(part.table) ? withItems(part, (items) => items.filter(({ heldOut }) => heldOut)) : part,
-);
 
 /** The items that sample figures describe: mined ones are left out, as they were sought for being hard. */
 export function sampledItems({ items }: Pick<Part, 'items'>): RatedItem[] {

@@ -2,9 +2,9 @@
 import { groupBy, sumBy } from '../core/collections.js';
 import type { Design, Outside, Slice } from '../core/design.js';
 import { matches, type Where } from '../core/fields.js';
-import { hasHeldOut, isDrawn, isLabelled, knownDesign, type RatedItem } from '../core/label-table.js';
+import { isDrawn, isLabelled, knownDesign, type RatedItem } from '../core/label-table.js';
 import { FAILED } from '../core/task.js';
-import { withItems, withoutSlices, type Part } from './part.js';
+import { withoutSlices, type Part } from './part.js';
 import { totalSize, weigh } from './weigh.js';
 
 /** A value that should have had this many labels by chance, and has none, was passed over. */
@@ -17,6 +17,8 @@ export type GapCause =
   | 'declined'
   | 'unjudged'
   | 'undrawn'
+  /** Every item there is set aside as a tuning item, so no draw can reach it. */
+  | 'used up'
   /** The figure leaves out the items on which the sampling judge failed. */
   | 'sampling failures';
 
@@ -38,11 +40,10 @@ export const wasAsked = (item: RatedItem, judge: string): boolean =>
   item.verdicts.has(judge) || item.failed.includes(judge);
 
 /** Split votes and failed verdicts leave no gap, as they are obstacles of their own. */
-export function findGap(whole: Part, judges: readonly string[]): Gap {
-  const design = knownDesign(whole.table);
+export function findGap(part: Part, judges: readonly string[]): Gap {
+  const design = knownDesign(part.table);
   const stands = (item: RatedItem): boolean =>
     isLabelled(item) && judges.every((judge) => wasAsked(item, judge));
-  const part = judges.length > 0 ? beforeTheLot(whole) : whole;
   if (!design)
     return { share: Number(!part.items.some(stands)), ...whyNoLabel(part, judges), where: part.where };
 
@@ -58,7 +59,9 @@ export function findGap(whole: Part, judges: readonly string[]): Gap {
   const gaps = [
     {
       size: totalSize([...bare]),
-      ...whyNoLabel(inBare, judges),
+      ...(isUsedUp(part, [...bare])
+        ? { cause: 'used up' as const, items: totalSize([...bare]) }
+        : whyNoLabel(inBare, judges)),
       where: { ...part.where, ...passedOver.at(0)?.where },
     },
     {
@@ -75,11 +78,10 @@ export function findGap(whole: Part, judges: readonly string[]): Gap {
   return { share, cause, items, where };
 }
 
-/** Holding items out by lot takes no part of the run away. But a draw that held none out stands for nothing here. */
-function beforeTheLot(part: Part): Part {
-  if (!hasHeldOut(part.table)) return part;
-  const draws = new Set(part.table.items.filter(({ heldOut }) => heldOut).map(({ slice }) => slice?.takenBy));
-  return withItems(part, (items) => items.filter(({ slice }) => draws.has(slice?.takenBy)));
+function isUsedUp({ table }: Part, slices: Slice[]): boolean {
+  const own = new Set(slices);
+  const aside = table.setAside?.filter(({ slice }) => slice && own.has(slice)) ?? [];
+  return aside.length > totalSize(slices) / 2;
 }
 
 function whyNoLabel({ table, items }: Part, judges: readonly string[]): Pick<Gap, 'cause' | 'items'> {

@@ -34,7 +34,7 @@ export function weigh(design: Design, part: Part, isUsable: Usable): Weighing {
     item.slice && isUsable(item) ? { item, slice: item.slice } : [],
   );
   const usableSlices = usable.map(({ slice }) => slice);
-  const findChance = chanceFinder(design.draws, part.slices, usableSlices);
+  const findChance = chanceFinder(design.draws, part.slices, usableSlices, slicesSetAside(part));
   const sides = sideFinder(design.draws, usableSlices);
   const uncovered = part.slices.filter((slice) => findChance(slice) === 0);
 
@@ -60,6 +60,13 @@ export function weigh(design: Design, part: Part, isUsable: Usable): Weighing {
   }
   const size = totalSize(part.slices);
   return { items, lacking, uncovered, coveredShare: size > 0 ? 1 - totalSize(uncovered) / size : 0 };
+}
+
+/** The slice of each item of this part that is set aside. */
+function slicesSetAside({ table, slices }: Part): Slice[] {
+  if (!table.setAside) return [];
+  const own = new Set(slices);
+  return table.setAside.flatMap(({ slice }) => (slice && own.has(slice) ? slice : []));
 }
 
 export function totalSize(slices: readonly Slice[]): number {
@@ -90,7 +97,7 @@ function findStandIns(
   group: string,
   size: number,
 ): WeightedItem[] {
-  const sideGroups = design.lender?.sideGroups ?? [FAILED, design.setApart];
+  const sideGroups = design.firstQuestion?.sideGroups ?? [FAILED, design.setApart];
   if (!sideGroups.includes(group)) return [];
   const elsewhere = table.items.filter(
     (item) => item.slice?.group === group && !item.mined && isUsable(item),

@@ -5,6 +5,8 @@ import { packagePath } from '../core/package.js';
 import { getAnnotator } from '../store/annotators.js';
 import type { Db } from '../store/database.js';
 import { groupCommit } from '../store/group-commit.js';
+import { inRun, latestRun } from '../store/runs.js';
+import { latestSampledRun } from '../store/samples.js';
 import { storedTask } from '../store/tasks.js';
 import { requireAsked } from '../study/questions/asked.js';
 import { noteLook } from '../study/team.js';
@@ -31,10 +33,14 @@ export interface AppOptions {
   isProxied: boolean;
   leaseMs: number;
   background: Background;
+  chosenRun?: number;
 }
 
 export function createApp(db: Db, options: AppOptions): Express {
-  const { reader, origin, hostNames, isProxied, leaseMs, background } = options;
+  const { reader, origin, hostNames, isProxied, leaseMs, background, chosenRun } = options;
+  // People go on with the last sample until a new run has one.
+  const runFor = ({ access }: Route, task: string): number =>
+    chosenRun ?? (access === 'annotator' ? latestSampledRun(db, task) : undefined) ?? latestRun(db);
   const together = groupCommit(db);
   const json = express.json({ limit: '128kb', type: () => true });
 
@@ -42,23 +48,18 @@ export function createApp(db: Db, options: AppOptions): Express {
     (route: Route) => async (request: Request<Record<string, string>>, response: AsAnnotator) => {
       const { annotator } = response.locals;
       const first = storedTask(db, annotator.task);
+      const run = runFor(route, first.name);
       const named = route.byQuestion ? parse(questionQuery, request.query).task : undefined;
-      const task = named === undefined ? first : requireAsked(db, first, named);
+      const task = named === undefined ? first : inRun(db, run, () => requireAsked(db, first, named));
       // The person is read again, as a write earlier in the same commit may have changed them.
       const commit: Context['commit'] = (work) =>
         together(() =>
-          work({ db, task, annotator: getAnnotator(db, annotator.id) }, { now: Date.now(), leaseMs }),
+          inRun(db, run, () =>
+            work({ db, task, annotator: getAnnotator(db, annotator.id) }, { now: Date.now(), leaseMs }),
+          ),
         );
-      const reply = await route.handle({
-        db: reader,
-        task,
-        annotator,
-        request,
-        response,
-        origin,
-        background,
-        commit,
-      });
+      const context = { db: reader, task, annotator, request, response, origin, background, commit };
+      const reply = await inRun(reader, run, () => route.handle(context));
       // The page needn't wait for this: writes keep their order, so it comes before any later label.
       if (route.reveals && !annotator.hasLooked) together(() => noteLook(db, annotator)).catch(logFailure);
       if (!response.headersSent) response.json(reply ?? {});

@@ -26,6 +26,7 @@ const sampleBody = z.object({
   also: z.array(text).max(100).optional(),
   where: z.record(text, z.array(text).min(1)).optional(),
 });
+const minedBody = z.object({ judges: z.array(text).default([]), size: z.int().min(1).max(1000) });
 const annotatorBody = z.object({ name: text.optional(), excluded: z.boolean().optional() });
 const newAnnotatorBody = z.object({ name: text.optional(), onlyNew: z.boolean().optional() });
 const guidelinesBody = z.object({
@@ -164,12 +165,10 @@ const routes: Omit<Route, 'access'>[] = [
     method: 'post',
     path: '/api/mined',
     byQuestion: true,
-    handle: ({ background, task, request }) =>
-      background.run(
-        'mine',
-        task,
-        parse(z.object({ judges: z.array(text).default([]), size: z.int().min(1).max(1000) }), request.body),
-      ),
+    async handle({ background, task, request }) {
+      const { queued, notes } = await background.run('mine', task, parse(minedBody, request.body));
+      return { queued, notes: allWorded(notes, 'page') };
+    },
   },
 ];
 

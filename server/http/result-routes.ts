@@ -18,6 +18,7 @@ const filterQuery = z
 const reportQuery = z.object({ judge: text.optional() });
 const judgesQuery = z.object({ tuning: z.stringbool().optional() });
 const compareQuery = judgesQuery.extend({
+  flipped: z.stringbool().optional(),
   first: text,
   second: text,
   margin: z.coerce.number().min(0).max(1).optional(),

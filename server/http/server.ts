@@ -16,6 +16,8 @@ export interface ServerOptions {
   port: number;
   publicUrl?: string;
   leaseMs?: number;
+  /** The run to serve. Left out, the server follows the latest. */
+  chosenRun?: number;
 }
 
 export interface RunningServer {
@@ -27,7 +29,7 @@ export interface RunningServer {
 
 export async function startServer(
   db: Db,
-  { host, port, publicUrl, leaseMs = DEFAULT_LEASE_MS }: ServerOptions,
+  { host, port, publicUrl, chosenRun, leaseMs = DEFAULT_LEASE_MS }: ServerOptions,
 ): Promise<RunningServer> {
   // An upload can take longer than Node's limit of five minutes for a request.
   const server = createServer({ requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: 65_000 });
@@ -45,7 +47,7 @@ export async function startServer(
   const address = server.address();
   const boundPort = typeof address === 'object' ? address?.port : port;
   const origin = publicUrl ?? `http://${reachableHost(host)}:${boundPort}`;
-  const background = new Background(db.name);
+  const background = new Background(db.name, chosenRun);
   const hostNames = [host, new URL(origin).hostname, hostname(), `${hostname()}.local`];
   try {
     setSetting(db, 'origin', origin);
@@ -56,7 +58,10 @@ export async function startServer(
   const reader = openReader(db);
   const stopCheckpoints = checkpointWhenIdle(db);
   const isProxied = publicUrl !== undefined;
-  server.on('request', createApp(db, { reader, origin, hostNames, isProxied, leaseMs, background }));
+  server.on(
+    'request',
+    createApp(db, { reader, origin, hostNames, isProxied, leaseMs, background, chosenRun }),
+  );
   return {
     origin,
     async close() {

@@ -98,18 +98,23 @@ export function scoresSection(figures: Figures): Section {
   };
 }
 
-function onOtherScores({ judges, main }: Figures, scope: 'sample' | 'population'): string[] {
+function onOtherScores({ judges, main, judgesTried }: Figures, scope: 'sample' | 'population'): string[] {
   const [judge, ...others] = judges;
   const [lead] = main.judge;
   const { inText } = TITLES[lead];
   const scored = others
     .slice(0, 3)
-    .map((other) => `${other.name} ${withInterval((other.heldOut ?? other)[scope]?.[lead])}`);
+    .map(
+      (other) =>
+        `${other.name} ${withInterval((other.unseen ?? other)[scope]?.[lead])}${other.tuned && !other.unseen ? ' (tuned on these items)' : ''}`,
+    );
   return present([
-    judge.heldOut &&
-      `With the tuning half too, ${inText} is ${withInterval(judge[scope]?.[lead])}, which flatters a judge that was tuned on it.`,
+    judge.tuned &&
+      judge.unseen &&
+      `With the tuning items too, ${inText} is ${withInterval(judge[scope]?.[lead])}, which flatters a judge that came after a look at them.`,
     others.length > 0 &&
       `Other judges' ${inText}: ${listed([...scored, ...others.slice(3).map(({ name }) => name)], 3)}.`,
+    judgesTried > 1 && `${count(judgesTried, 'judge')} have been tried on these items.`,
     ...others.flatMap(tasteSentences),
   ]);
 }
@@ -259,9 +264,10 @@ function figureColumn(names: FigureName[]): { heading: string; prefixes: string[
 function describeJudges(questions: QuestionRow[]): string {
   const judges = questions.map(({ task, judge }) => {
     if (!judge) return `none for ${task}`;
-    const items = judge.scope === 'sample' ? ', on the labelled items only' : '';
+    const basis = describeBasis({ ...judge, where: {}, isDrawn: true, coveredShare: 1 });
+    const items = judge.scope === 'sample' || judge.restsOn !== 'all' ? `, ${basis}` : '';
     return `${judge.name} for ${task}${items}`;
   });
-  const isHeldOut = questions.some(({ judge }) => judge?.isHeldOut);
-  return `Judges${isHeldOut ? ', scored on the held-out half' : ''}: ${judges.join('; ')}.`;
+
+  return `Judges: ${judges.join('; ')}.`;
 }

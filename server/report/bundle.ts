@@ -8,6 +8,7 @@ import type { RunRates } from '../evaluations/rates/types.js';
 import { toCsv, type CsvValue } from '../formats/csv.js';
 import { scoresSection } from './answer.js';
 import { asDetail, tablesIn, type Chart, type Section } from './document.js';
+import { historySection, type JudgeHistory } from './history.js';
 import { agreementChart } from './judge-details.js';
 import { levelsChart } from './people-details.js';
 import { pseudonymised, pseudonymousLabels } from './pseudonyms.js';
@@ -26,7 +27,10 @@ const MOST_ROWS_IN_MAIN_CHART = 24;
 /** report.tex has these as results.tex and methods.tex. */
 const IN_PIECES = ['opening', 'main', 'methods'];
 
-export function buildBundle(named: Findings, rates?: RunRates): Bundle {
+export function buildBundle(
+  named: Findings,
+  { rates, history }: { rates?: RunRates; history?: JudgeHistory } = {},
+): Bundle {
   const findings = pseudonymised(named);
   const { figures, target } = findings;
   const report = writeReport(findings);
@@ -34,7 +38,11 @@ export function buildBundle(named: Findings, rates?: RunRates): Bundle {
   const own = reportDocument(findings, { full: true, onNames: ['Annotators are numbered at random.'] });
   const document = {
     ...own,
-    sections: [...own.sections, ...(rates ? rateSections(rates).map(asDetail) : [])],
+    sections: [
+      ...own.sections,
+      ...(history ? [historySection(history)] : []),
+      ...(rates ? rateSections(rates).map(asDetail) : []),
+    ],
   };
   const pieces = [
     ...(figures.items > 0 ? [{ title: 'Results', file: 'results', sections: resultSections(figures) }] : []),
@@ -64,6 +72,7 @@ export function buildBundle(named: Findings, rates?: RunRates): Bundle {
     ),
     'report.json': json(report),
     'figures.csv': figuresCsv(report),
+    ...(history && { 'history.json': json({ rows: history.rows }) }),
     ...(rates && { 'rates.json': json(rates) }),
     'labels.csv': labels.sampled,
     ...(labels.mined !== undefined && { 'mined-labels.csv': labels.mined }),

@@ -8,7 +8,13 @@ import { count } from '../core/text.js';
 import { allOf, type Conclusion, type Obstacle, type Outcome } from '../estimate/conclusion.js';
 import { marksExplained, type Document } from './document.js';
 import { markedCell, whole } from './numbers.js';
-import { describeBasis, leftOutSentences, obstacleClause, unseenErrorSentences } from './sentences.js';
+import {
+  describeBasis,
+  leftOutSentences,
+  obstacleClause,
+  runSentence,
+  unseenErrorSentences,
+} from './sentences.js';
 import { conclusionStep } from './steps.js';
 
 /** A conclusion, with the figure's name as the user typed it. */
@@ -45,7 +51,7 @@ export function writeCheck(
   const cost = ({ need }: Check): number => need?.moreItems ?? Number.MAX_SAFE_INTEGER;
   const [first] = alike.toSorted((a, b) => cost(b) - cost(a));
   const { judge } = first;
-  const next = outcome === 'holds' ? undefined : stepAfter(first, study);
+  const next = outcome === 'holds' ? undefined : conclusionStep(first, study);
   const parts = unique(checks.map(({ basis }) => describeWhere(basis.where)));
   const basis = describeBasis(
     parts.length > 1 ? { ...first.basis, where: {}, coveredShare: 1 } : first.basis,
@@ -90,17 +96,14 @@ export function writeCheck(
     action: { kind: 'write up', judge: judge === first.basis.samplingJudge ? undefined : judge },
   };
   const sections = [
-    { id: 'opening', tone: outcome, sentences: [opening, ...reservations(first, parts.length > 1)] },
+    {
+      id: 'opening',
+      tone: outcome,
+      sentences: [opening, ...reservations(first, parts.length > 1), ...runSentence(study)],
+    },
     { id: 'check', title: `${judge} against people, ${basis}`, table },
   ];
   return { result, document: { title: 'Check', target, sections, next: next ?? writeUp } };
-}
-
-function stepAfter(check: Check, study: StudyFacts | null): Step {
-  const onTuning = check.basis.isHeldOut
-    ? ''
-    : "A reworded judge must be scored on items that you haven't read (sample --holdout). ";
-  return conclusionStep(check, study, onTuning);
 }
 
 function reservations(check: Check, isOneOfMany: boolean): string[] {

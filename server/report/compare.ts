@@ -15,6 +15,7 @@ import type { HeadlineChange, HeadlineRow } from '../estimate/compare/headline.j
 import type { JudgeOverview } from '../estimate/compare/overview.js';
 import type { Outcome } from '../estimate/conclusion.js';
 import type { DifferenceName, Differences } from '../estimate/scales/figure-names.js';
+import type { RestsOn } from '../estimate/unseen.js';
 import { ALT_TEST_MIN_ITEMS } from '../stats/alt-test.js';
 import type { ReviewedItem } from '../study/review.js';
 import { asDetail, reasonsFor, shown, type Section } from './document.js';
@@ -27,8 +28,8 @@ const MOST_FLIPS_SHOWN = 10;
 /** With more judges, each is set only against the first, as their pairs would be too many to read. */
 const MOST_JUDGES_IN_ALL_PAIRS = 3;
 
-export const ON_TUNING_HALF =
-  'These figures use the tuning half only, and flatter a judge that was tuned on it. Quote the held-out ones.';
+export const ON_TUNING_ITEMS =
+  'These figures use the tuning items only, and flatter a judge that was tuned on them. Quote those on unseen items.';
 
 const DIFFERENCE_TITLES: Record<DifferenceName, string> = {
   recallDifference: 'Recall',
@@ -45,7 +46,7 @@ const quoted = (label: string): string => `"${label}"`;
 
 /** Whether the second judge can replace the first, and why, in a few sentences. */
 export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, table: LabelTable): string[] {
-  const { judges, notValidated, heldOut, sampleConclusion, populationReason } = figures;
+  const { judges, notValidated, judgesTried, sampleConclusion, populationReason } = figures;
   const { finding, obstacles, basis } = grounds;
   const [first, second] = judges;
   const isForTheRun = sampleConclusion === null;
@@ -54,7 +55,7 @@ export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, 
   const unusedLabels = differences?.labelRecallDifferences ? grounds.unusedLabels : [];
   const unsure = `${obstacles.length > 0 ? 'It is too early' : 'There are too few labels'} to tell whether ${second.name} can replace ${first.name}`;
   const found = finding === UNSURE ? unsure : `${second.name} is ${finding} than ${first.name}`;
-  const stands = isForTheRun ? describeBasis({ ...basis, isHeldOut: false }) : 'on those';
+  const stands = isForTheRun ? describeBasis({ ...basis, restsOn: 'all' }) : 'on those';
   return present([
     isForTheRun ? `${found}.` : `${found} on the labelled items.`,
     hasFigures && `O${stands.slice(1)} it changes ${criteriaChanges(differences, table, unusedLabels)}.`,
@@ -80,8 +81,11 @@ export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, 
       !basis.isDrawn &&
       'The labelled rows are taken to be picked at random within each verdict.',
     notValidated.length > 0 && `Not validated, for lack of labelled items: ${listed(notValidated)}.`,
-    heldOut &&
-      `These figures use only the ${count(heldOut.items, 'held-out item')}, against which ${count(heldOut.judgesTried, 'judge has', 'judges have')} been tried.`,
+    (basis.restsOn === 'held out' || basis.restsOn === 'unseen') &&
+      `These figures use only the ${basis.restsOn === 'held out' ? 'held-out' : 'unseen'} items, and no tuned verdict.`,
+    judgesTried > 2 &&
+      !obstacles.some(({ kind }) => kind === 'tries') &&
+      `${count(judgesTried, 'judge')} have been tried on these items.`,
   ]);
 }
 
@@ -159,7 +163,10 @@ export interface Comparison extends ComparisonFigures {
   flipped: ReviewedItem[];
 }
 
-export function comparisonSections(comparison: Comparison, { full = false } = {}): Section[] {
+export function comparisonSections(
+  comparison: Comparison,
+  { full = false, flipped = false } = {},
+): Section[] {
   const { judges, main, summary, safeToSwitch, conclusion, sampleConclusion, n, population } = comparison;
   const unsafe: Outcome = (sampleConclusion ?? conclusion) === 'worse' ? 'fails' : 'undecided';
   const isScored = n > 0 || population !== null;
@@ -169,7 +176,7 @@ export function comparisonSections(comparison: Comparison, { full = false } = {}
     isScored && { id: 'scores', title: 'Each judge against people', table: judgesTable(judges, main) },
     headlineSection(comparison),
     isScored && full && altTestSection(judges, 'alt-test'),
-    flipsSection(comparison),
+    flipped && flipsSection(comparison),
   ]);
 }
 
@@ -291,7 +298,9 @@ function flipsSection({ flipped, judges }: Comparison): Section {
 }
 
 export function overviewSections(overview: JudgeOverview, { full = false } = {}): Section[] {
-  const { judges, panel, heldOut, tuning, main } = overview;
+  const { judges, panel, tuning, main } = overview;
+  const those = (...kinds: RestsOn[]): string =>
+    listed(judges.filter(({ restsOn }) => kinds.includes(restsOn)).map(({ name }) => name));
   if (judges.length === 0)
     return [{ id: 'opening', sentences: ['No judge has a verdict on the sample yet.'] }];
   const isAnyScored = judges.some(({ sample }) => sample.n > 0);
@@ -299,8 +308,11 @@ export function overviewSections(overview: JudgeOverview, { full = false } = {})
   scores.notes.push(
     ...present([
       panel && `The panel is the vote of ${listed(panel)}.`,
-      heldOut && 'These scores use the held-out half only.',
-      tuning && ON_TUNING_HALF,
+      those('held out', 'unseen') !== '' &&
+        `The scores of ${those('held out', 'unseen')} leave out the tuning items.`,
+      those('tuned') !== '' &&
+        `The scores of ${those('tuned')} are too good: they rest on items whose errors had been read before.`,
+      tuning && ON_TUNING_ITEMS,
     ]),
   );
   const costs = {

@@ -84,8 +84,14 @@ export function judgeDetails(figures: Figures, onNames: string[]): Section[] {
   ]);
   const quoted = figures.judges.map((one) => {
     const { name, failedShare, unjudged } = one;
-    const { sample, population } = one.heldOut ?? one;
-    return { name, failedShare, unjudged, sample, population };
+    const { sample, population } = one.unseen ?? one;
+    return {
+      name: one.tuned && !one.unseen ? `${name} (tuned)` : name,
+      failedShare,
+      unjudged,
+      sample,
+      population,
+    };
   });
   return [
     ...own.map(({ id, charts, ...section }) => ({
@@ -134,9 +140,13 @@ export function judgesTable(
 
 function scoresSection(figures: Figures, judge: JudgeReport): Section {
   const { positive, labels, ties, setApart } = figures;
-  const heldOut = judge.heldOut ? listScopes(judge.heldOut).reverse() : [];
+  const isOnUnseen = judge.unseen !== null && figures.standing?.basis.restsOn === 'unseen';
+  const [title, apart] = isOnUnseen ? ['Unseen', judge.unseen] : ['Held out', judge.heldOut];
   const scopes = [
-    ...heldOut.map((scoped) => ({ ...scoped, name: `Held out: ${scoped.name.toLowerCase()}` })),
+    ...(apart ? listScopes(apart).reverse() : []).map((scoped) => ({
+      ...scoped,
+      name: `${title}: ${scoped.name.toLowerCase()}`,
+    })),
     ...listScopes(judge),
   ];
   const names = namesIn(judge.sample)
@@ -152,8 +162,10 @@ function scoresSection(figures: Figures, judge: JudgeReport): Section {
       `from the sample only, ${count(setApart.items, 'item')} judged "${setApart.group}"`,
   ]);
   const notes = present([
-    judge.heldOut &&
-      'Quote the held-out columns. The others include the tuning half, and flatter a judge that was tuned on it.',
+    judge.tuned &&
+      (judge.unseen
+        ? `Quote the ${title.toLowerCase().replace(' ', '-')} columns. The others include the tuning items, which flatter this judge.`
+        : 'This judge came after a look at these items, which flatter it.'),
     listScopes(judge).length > 1 &&
       'The labelled sample is scored as it is. The whole run weights each item by its chance of being drawn, to say how the judge does on all items.',
     !judge.population && `No whole-run figures: ${judge.populationReason}.`,

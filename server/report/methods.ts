@@ -11,7 +11,7 @@ import { MOST_ROWS_IN_FULL, REPLICATES_IF_LARGE } from '../estimate/bootstrap.js
 import type { Figures } from '../estimate/figures/types.js';
 import { levelWords, TITLES } from './figure-titles.js';
 import { percent, smallPercent, whole } from './numbers.js';
-import { agreementSentences } from './sentences.js';
+import { agreementSentences, sightedSentences } from './sentences.js';
 
 type Sentences = (string | false | null)[];
 
@@ -26,6 +26,7 @@ export function methodsParagraph(figures: Figures): string {
           ? [...onPopulation(figures, study), ...onSample(figures, study)]
           : []),
         ...onPeople(figures, study),
+        ...onLooks(figures, study),
       ]
     : [
         `${figures.annotators.length > 0 ? `${count(figures.annotators.length, 'annotator')} labelled` : 'A given reference labels'} ${count(figures.items, 'item')} ${scaleWords(figures).answers}.`,
@@ -41,6 +42,7 @@ function onPopulation({ coverage, where }: Figures, study: StudyFacts): Sentence
     study.directions.includes('against') && `direction: ${all(study.directions)}`,
   ].filter(Boolean);
   return [
+    study.run !== null && `This report is on the run "${study.run}".`,
     describeWhere(where) !== '' &&
       `This report is on the items with ${describeWhere(where)}, and counts only those.`,
     `The population is ${count(coverage?.population ?? 0, study.unit)}, from a study of ${study.unit === 'pair' ? `${count(study.conversations, 'pair')} of replies` : `${count(study.conversations, 'conversation')} of up to ${count(study.mostTurns, 'turn')}`}${details.length > 0 ? ` (${details.join('; ')})` : ''}.`,
@@ -55,7 +57,8 @@ function onSample(figures: Figures, study: StudyFacts): Sentences {
   const { strata } = figures.method;
   const drawnFrom = (wanted?: string): number =>
     sumBy(strata, (stratum) => (stratum.group === wanted ? stratum.drawn : 0));
-  const drawnBy = samplingJudge ?? (study.lendersJudge && `${study.lendersJudge} on that question`);
+  const drawnBy =
+    samplingJudge ?? (study.firstQuestionsJudge && `${study.firstQuestionsJudge} on that question`);
   const byJudge = drawnBy !== null && !strata.some(({ group }) => group === UNJUDGED);
   const keys = [...(byJudge ? [`the verdict of ${drawnBy}`] : []), ...study.variedBy];
   const draws = study.draws.filter(({ kind }) => kind !== 'mined');
@@ -76,8 +79,8 @@ function onSample(figures: Figures, study: StudyFacts): Sentences {
     }),
   ];
   return [
-    study.lender !== null &&
-      `This question was asked on the sample of another, "${study.lender}", and keeps its weights.`,
+    study.firstQuestion !== null &&
+      `This question was asked on the sample of another, "${study.firstQuestion}", and keeps its weights.`,
     ...(draws.every(({ aim }) => aim === null)
       ? ifBalanced
       : [...describeDraws(figures, study, byJudge ? keys[0] : undefined), merged]),
@@ -150,8 +153,39 @@ function onPeople(figures: Figures, study: StudyFacts): Sentences {
   ];
 }
 
+function onLooks(figures: Figures, study: StudyFacts): Sentences {
+  const { standing, judges } = figures;
+  const { asked, replaced, afterLook } = study.relabelled;
+  const leftOut = study.excluded.filter((one) => one.afterLook && !one.wasStopped).length;
+  const fresh = study.draws.filter(({ afresh }) => afresh);
+  const scoring = ({ name, unseen }: Figures['judges'][number]): string =>
+    unseen
+      ? `its conclusion rests on the other ${count((unseen.population ?? unseen.sample).n, 'item')}`
+      : `${name} has no score on others yet`;
+  return [
+    standing?.basis.restsOn === 'tuning' &&
+      'These figures use only the items whose errors the owner could read, with all changes made after that.',
+    ...judges.map(
+      (judge) =>
+        judge.tuned &&
+        `The judge ${judge.name} was made after the owner could read the errors on some items; ${scoring(judge)}.`,
+    ),
+    fresh.length > 0 &&
+      `To score such a judge, we drew ${count(
+        sumBy(fresh, ({ added }) => added),
+        'item',
+      )} among those that no earlier draw had taken.`,
+    study.vouchedFor.length > 0 &&
+      `${all(study.vouchedFor)} was added after the owner could read the errors; the owner states that it was not tuned on them.`,
+    ...sightedSentences(figures),
+    asked > 0 &&
+      `The owner had ${count(asked, 'item')} relabelled${afterLook ? " after a look at the judge's errors" : ''}, chosen without regard to the judge; new answers replaced the earlier ones on ${whole(replaced)}.`,
+    leftOut > 0 && `The owner left out ${count(leftOut, 'annotator')} after a look at the judge's errors.`,
+  ];
+}
+
 function onAnalysis(figures: Figures): Sentences {
-  const { heldOut, judges, positive, populationReason, standing, method } = figures;
+  const { heldOut, judges, judgesTried, positive, populationReason, standing, method } = figures;
   const words = scaleWords(figures);
   return [
     method.recoded.length > 0 &&
@@ -166,8 +200,13 @@ function onAnalysis(figures: Figures): Sentences {
         `The judge ${name} is ${model}${answeredBy.some((other) => other !== model) ? ` (answering as ${all(answeredBy)})` : ''} at temperature ${all(temperatures.map((value) => String(value ?? 'default'))) || 'unknown'}, with prompt ${promptHash}.`,
     ),
     ...pairMethods(figures),
-    heldOut &&
-      `Of the labelled items, ${heldOut.items} were held out, and ${count(heldOut.judgesTried, 'judge was', 'judges were')} tried against them.`,
+    heldOut && `Of the labelled items, ${heldOut.items} were held out by lot.`,
+    judgesTried > 1 &&
+      `In all, ${count(judgesTried, 'judge')} were tried on the items that the conclusion rests on.`,
+    judgesTried > 2 &&
+      standing &&
+      !(standing.basis.isDrawn && standing.judge === standing.basis.samplingJudge) &&
+      `To allow for that, ${standing.judge} must reach the bar at the ${Number((5 / judgesTried).toPrecision(2))}% point of its replicates.`,
     describeWeights(figures),
     `Intervals are 95% Bayesian-bootstrap intervals (${whole(method.replicates)} replicates${method.study?.unit === 'turn' && method.study.mostTurns > 1 ? ', in which the turns of one conversation are resampled together' : ''}, with one pseudo-item ${judges.length > 0 ? words.phantom : 'in each stratum'}, to allow for errors that the sample missed), computed with judgecheck ${version}.`,
     populationReason === null &&
@@ -219,7 +258,7 @@ function describeDraws(figures: Figures, study: StudyFacts, verdict: string | un
   const how = (draw: DrawFacts): string => {
     if (draw.aim === null) return balancedBy ? `was balanced by ${balancedBy}` : 'was a simple random one';
     if (!verdict) return 'was random, as no judge had run';
-    const task = study.lender === null ? '' : ` in the task "${study.lender}"`;
+    const task = study.firstQuestion === null ? '' : ` in the task "${study.firstQuestion}"`;
     return `was aimed at ${aimWords(figures)[draw.aim]}${task}: ${describeAim(draw, verdict)}`;
   };
   const name = (index: number): string => (draws.length > 1 ? `Draw ${index + 1}` : 'The draw');

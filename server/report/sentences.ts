@@ -1,11 +1,13 @@
 // The result in words, written once. The first screen, the summary and a paper's paragraph choose among these.
 import { present, unique } from '../core/collections.js';
 import { describeValue, describeWhere } from '../core/fields.js';
+import type { StudyFacts } from '../core/label-table.js';
 import { count, listed } from '../core/text.js';
 import { MOST_UNSEEN } from '../estimate/caveats.js';
 import { USUAL_BAR, type Basis, type Conclusion, type Obstacle } from '../estimate/conclusion.js';
 import type { Figures, JudgeReport, WeakPart } from '../estimate/figures/types.js';
 import { levelIn, type Rates, type Scores } from '../estimate/scales/figure-names.js';
+import type { RestsOn } from '../estimate/unseen.js';
 import { levelWords, titleInText, TITLES, type FigureName, type SomeFigures } from './figure-titles.js';
 import { decimal, intervalWidth, percent, smallPercent, withInterval } from './numbers.js';
 import { tasteSentences } from './tastes.js';
@@ -18,24 +20,39 @@ const NUMBER_WORDS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven
 
 const NOTHING_YET = 'Nobody has labelled an item yet, so there is nothing to report.';
 
-/** The scores to quote, and which items they stand for: on the held-out half if there is one, and for the whole run if that can be had. */
+/** The scores to quote, and which items they stand for: without tuned verdicts, and for the whole run if that can be had. */
 export function quotedScores(judge: JudgeReport, basis: Basis): { scores: Scores; basis: Basis } {
-  const both = judge.heldOut ?? judge;
+  const both = judge.unseen ?? judge;
   if (both.population) return { scores: both.population, basis };
   return { scores: both.sample, basis: { ...basis, scope: 'sample' } };
 }
 
+const ITEMS: Record<RestsOn, string> = {
+  all: 'labelled',
+  'held out': 'held-out',
+  unseen: 'unseen',
+  tuned: 'tuning',
+  tuning: 'tuning',
+};
+
 /** "on the whole run" */
-export function describeBasis({ scope, where, isHeldOut, isDrawn, coveredShare }: Basis): string {
+export function describeBasis({
+  scope,
+  where,
+  restsOn,
+  isDrawn,
+  coveredShare,
+}: Omit<Basis, 'samplingJudge'>): string {
   const part = describeWhere(where) && ` where ${describeWhere(where)}`;
-  if (scope === 'sample') return `on the ${isHeldOut ? 'held-out' : 'labelled'} items only${part}`;
+  const items = ITEMS[restsOn];
+  if (scope === 'sample') return `on the ${items} items only${part}`;
   const noun = isDrawn ? 'run' : 'table';
   const all = part ? `the ${noun}${part}` : `the whole ${noun}`;
   const isPartial = coveredShare > 0 && coveredShare < 1 - MOST_UNSEEN;
   const covered = isPartial
     ? `the ${percent(coveredShare)} of the ${noun}${part} that the labels stand for`
     : all;
-  return `on ${covered}${isHeldOut ? ', from the held-out half' : ''}`;
+  return `on ${covered}${restsOn === 'all' ? '' : `, from the ${restsOn === 'held out' ? 'held-out half' : `${items} items`}`}`;
 }
 
 /** What the first screen opens with. Its first sentence words the conclusion. */
@@ -45,6 +62,8 @@ export function openingSentences(figures: Figures): string[] {
   if (!standing) return [peopleConclusion(figures), ...simulatedSentence(figures)];
   return [
     conclusionSentence(figures, standing),
+
+    ...sightedSentences(figures),
     ...weakPartSentences(figures),
     ...tasteSentences(judges[0]),
     ...leftOutSentences(standing),
@@ -54,6 +73,7 @@ export function openingSentences(figures: Figures): string[] {
       ? ['People fall below the bar with each other too, so the question itself may be unclear.']
       : []),
     ...simulatedSentence(figures),
+    ...runSentence(figures.method.study),
   ];
 }
 
@@ -64,6 +84,7 @@ export function resultSentences(figures: Figures): string[] {
   const ofJudge = standing
     ? [
         conclusionSentence(figures, standing),
+        ...sightedSentences(figures),
         ...weakPartSentences(figures),
         ...leftOutSentences(standing),
         ...unseenErrorSentences(standing),
@@ -141,6 +162,12 @@ export function obstacleClause(obstacle: Obstacle, minimum: string, basis: Basis
   switch (obstacle.kind) {
     case 'unfinished-import':
       return 'an import did not finish, so the study may hold only a part of the run';
+    case 'tuned':
+      return basis.restsOn === 'tuning'
+        ? 'these are the items that it may be tuned on, so they can only rule it out'
+        : `${obstacle.judge} came after a look at the errors on these items, so it may be fitted to them`;
+    case 'tries':
+      return `${count(obstacle.judges, 'judge')} were tried on these items, and allowing for a lucky one ${minimum} is in doubt`;
     case 'uncovered':
       return `no label stands for ${smallPercent(obstacle.share)} of the items`;
     case 'failures':
@@ -239,6 +266,24 @@ function leanSentences(figures: Figures): string[] {
   ];
 }
 
+export function runSentence(study: StudyFacts | null): string[] {
+  return study?.run ? [`This is the run "${study.run}".`] : [];
+}
+
+/** The figure with the sighted changes, beside the same figure without. */
+export function sightedSentences({ sighted, judges, main }: Figures): string[] {
+  if (sighted === 0) return [];
+  const changed = `${count(sighted, 'reference was', 'references were')} changed after a look at the judge's verdicts, and the figures leave ${sighted === 1 ? 'that change' : 'those changes'} out.`;
+  const judge = judges.at(0);
+  const [lead] = main.judge;
+  if (!judge?.afterReview) return [changed];
+  const without = (judge.population ?? judge.sample)[lead];
+  const subject = `${TITLES[lead].inText}${judge.unseen ? ' on all labelled items' : ''}`;
+  return [
+    `${changed} With ${sighted === 1 ? 'it' : 'them'}, ${subject} would be ${withInterval(judge.afterReview[lead])} in place of ${withInterval(without)}.`,
+  ];
+}
+
 function simulatedSentence({ annotators, method }: Figures): string[] {
   const simulated = annotators.filter((name) => method.study?.simulated.includes(name)).length;
   return simulated > 0 ? [`The labels of ${count(simulated, 'annotator')} are simulated.`] : [];
@@ -263,7 +308,7 @@ export function mainFigureNames(
   return { judge: unique(judge), people: [main.amongPeople, 'agreement'] };
 }
 
-/** The judge's main figures, held-out ones if there are such, and people's own. */
+/** The judge's main figures, and people's own. */
 export function agreementSentences(figures: Figures): string[] {
   const { humans, judges, standing, tolerance } = figures;
   const quoted = standing && quotedScores(judges[0], standing.basis);

@@ -6,7 +6,7 @@ import { isThin } from '../core/figure.js';
 import type { StudyFacts } from '../core/label-table.js';
 import type { Action, Step } from '../core/step.js';
 import { count, listed } from '../core/text.js';
-import type { Conclusion, Decision, Obstacle } from '../estimate/conclusion.js';
+import type { Basis, Conclusion, Decision, Obstacle } from '../estimate/conclusion.js';
 import type { Need } from '../estimate/figures/planning.js';
 import type { Figures } from '../estimate/figures/types.js';
 import type { Gap } from '../estimate/uncovered.js';
@@ -32,6 +32,8 @@ export function reportStep(figures: Figures): Step {
   const { standing, items, drawn, weakParts, judges, peopleStanding, where, method } = figures;
   const choose = (): Step => {
     if (items === 0) return { text: 'Label the sample', action: LABEL };
+    if (standing?.basis.restsOn === 'tuning' && standing.outcome !== 'fails')
+      return scoreFinal(standing.judge);
     if (standing?.outcome === 'undecided' && standing.obstacles.length > 0)
       return conclusionStep(standing, method.study);
     const meanwhile =
@@ -71,13 +73,16 @@ export function conclusionStep(conclusion: Conclusion, study: Study, meanwhile =
       return open.unlabelled > 0 && isThin(figure)
         ? finishLabeling(open.unlabelled)
         : mendJudge(meanwhile, part);
-    const first = openStep(conclusion, judge, study);
+    // More labels are the way past a count of tries, as they are past a wide interval.
+    const obstacles = conclusion.obstacles.filter(({ kind }) => kind !== 'tries');
+    const first = openStep({ ...conclusion, obstacles }, judge, study);
     if (first) return first;
     if (figure.value === null && failedShare === 1) return retry(judge, study);
     if (figure.value === null && open.splitVotes > 0) return settle(open.splitVotes);
     const what = `${TITLES[name].inText}${part}`;
     if (figure.value !== null && figure.low === null && !isThin(figure))
       return mendJudge(`More labels won't give ${what} an interval. `);
+    if (need && basis.restsOn !== 'all') return freshItemsStep(judge, need, basis);
     if (!need || need.moreItems === 0)
       return {
         text: `Every item${part} is labelled, and they don't settle ${what}. Add more logs, and label some of those`,
@@ -101,7 +106,10 @@ export function openStep(
   judge: string,
   study: Study,
 ): Step | undefined {
-  if (obstacles.length > 0) return obstacleStep(obstacles[0], { judge, basis, study });
+  const first = obstacles.at(0);
+  // Unseen items that are drawn already come before any further draw.
+  const waitsForWork = first?.kind === 'tuned' && open.unlabelled + open.unjudged > 0;
+  if (first && !waitsForWork) return obstacleStep(first, { judge, basis, study });
   if (open.unjudged > 0) return runJudge(judge, open.unjudged);
   return open.unlabelled > 0 && study ? finishLabeling(open.unlabelled) : undefined;
 }
@@ -115,6 +123,13 @@ function obstacleStep(obstacle: Obstacle, situation: Situation): Step {
   switch (obstacle.kind) {
     case 'unfinished-import':
       return importAgain(obstacle.logs);
+    case 'tuned':
+      return freshItemsStep(obstacle.judge, obstacle.need, situation.basis);
+    case 'tries':
+      return {
+        text: `Label more items, as the best of ${count(obstacle.judges, 'judge')} has to clear the minimum more surely`,
+        action: situation.basis.isDrawn ? { kind: 'draw', add: ITEMS_FOR_A_NEW_PART } : undefined,
+      };
     case 'uncovered':
       return coverStep(obstacle, situation);
     case 'failures':
@@ -122,6 +137,29 @@ function obstacleStep(obstacle: Obstacle, situation: Situation): Step {
     case 'ties':
       return settle(obstacle.items);
   }
+}
+
+function freshItemsStep(judge: string, need: Need, { isDrawn }: Basis): Step {
+  if (!isDrawn || need.moreItems === 0) return newRunStep(judge);
+  if (need.toDraw === 0)
+    return { text: `Label the ${count(need.moreItems, 'item')} that are drawn already`, action: LABEL };
+  return {
+    text: `Draw ${count(need.toDraw, 'fresh item')}, have people label them, and run ${judge} on them`,
+    action: drawAction(need),
+  };
+}
+
+function newRunStep(judge: string): Step {
+  return {
+    text: `Too few unseen items are left to score ${judge} on. Import other logs with --run NAME, and label a sample of those`,
+  };
+}
+
+function scoreFinal(judge: string): Step {
+  return {
+    text: 'Once the prompt is final, score it on unseen items',
+    action: { kind: 'run', words: ['report', '--judge', judge] },
+  };
 }
 
 export function importAgain(logs: string[]): Step {
@@ -141,11 +179,13 @@ function coverStep({ cause, items, where }: Gap, { judge, basis, study }: Situat
         text: `Find someone to label the ${count(items, 'item')} that people skipped or declined, or report on the other items alone`,
         action: LABEL,
       };
+    case 'used up':
+      return newRunStep(judge);
     case 'unjudged':
       return runJudge(judge, items);
     case 'no verdict':
       return {
-        text: `Get ${sampling}'s verdicts on the ${count(items, 'item')} that it has not judged, then grow the sample`,
+        text: `Get ${sampling}'s verdicts on the ${count(items, 'item')} that it has not judged, then grow the sample. If they are another judge's, import them as a run of their own, with --run NAME`,
       };
     case 'sampling failures':
       return retry(sampling, study);

@@ -149,7 +149,7 @@ function onOutliers({ humans }: Figures): Warnings {
   );
 }
 
-function onTeam({ heldOut, method: { study } }: Figures): Warnings {
+function onTeam({ judges, method: { study } }: Figures): Warnings {
   if (!study) return [];
   return [
     study.simulated.length > 0 &&
@@ -161,8 +161,15 @@ function onTeam({ heldOut, method: { study } }: Figures): Warnings {
     ),
     study.labelsAfterLook > 0 &&
       `The owner gave ${count(study.labelsAfterLook, 'label')} after opening a page that shows verdicts or others' labels.`,
-    heldOut &&
-      `${count(heldOut.judgesTried, 'judge has', 'judges have')} been tried against the held-out half (${count(heldOut.items, 'labelled item')}). For a judge that was reworded after you read its errors, quote the held-out scores; the best of many scores too well even there.`,
+    ...judges.map(
+      ({ name, tuned }) =>
+        tuned &&
+        `${name} came after a look at some items' errors. Its tables that cover all labelled items flatter it.`,
+    ),
+    study.vouchedFor.length > 0 &&
+      `${listed(study.vouchedFor)} came after a look at the errors, and the owner states that this played no part.`,
+    study.relabelled.replaced < study.relabelled.asked &&
+      `Of the ${count(study.relabelled.asked, 'item')} that came back to people, ${study.relabelled.asked - study.relabelled.replaced} still have their earlier answers.`,
     study.closedShort > 0 &&
       `${count(study.closedShort, 'item')} closed with fewer than ${count(study.raters, 'label')}, as nobody else could take them.`,
   ];

@@ -1,37 +1,32 @@
 import { groupBy } from '../core/collections.js';
-import { stratumName } from '../core/design.js';
 import { hashToLot, shuffled } from '../core/hash.js';
-import type { PlannedStratum } from './strata.js';
 
-interface Split {
-  share: number;
-  seed: string;
-  /** The units that are held out already. */
-  held: ReadonlySet<number>;
-  /** A unit's key, which the order of import has no effect on. */
-  toKey(unit: number): unknown;
+export interface LotEntry {
+  unit: number;
+  group: string;
+  /** The name of its stratum. */
+  stratum: string;
+  /** Fixed by its content, so that the order of import has no effect. */
+  key: string;
 }
 
 /**
- * Which of the newly drawn units to hold out, so that each stratum comes as near as it can to the share.
- * Items of earlier draws never are: those whose verdicts the owner hasn't looked at are no longer a random part.
+ * Which candidates to hold out. Within a group each has the same chance, its group's `share`, and the lot steps evenly
+ * through the strata from a random start.
  */
-export function chooseHeldOut(strata: PlannedStratum[], { share, seed, held, toKey }: Split): number[] {
-  return [...groupBy(strata, ({ group }) => group)].flatMap(([group, members]) => {
-    // Fractions carry over from stratum to stratum, as most hold a single item.
-    let due = hashToLot(seed, group, 'holdout') / 2 ** 32;
-    const queues = shuffled(members, seed, stratumName).map(({ kept, picked }) => {
-      const before = Math.floor(due);
-      due += share * (kept.length + picked.length);
-      const wanted = Math.max(0, Math.floor(due) - before - kept.filter((unit) => held.has(unit)).length);
-      return {
-        wanted,
-        units: shuffled(picked, [seed, 'holdout'], toKey),
-      };
-    });
-    const chosen = queues.flatMap(({ wanted, units }) => units.slice(0, wanted));
+export function chooseHeldOut(
+  candidates: LotEntry[],
+  share: (group: string) => number,
+  seed: string,
+): number[] {
+  return [...groupBy(candidates, ({ group }) => group)].flatMap(([group, members]) => {
+    const strata = shuffled([...groupBy(members, ({ stratum }) => stratum)], seed, ([name]) => name);
+    const queue = strata.flatMap(([, own]) => shuffled(own, [seed, 'holdout'], ({ key }) => key));
+    const start = hashToLot(seed, group, 'holdout') / 2 ** 32;
     // A group with nothing held out would leave that half without a whole-run figure.
-    const isCovered = chosen.length > 0 || members.some(({ kept }) => kept.some((unit) => held.has(unit)));
-    return isCovered ? chosen : queues.flatMap(({ units }) => units).slice(0, 1);
+    const step = share(group) > 0 ? Math.max(share(group), 1 / queue.length) : 0;
+    const isChosen = (place: number): boolean =>
+      Math.floor(start + step * (place + 1)) > Math.floor(start + step * place);
+    return queue.filter((_, place) => isChosen(place)).map(({ unit }) => unit);
   });
 }

@@ -1,5 +1,6 @@
+import type { Assignment } from './assignments.js';
 import { sql, type Db } from './database.js';
-import type { Borrower } from './questions.js';
+import { parseStored, storedTexts } from './json.js';
 
 export interface Attempt {
   id: number;
@@ -8,34 +9,31 @@ export interface Attempt {
   outcome: 'open' | 'passed' | 'failed' | 'waived';
 }
 
-/** A worked example, by its place in the task, or else a real item; and the task that is asked of it. */
-export type Subject = ({ example: number; item: null } | { example: null; item: string }) & {
-  borrower: Borrower;
-};
-
-/** One question of one attempt. It has an id of its own, so that a late retry can't answer the next attempt. */
-export type Question = Subject & {
-  id: string;
-  attempt: number;
-  label: string | null;
-  note: string | null;
-  /** Null until it is answered, and for an item with no reference. */
-  correct: number | null;
-  skipped: number;
-  answeredAt: number | null;
-};
-
 export function listAttempts(db: Db, annotator: number): Attempt[] {
-  return sql<Attempt>(db, 'SELECT * FROM calibration_attempts WHERE annotator = ? ORDER BY id').all(
-    annotator,
-  );
+  return sql<Attempt>(
+    db,
+    `SELECT * FROM calibration_attempts WHERE annotator = ? AND outcome <> 'needless' ORDER BY id`,
+  ).all(annotator);
 }
+
+export function closeAttempt(db: Db, attempt: number, outcome: Attempt['outcome'] | 'needless'): void {
+  sql(db, 'UPDATE calibration_attempts SET outcome = ? WHERE id = ?').run(outcome, attempt);
+}
+
+/** A worked example, by its place in its task, or else a real item; and the names of the tasks that are asked of it. */
+export type Subject = ({ example: number; item: null } | { example: null; item: string }) & {
+  questions: string[];
+};
+
+/** An assignment in an attempt. Its `screen` is its own, so that a late retry can't answer the next attempt. */
+export type Exercise = Subject &
+  Pick<Assignment, 'id' | 'screen' | 'state' | 'reason'> & { answeredAt: number | null };
 
 export function insertAttempt(
   db: Db,
   annotator: number,
   round: number,
-  questions: (Subject & { id: string })[],
+  exercises: (Subject & { screen: string })[],
 ): Attempt {
   const [attempt] = sql<Attempt>(
     db,
@@ -43,44 +41,33 @@ export function insertAttempt(
   ).all(annotator, round);
   const insert = sql(
     db,
-    'INSERT INTO calibration_answers (id, attempt, position, example, item, borrower) VALUES (?, ?, ?, ?, ?, ?)',
+    `INSERT INTO assignments (screen, annotator, purpose, item, example, questions, attempt, state, sequence)
+     VALUES (?, ?, 'calibration', ?, ?, ?, ?, 'leased', ?)`,
   );
-  questions.forEach(({ id, example, item, borrower }, position) =>
-    insert.run(id, attempt.id, position, example, item, borrower),
+  exercises.forEach(({ screen, item, example, questions }, sequence) =>
+    insert.run(screen, annotator, item, example, JSON.stringify(questions), attempt.id, sequence),
   );
   return attempt;
 }
 
-export function closeAttempt(db: Db, attempt: number, outcome: Attempt['outcome']): void {
-  sql(db, 'UPDATE calibration_attempts SET outcome = ? WHERE id = ?').run(outcome, attempt);
-}
-
-export function listAttemptQuestions(db: Db, attempt: number): Question[] {
-  return sql<Question>(
+function readExercises(db: Db, by: 'id' | 'attempt', value: number): Exercise[] {
+  const rows = sql<Exercise & { names: string }>(
     db,
-    'SELECT *, answered_at AS answeredAt FROM calibration_answers WHERE attempt = ? ORDER BY position',
-  ).all(attempt);
+    `SELECT id, screen, state, reason, item, example, questions AS names, answered_at AS answeredAt
+     FROM assignments WHERE ${by} = ? ORDER BY sequence`,
+  ).all(value);
+  return rows.map((row) => ({ ...row, questions: parseStored(storedTexts, row.names) }));
 }
 
-export function findQuestion(db: Db, id: string, annotator: number): Question | undefined {
-  return sql<Question>(
-    db,
-    `SELECT q.*, q.answered_at AS answeredAt FROM calibration_answers q JOIN calibration_attempts a ON a.id = q.attempt
-     WHERE q.id = ? AND a.annotator = ?`,
-  ).get(id, annotator);
+export function listExercises(db: Db, attempt: number): Exercise[] {
+  return readExercises(db, 'attempt', attempt);
 }
 
-export function markAnswered(db: Db, question: string, now: number): void {
-  const update = 'UPDATE calibration_answers SET answered_at = ? WHERE id = ? AND answered_at IS NULL';
-  sql(db, update).run(now, question);
+/** Undefined unless the assignment is for calibration. */
+export function asExercise(db: Db, { id, purpose }: Assignment): Exercise | undefined {
+  return purpose === 'calibration' ? readExercises(db, 'id', id)[0] : undefined;
 }
 
-export function saveAnswer(db: Db, { id, label, note, correct, skipped }: Question): void {
-  sql(db, 'UPDATE calibration_answers SET label = ?, note = ?, correct = ?, skipped = ? WHERE id = ?').run(
-    label,
-    note,
-    correct,
-    skipped,
-    id,
-  );
+export function markAnswered(db: Db, assignment: number, now: number): void {
+  sql(db, 'UPDATE assignments SET answered_at = ? WHERE id = ? AND answered_at IS NULL').run(now, assignment);
 }

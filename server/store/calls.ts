@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { Call } from '../core/usage.js';
 import { sql, type Db } from './database.js';
 import { parseStored, storedTexts } from './json.js';
+import { currentRun } from './runs.js';
+import { keepText } from './texts.js';
 
 /** What a call was for: a judge's verdict on a unit, or a speaker's message. */
 export interface Purpose {
@@ -13,10 +15,21 @@ export interface Purpose {
 export function addCalls(db: Db, purpose: Purpose, calls: readonly Call[]): void {
   const insert = sql(
     db,
-    `INSERT INTO calls (role, judge, unit, model, answered_by, settings, reply, input_tokens, output_tokens, cached_tokens, reasoning_tokens, cost)
-     VALUES (@role, @judge, @unit, @model, @answeredBy, @settings, @reply, @inputTokens, @outputTokens, @cachedTokens, @reasoningTokens, @cost)`,
+    `INSERT INTO calls (run, role, judge, unit, model, answered_by, settings, reply, long_reply, input_tokens, output_tokens, cached_tokens, reasoning_tokens, cost)
+     VALUES (@run, @role, @judge, @unit, @model, @answeredBy, @settings, @reply, @longReply, @inputTokens, @outputTokens, @cachedTokens, @reasoningTokens, @cost)`,
   );
-  for (const call of calls) insert.run({ ...purpose, ...call, settings: JSON.stringify(call.settings) });
+  for (const call of calls) {
+    const kept = keepText(db, call.reply);
+    const reply =
+      typeof kept === 'string' ? { reply: kept, longReply: null } : { reply: '', longReply: kept };
+    insert.run({
+      ...purpose,
+      ...call,
+      ...reply,
+      run: currentRun(db),
+      settings: JSON.stringify(call.settings),
+    });
+  }
 }
 
 export interface JudgeUsage {
@@ -37,8 +50,8 @@ export function usageOfJudge(db: Db, judge: number): JudgeUsage {
     `SELECT iif(count(cost) = count(*), sum(cost) / count(DISTINCT unit), NULL) AS costPerItem,
        json_group_array(DISTINCT answered_by) FILTER (WHERE answered_by IS NOT NULL) AS answeredBy,
        json_group_array(DISTINCT settings ->> 'temperature') AS temperatures
-     FROM calls WHERE judge = ? AND coalesce(answered_by, input_tokens, cost) IS NOT NULL`,
-  ).all(judge);
+     FROM calls WHERE run = ? AND judge = ? AND coalesce(answered_by, input_tokens, cost) IS NOT NULL`,
+  ).all(currentRun(db), judge);
   return {
     costPerItem,
     answeredBy: parseStored(storedTexts, answeredBy),
@@ -57,6 +70,6 @@ export function usageByRole(db: Db): RoleUsage[] {
     db,
     `SELECT role, model, count(*) AS calls, sum(input_tokens) AS inputTokens, sum(output_tokens) AS outputTokens,
        iif(count(cost) >= count(input_tokens), sum(cost), NULL) AS cost
-     FROM calls GROUP BY role, model ORDER BY role, model`,
-  ).all();
+     FROM calls WHERE run = ? GROUP BY role, model ORDER BY role, model`,
+  ).all(currentRun(db));
 }

@@ -3,8 +3,8 @@ import { scalar, type Db } from './database.js';
 const IDLE_MS = 1000;
 
 /**
- * Moves the write-ahead log into the study's own file whenever nobody has written for a moment, so that a
- * plain copy of that file holds every label. SQLite alone does so only every 16 MB. Returns how to stop.
+ * Moves the write-ahead log into the study's own file whenever nobody has written for a moment, so that little is
+ * lost if that file is ever parted from its log. SQLite alone does so only every 16 MB. Returns how to stop.
  */
 export function checkpointWhenIdle(db: Db): () => void {
   let lastSeen: string | undefined;

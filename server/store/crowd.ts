@@ -1,8 +1,7 @@
 // What a study keeps of the people who joined by the open link.
 import type { Annotator } from './annotators.js';
 import { NOT_OPTED_OUT, type Assignment, type Lease } from './assignments.js';
-import { column, scalar, sql, type Db } from './database.js';
-import type { Borrower } from './questions.js';
+import { column, sql, type Db } from './database.js';
 
 export interface Joining {
   annotator: number;
@@ -41,14 +40,23 @@ export function pardon(db: Db, annotator: number): void {
   ).run(annotator);
 }
 
-export function countLabelled(db: Db, annotator: number): number {
-  const labelled = `SELECT count(*) FROM assignments WHERE annotator = ? AND state = 'labelled'`;
-  return scalar<number>(db, labelled, annotator) ?? 0;
+/** In every run, hidden checks included, as a person is paid for all of it. */
+export function countWork(db: Db, annotator: number): { labelled: number; skipped: number } {
+  return sql<{ labelled: number; skipped: number }>(
+    db,
+    `SELECT count(*) FILTER (WHERE state = 'labelled') AS labelled,
+       count(*) FILTER (WHERE state IN ('skipped', 'broken')) AS skipped
+     FROM assignments WHERE annotator = ? AND sample IS NOT NULL`,
+  ).all(annotator)[0];
 }
 
 /** SQL for the owner's answer for the item `i` on one question, or null. */
-const referenceSql = (borrower: string): string =>
-  `(SELECT label FROM rulings WHERE item = i.id AND borrower IS ${borrower} ORDER BY id DESC LIMIT 1)`;
+const referenceSql = (question: string): string =>
+  `(SELECT label FROM rulings WHERE item = i.id AND question = ${question} ORDER BY id DESC LIMIT 1)`;
+
+/** The items `i` outside the task's samples, in any run. */
+const OUTSIDE = `samples s CROSS JOIN items i INDEXED BY items_outside_sample
+  ON s.task = @task AND i.sample = s.id AND i.kind = 'calibration'`;
 
 export interface GivenCheck {
   item: string;
@@ -59,30 +67,29 @@ export interface GivenCheck {
 }
 
 /** The hidden checks that a person holds or has answered, in the order that they got them, with one question's answers. */
-export function listGivenChecks(db: Db, { id, task }: Annotator, borrower: Borrower): GivenCheck[] {
+export function listGivenChecks(db: Db, { id, task }: Annotator, question: string): GivenCheck[] {
   return sql<GivenCheck>(
     db,
-    `SELECT i.id AS item, a.state, l.label, ${referenceSql('@borrower')} AS reference,
+    `SELECT i.id AS item, a.state, l.label, ${referenceSql('@question')} AS reference,
        l.id <= p.pardoned_up_to AS isPardoned
-     FROM items i INDEXED BY items_outside_sample
-       CROSS JOIN assignments a ON a.item = i.id AND a.annotator = @id
+     FROM ${OUTSIDE}
+       CROSS JOIN assignments a ON a.screen = i.id AND a.annotator = @id
        JOIN annotators p ON p.id = @id
-       LEFT JOIN labels l ON l.id = (SELECT max(id) FROM labels WHERE item = i.id AND annotator = @id AND borrower IS @borrower)
-     WHERE i.task = @task AND i.kind = 'calibration' AND a.state <> 'released' ORDER BY a.sequence`,
-  ).all({ id, task, borrower });
+       LEFT JOIN labels l ON l.id = (SELECT max(id) FROM labels WHERE assignment = a.id AND question = @question)
+     WHERE a.state <> 'released' ORDER BY a.sequence`,
+  ).all({ id, task, question });
 }
 
 /** The items outside the sample that have a reference, and that this person hasn't met and is willing to read. */
 export function listUnseenChecks(db: Db, { id, task, optOuts }: Annotator): Pick<Lease, 'item' | 'unit'>[] {
   return sql<Pick<Lease, 'item' | 'unit'>>(
     db,
-    `SELECT i.id AS item, i.unit FROM items i INDEXED BY items_outside_sample
-     WHERE i.task = @task AND i.kind = 'calibration' AND ${NOT_OPTED_OUT}
-       AND EXISTS (SELECT 1 FROM rulings r WHERE r.item = i.id AND ${referenceSql('r.borrower')} IS NOT NULL)
-       AND NOT EXISTS (SELECT 1 FROM assignments WHERE item = i.id AND annotator = @id AND state <> 'released')
+    `SELECT i.id AS item, i.unit FROM ${OUTSIDE}
+     WHERE ${NOT_OPTED_OUT}
+       AND EXISTS (SELECT 1 FROM rulings r WHERE r.item = i.id AND ${referenceSql('r.question')} IS NOT NULL)
        AND i.id NOT IN (
-         SELECT q.item FROM calibration_attempts t JOIN calibration_answers q ON q.attempt = t.id
-         WHERE t.annotator = @id AND q.item IS NOT NULL
+         SELECT item FROM assignments
+         WHERE annotator = @id AND state <> 'released' AND purpose IN ('check', 'calibration') AND item IS NOT NULL
        )`,
   ).all({ id, task, optOuts: JSON.stringify(optOuts) });
 }
@@ -92,23 +99,23 @@ export function listFirstLabels(db: Db, annotator: number, limit: number): { uni
   return sql<{ unit: number; at: number }>(
     db,
     `SELECT i.unit, l.created_at AS at FROM assignments a
-       JOIN labels l ON l.id = (SELECT min(id) FROM labels WHERE item = a.item AND annotator = a.annotator)
-       JOIN items i ON i.id = a.item JOIN annotators p ON p.id = a.annotator
+       JOIN labels l ON l.id = (SELECT min(id) FROM labels WHERE assignment = a.id)
+       JOIN items i ON i.id = a.screen
+       JOIN annotators p ON p.id = a.annotator
      WHERE a.annotator = ? AND a.state = 'labelled' AND l.id > p.pardoned_up_to AND NOT l.imported
      ORDER BY l.id DESC LIMIT ${limit}`,
   ).all(annotator);
 }
 
-/** Every moment at which a person joined, answered a calibration question or gave a label here, in order. */
+/** Every moment at which a person joined, answered in calibration or gave a label here, in order. */
 export function listActivity(db: Db, annotator: number): number[] {
   return column(
     db,
     `SELECT at FROM (
        SELECT joined_at AS at FROM annotators WHERE id = @annotator
-       UNION ALL SELECT q.answered_at FROM calibration_attempts t JOIN calibration_answers q ON q.attempt = t.id
-         WHERE t.annotator = @annotator
-       UNION ALL SELECT l.created_at FROM assignments a JOIN labels l USING (item, annotator)
-         WHERE a.annotator = @annotator AND NOT l.imported
+       UNION ALL SELECT answered_at FROM assignments WHERE annotator = @annotator
+       UNION ALL SELECT l.created_at FROM assignments a JOIN labels l ON l.assignment = a.id
+         WHERE a.annotator = @annotator AND a.purpose <> 'calibration' AND NOT l.imported
      ) WHERE at IS NOT NULL ORDER BY at`,
     { annotator },
   );

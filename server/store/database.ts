@@ -87,3 +87,34 @@ export function writeWithoutFlush(db: Db, work: () => void): void {
     db.pragma('synchronous = FULL');
   }
 }
+
+/** For a record that a read leaves behind. Returns false on a study that can't be written. */
+export function writeIfWritable(db: Db, work: () => void): boolean {
+  try {
+    write(db, work);
+    return true;
+  } catch (error) {
+    if (errorCode(error).startsWith('SQLITE_READONLY')) return false;
+    throw error;
+  }
+}
+
+/**
+ * For filling a study that has no labels yet. The write-ahead log writes every page twice, and a rollback journal
+ * writes new ones once. SQLite allows the change only if no other connection is open.
+ */
+export async function writingOnce<Result>(db: Db, work: () => Promise<Result>): Promise<Result> {
+  db.exec('PRAGMA busy_timeout = 0');
+  try {
+    db.pragma('journal_mode = DELETE');
+  } catch (error) {
+    if (!isBusy(error)) throw error;
+  } finally {
+    db.exec(`PRAGMA busy_timeout = ${LOCK_PATIENCE_MS}`);
+  }
+  try {
+    return await work();
+  } finally {
+    db.pragma('journal_mode = WAL');
+  }
+}

@@ -1,7 +1,9 @@
 import { z } from 'zod';
 import type { Message } from '../core/conversation.js';
 import { scalar, sql, type Db } from './database.js';
-import { parseStored, storedFields, storedMessages } from './json.js';
+import { parseStored, storedFields } from './json.js';
+import { currentRun } from './runs.js';
+import { keepMessages, keptMessages, readMessages } from './texts.js';
 
 /** A conversation that `run` is holding, saved after each message. */
 export interface Draft {
@@ -12,15 +14,17 @@ export interface Draft {
   failure?: string;
 }
 
-const draftSchema: z.ZodType<Draft> = z.object({
-  messages: storedMessages,
+const draftSchema = z.object({
+  messages: keptMessages,
   beliefs: z.array(z.number().nullable()),
   failure: z.string().optional(),
 });
 
 export function findDraft(db: Db, id: string): Draft | undefined {
-  const draft = scalar<string>(db, 'SELECT draft FROM drafts WHERE id = ?', id);
-  return draft === undefined ? undefined : parseStored(draftSchema, draft);
+  const draft = scalar<string>(db, 'SELECT draft FROM drafts WHERE run = ? AND id = ?', currentRun(db), id);
+  if (draft === undefined) return undefined;
+  const { messages, ...rest } = parseStored(draftSchema, draft);
+  return { ...rest, messages: readMessages(db, messages) };
 }
 
 export type DraftState = 'open' | 'whole' | 'failed';
@@ -34,9 +38,10 @@ interface DraftFacts {
 }
 
 export function saveDraft(db: Db, facts: DraftFacts, draft: Draft): void {
-  sql(db, 'INSERT OR REPLACE INTO drafts VALUES (@id, @task, @model, @state, @draft)').run({
+  sql(db, 'INSERT OR REPLACE INTO drafts VALUES (@run, @id, @task, @model, @state, @draft)').run({
     ...facts,
-    draft: JSON.stringify(draft),
+    run: currentRun(db),
+    draft: JSON.stringify({ ...draft, messages: keepMessages(db, draft.messages) }),
   });
 }
 
@@ -44,10 +49,10 @@ export function saveDraft(db: Db, facts: DraftFacts, draft: Draft): void {
 export function countDrafts(db: Db, task: string, state: DraftState): [model: string, n: number][] {
   return sql<[string, number]>(
     db,
-    'SELECT model, count(*) FROM drafts WHERE task = ? AND state = ? GROUP BY 1',
+    'SELECT model, count(*) FROM drafts WHERE run = ? AND task = ? AND state = ? GROUP BY 1',
   )
     .raw()
-    .all(task, state);
+    .all(currentRun(db), task, state);
 }
 
 /** Keeps the templates that conversations were held with, under the hash in their metadata. */

@@ -3,7 +3,9 @@ import type { Aim, DrawKind, Stratum, StratumDefinition } from '../core/design.j
 import type { Where } from '../core/fields.js';
 import { column, sql, type Db } from './database.js';
 import { parseStored, storedNumbers, storedTexts } from './json.js';
-import { firstQuestion } from './questions.js';
+import { sampleId } from './questions.js';
+import { currentRun } from './runs.js';
+import { findSample } from './samples.js';
 
 export interface StoredDraw {
   /** From 1. */
@@ -17,6 +19,8 @@ export interface StoredDraw {
   aim: Aim | null;
   /** How many references shared out an aimed draw's places. */
   steeredBy: number;
+  /** It was planned as if the tuning items weren't there. */
+  afresh: boolean;
 }
 
 export interface StoredStratum extends StratumDefinition {
@@ -36,33 +40,35 @@ type DrawRow = Pick<StoredDraw, 'number' | 'kind' | 'aim' | 'steeredBy'> & {
   conditions: string;
   judges: string;
   paired: number;
+  afresh: number;
 };
 
 /** Oldest first. A sample that came with the logs has none. */
 export function listDraws(db: Db, task: string): StoredDraw[] {
   return sql<DrawRow>(
     db,
-    `SELECT number, kind, conditions, judges, paired, aim, steered_by AS steeredBy
-     FROM draws WHERE task = ? ORDER BY number`,
+    `SELECT number, kind, conditions, judges, paired, aim, afresh, steered_by AS steeredBy
+     FROM draws WHERE sample = ? ORDER BY number`,
   )
-    .all(firstQuestion(db, task))
-    .map(({ conditions, judges, paired, ...row }) => ({
+    .all(sampleId(db, task))
+    .map(({ conditions, judges, paired, afresh, ...row }) => ({
       ...row,
       where: parseStored(whereSchema, conditions),
       judges: parseStored(storedTexts, judges),
       paired: paired === 1,
+      afresh: afresh === 1,
     }));
 }
 
 export function insertDraw(db: Db, task: string, draw: StoredDraw): void {
-  const { number, kind, where, judges, paired, aim, steeredBy } = draw;
+  const { number, kind, where, judges, paired, aim, steeredBy, afresh } = draw;
   const insert = sql(
     db,
-    `INSERT INTO draws (task, number, kind, conditions, judges, paired, aim, steered_by)
-     VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+    `INSERT INTO draws (sample, number, kind, conditions, judges, paired, aim, steered_by, afresh)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
   );
   insert.run(
-    task,
+    sampleId(db, task),
     number,
     kind,
     JSON.stringify(where),
@@ -70,6 +76,7 @@ export function insertDraw(db: Db, task: string, draw: StoredDraw): void {
     Number(paired),
     aim,
     steeredBy,
+    Number(afresh),
   );
 }
 
@@ -77,9 +84,9 @@ export function insertDraw(db: Db, task: string, draw: StoredDraw): void {
 export function listStrata(db: Db, task: string, draw: number | null): StoredStratum[] {
   return sql<{ id: number; definition: string; population: number }>(
     db,
-    'SELECT id, definition, population FROM strata WHERE task = ? AND draw IS ? ORDER BY id',
+    'SELECT id, definition, population FROM strata WHERE sample = ? AND draw IS ? ORDER BY id',
   )
-    .all(firstQuestion(db, task), draw)
+    .all(sampleId(db, task), draw)
     .map(({ definition, ...row }) => ({ ...row, ...parseStored(definitionSchema, definition) }));
 }
 
@@ -96,12 +103,26 @@ export function insertStratum(db: Db, task: string, draw: number | null, stratum
   const definition = JSON.stringify({ group, fixed, qualifiers, contested });
   const insert = sql(
     db,
-    'INSERT INTO strata (task, draw, definition, population, members) VALUES (?, ?, ?, ?, ?)',
+    'INSERT INTO strata (sample, draw, definition, population, members) VALUES (?, ?, ?, ?, ?)',
   );
-  return Number(insert.run(task, draw, definition, members.length, JSON.stringify(members)).lastInsertRowid);
+  return Number(
+    insert.run(sampleId(db, task), draw, definition, members.length, JSON.stringify(members)).lastInsertRowid,
+  );
 }
 
 /** Its items must be moved to another in the same transaction. */
 export function deleteGivenStratum(db: Db, task: string): void {
-  sql(db, 'DELETE FROM strata WHERE task = ? AND draw IS NULL').run(task);
+  sql(db, 'DELETE FROM strata WHERE sample = ? AND draw IS NULL').run(sampleId(db, task));
+}
+
+/** Whether a judge's verdicts made the strata of a draw in the current run. A provisional draw can be made again. */
+export function drawRestsOn(db: Db, judge: number): boolean {
+  const tasks = column<string>(
+    db,
+    `SELECT s.task FROM judges j JOIN samples s ON s.task = j.task AND s.run = ? JOIN draws d ON d.sample = s.id
+     WHERE j.id = ? AND (s.judge = j.id OR j.name IN (SELECT value FROM json_each(d.judges)))`,
+    currentRun(db),
+    judge,
+  );
+  return tasks.some((task) => !findSample(db, task)?.provisional);
 }

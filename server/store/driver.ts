@@ -5,8 +5,8 @@ import type { Db } from './database.js';
 
 const require = createRequire(import.meta.url);
 
-/** Version 13 comes compiled, but crashes on Node 20. Version 12 can abort on newer Nodes (nodejs/node#65446). */
-const isNode20 = parseInt(process.versions.node) < 22;
+/** Version 13 comes compiled, but crashes without Node-API 10 (Node 22.14). Version 12 can abort on newer Nodes (nodejs/node#65446). */
+const needsVersion12 = Number(process.versions.napi) < 10;
 
 let Driver: typeof Sqlite | undefined;
 
@@ -19,15 +19,15 @@ export function connect(path: string, options?: Sqlite.Options): Db {
 /** Both versions are optional dependencies, so npm says nothing when the one that is needed fails to install. */
 function loadDriver(): typeof Sqlite {
   try {
-    const Loaded: typeof Sqlite = isNode20 ? require('better-sqlite3') : require('better-sqlite3-13');
+    const Loaded: typeof Sqlite = needsVersion12 ? require('better-sqlite3') : require('better-sqlite3-13');
     // Its binary is loaded only for the first connection.
     new Loaded(':memory:').close();
     return Loaded;
   } catch (error) {
     throw new InputError({
       problem: `SQLite isn't installed for Node ${process.versions.node} (${errorMessage(error).split(/\n|\. /)[0]}).`,
-      fix: isNode20
-        ? 'Install judgecheck again, with Node 22 or later, or with a C++ compiler, make and Python at hand.'
+      fix: needsVersion12
+        ? 'Install judgecheck again, with Node 22.14 or later, or with a C++ compiler, make and Python at hand.'
         : 'Install judgecheck again with this Node. On a system that it has no binary for, use Node 20 and a C++ compiler.',
     });
   }

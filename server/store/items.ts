@@ -1,16 +1,18 @@
 import type { Fields } from '../core/fields.js';
-import { scalar, sql, type Db } from './database.js';
+import { column, scalar, sql, type Db } from './database.js';
 import { fieldsSql } from './fields.js';
 import { parseStored, storedFields } from './json.js';
-import { PLACES_SQL, type Places } from './places.js';
-import { firstQuestion } from './questions.js';
+import { PLACES_SQL, storedPlaces, type Places } from './places.js';
+import { firstQuestion, sampleId } from './questions.js';
+import { currentRun } from './runs.js';
 
 /** Mined items were drawn among those on which judges disagree, and enter whole-run figures only. */
 export type ItemKind = 'main' | 'calibration' | 'mined';
 
 export interface Item {
   id: string;
-  task: string;
+  sample: number;
+  run: number;
   unit: number;
   kind: ItemKind;
   /** Among the strata of the latest draw over the whole run. */
@@ -24,6 +26,8 @@ export interface Item {
   /** How many people should label it, and how many have, leaving out excluded people. */
   wanted: number;
   answers: number;
+  /** How often it has come back to people through `relabel`. Those two numbers are the latest pass's. */
+  pass: number;
 }
 
 export interface DescribedItem extends Item {
@@ -38,26 +42,46 @@ export interface DescribedItem extends Item {
   /** It was first queued by no stored draw, so it may have had labels before it had a known chance. */
   handPicked: number;
   places: Places;
+  earlierPlaces: Places[];
 }
 
+/** The item with this id, in any run. */
 export function findItem(db: Db, task: string, id: string): Item | undefined {
-  return sql<Item>(db, 'SELECT * FROM items WHERE id = ? AND task = ?').get(id, firstQuestion(db, task));
+  const select =
+    'SELECT i.*, s.run FROM items i JOIN samples s ON s.id = i.sample WHERE i.id = ? AND s.task = ?';
+  return sql<Item>(db, select).get(id, firstQuestion(db, task));
 }
 
+export function isItemId(db: Db, id: string): boolean {
+  return scalar(db, 'SELECT 1 FROM items WHERE id = ?', id) !== undefined;
+}
+
+/** The id of the item that a unit is in the task's sample. */
+export function findItemId(db: Db, task: string, unit: number): string | undefined {
+  return scalar(db, 'SELECT id FROM items WHERE sample = ? AND unit = ?', sampleId(db, task), unit);
+}
+
+type Row = Omit<DescribedItem, 'fields' | 'places' | 'earlierPlaces'> &
+  Places &
+  Record<'fields' | 'earlierPlaces', string>;
+
+/** The items of the current run's sample, and the calibration items of every run. */
 export function listItems(db: Db, task: string, fields: readonly string[] = []): DescribedItem[] {
-  return sql<Omit<DescribedItem, 'fields' | 'places'> & Places & { fields: string }>(
+  return sql<Row>(
     db,
-    `SELECT i.*, i.held_out AS heldOut, i.hand_picked AS handPicked, c.id AS conversationRow,
-       ${PLACES_SQL},
+    `SELECT i.*, u.run, i.held_out AS heldOut, i.hand_picked AS handPicked, c.id AS conversationRow,
+       ${PLACES_SQL}, i.earlier_places AS earlierPlaces,
        coalesce(c.source_id, c.key) AS conversation, u.turn, c.model, c.category, ${fieldsSql(fields)} AS fields
-     FROM items i JOIN units u ON u.id = i.unit JOIN conversations c ON c.id = u.conversation
-     WHERE i.task = ? ORDER BY i.position`,
+     FROM samples s CROSS JOIN items i ON i.sample = s.id
+       JOIN units u ON u.id = i.unit JOIN conversations c ON c.id = u.conversation
+     WHERE s.task = ? AND (s.run = ? OR i.kind = 'calibration') ORDER BY s.run, i.position`,
   )
-    .all(firstQuestion(db, task))
+    .all(firstQuestion(db, task), currentRun(db))
     .map(({ ordinary, tiebreak, asked, ...row }) => ({
       ...row,
       fields: parseStored(storedFields, row.fields),
       places: { ordinary, tiebreak, asked },
+      earlierPlaces: parseStored(storedPlaces, row.earlierPlaces),
     }));
 }
 
@@ -69,19 +93,23 @@ export function findIdentity(db: Db, unit: number): { key: string; turn: number 
   ).all(unit)[0];
 }
 
-export type NewItem = Omit<Item, 'task' | 'position' | 'answers'>;
+export type NewItem = Omit<Item, 'sample' | 'run' | 'position' | 'answers' | 'pass'>;
 
 /** Adds items after those that the task has. A hand-picked item that a draw selects moves to its place in that draw. */
 export function appendItems(db: Db, task: string, items: NewItem[]): void {
-  const next =
-    scalar<number>(db, 'SELECT coalesce(max(position) + 1, 0) FROM items WHERE task = ?', task) ?? 0;
+  const sample = sampleId(db, task);
+  const next = nextPosition(db, sample);
   const insert = sql(
     db,
-    `INSERT INTO items (id, task, unit, kind, stratum, draw, round, position, wanted, hand_picked)
-     VALUES (@id, @task, @unit, @kind, @stratum, @draw, @round, @position, @wanted, @kind = 'mined' AND @draw IS NULL)
-     ON CONFLICT DO UPDATE SET kind = @kind, stratum = @stratum, draw = @draw, position = @position`,
+    `INSERT INTO items (id, sample, unit, kind, stratum, draw, round, position, wanted, hand_picked)
+     VALUES (@id, @sample, @unit, @kind, @stratum, @draw, @round, @position, @wanted, @kind = 'mined' AND @draw IS NULL)
+     ON CONFLICT (sample, unit) DO UPDATE SET kind = @kind, stratum = @stratum, draw = @draw, position = @position`,
   );
-  items.forEach((item, index) => insert.run({ ...item, task, position: next + index }));
+  items.forEach((item, index) => insert.run({ ...item, sample, position: next + index }));
+}
+
+export function nextPosition(db: Db, sample: number | null): number {
+  return scalar<number>(db, 'SELECT coalesce(max(position) + 1, 0) FROM items WHERE sample = ?', sample) ?? 0;
 }
 
 export interface DescribedUnit extends Pick<DescribedItem, 'conversation' | 'turn' | 'model' | 'category'> {
@@ -98,29 +126,29 @@ export function describeUnit(db: Db, unit: number, judge: number | null): Descri
 }
 
 export function moveToStratum(db: Db, task: string, unit: number, stratum: number): void {
-  sql(db, 'UPDATE items SET stratum = ? WHERE task = ? AND unit = ?').run(stratum, task, unit);
-}
-
-/** Gives every item that wants labels this many more ordinary places. */
-export function addOrdinaryPlaces(db: Db, task: string, more: number): void {
-  sql(db, 'UPDATE items SET wanted = wanted + ? WHERE task = ? AND wanted > 0').run(more, task);
-}
-
-export function recountAnswers(db: Db, item: string): void {
-  sql(
-    db,
-    `UPDATE items SET answers = (
-       SELECT count(*) FROM assignments a JOIN annotators p ON p.id = a.annotator
-       WHERE a.item = items.id AND a.state = 'labelled' AND NOT p.excluded
-     ) WHERE id = ?`,
-  ).run(item);
+  sql(db, 'UPDATE items SET stratum = ? WHERE sample = ? AND unit = ?').run(
+    stratum,
+    sampleId(db, task),
+    unit,
+  );
 }
 
 export function holdOut(db: Db, task: string, unit: number): void {
-  sql(db, 'UPDATE items SET held_out = 1 WHERE task = ? AND unit = ?').run(task, unit);
+  sql(db, 'UPDATE items SET held_out = 1 WHERE sample = ? AND unit = ?').run(sampleId(db, task), unit);
 }
 
 /** Moves the calibration items of later rounds into this one. */
 export function bringRoundsForward(db: Db, task: string, round: number): void {
-  sql(db, 'UPDATE items SET round = @round WHERE task = @task AND round > @round').run({ task, round });
+  sql(
+    db,
+    'UPDATE items SET round = @round WHERE round > @round AND sample IN (SELECT id FROM samples WHERE task = @task)',
+  ).run({ task, round });
+}
+
+export function runOfItem(db: Db, item: string): number {
+  return column<number>(
+    db,
+    'SELECT run FROM items i JOIN samples s ON s.id = i.sample WHERE i.id = ?',
+    item,
+  )[0];
 }

@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import { column, sql, type Db } from './database.js';
 import { fieldSql } from './fields.js';
 import { parseStored, storedNumbers, storedTexts } from './json.js';
-import { unitFilter } from './population.js';
+import { unitFilter, verdictsInRun } from './population.js';
 
 type CountRow = Pick<VerdictCount, 'model' | 'category' | 'n'> & {
   first: string | null;
@@ -26,7 +26,7 @@ export function countVerdictPairs(
      FROM units u JOIN conversations c ON c.id = u.conversation
        LEFT JOIN verdicts a ON a.unit = u.id AND a.judge = @first
        LEFT JOIN verdicts b ON b.unit = u.id AND b.judge = @second
-     WHERE ${unitFilter(task)} AND (@sampling IS NULL OR EXISTS (
+     WHERE ${unitFilter(db, task)} AND (@sampling IS NULL OR EXISTS (
        SELECT 1 FROM verdicts WHERE unit = u.id AND judge IN (@first, @second, @sampling)
      ))
      GROUP BY 1, 2, 3, 4, 5, 6`,
@@ -46,7 +46,7 @@ export function contestedUnits(
 ): Pick<Cell, 'units' | 'lots'> {
   const differing = sql<[unit: number, lot: number, labels: string]>(
     db,
-    `SELECT u.id, u.lot, json_group_array(v.label) FROM units u JOIN verdicts v ON v.unit = u.id
+    `SELECT u.id, u.lot, json_group_array(v.label) FROM ${verdictsInRun(db)}
      WHERE +v.judge IN (SELECT value FROM json_each(?)) AND v.label IS NOT NULL
      GROUP BY u.id HAVING min(v.label) <> max(v.label)`,
   )
@@ -60,23 +60,27 @@ export function contestedUnits(
 export function labelsByUnit(db: Db, judge: number): Map<number, string | null> {
   const select = sql<[unit: number, label: string | null]>(
     db,
-    'SELECT unit, label FROM verdicts WHERE judge = ?',
+    `SELECT unit, label FROM ${verdictsInRun(db)} WHERE judge = ?`,
   );
   return new Map(select.raw().iterate(judge));
 }
 
 /** The units on which a judge has a label or has failed. */
 export function judgedUnits(db: Db, judge: number): Set<number> {
-  const [units] = column<string>(db, 'SELECT json_group_array(unit) FROM verdicts WHERE judge = ?', judge);
+  const [units] = column<string>(
+    db,
+    `SELECT json_group_array(unit) FROM ${verdictsInRun(db)} WHERE judge = ?`,
+    judge,
+  );
   return new Set(parseStored(storedNumbers, units));
 }
 
-/** For each of a task's judges, how many units it was asked about, and those on which it failed. */
-export function listFailures(db: Db, task: string): { name: string; asked: number; failed: Set<number> }[] {
-  const rows = sql<{ name: string; asked: number; failed: string }>(
+/** On how many of the run's units a judge was asked, and those on which it failed. */
+export function readFailures(db: Db, judge: number): { asked: number; failed: Set<number> } {
+  const [{ asked, failed }] = sql<{ asked: number; failed: string }>(
     db,
-    `SELECT j.name, count(*) AS asked, json_group_array(v.unit) FILTER (WHERE v.label IS NULL) AS failed
-     FROM judges j JOIN verdicts v ON v.judge = j.id WHERE j.task = ? GROUP BY j.id`,
-  ).all(task);
-  return rows.map((row) => ({ ...row, failed: new Set(parseStored(storedNumbers, row.failed)) }));
+    `SELECT count(*) AS asked, json_group_array(v.unit) FILTER (WHERE v.label IS NULL) AS failed
+     FROM ${verdictsInRun(db)} WHERE v.judge = ?`,
+  ).all(judge);
+  return { asked, failed: new Set(parseStored(storedNumbers, failed)) };
 }

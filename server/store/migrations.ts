@@ -8,7 +8,7 @@ import { places } from './migrations/4-places.js';
 import { questions } from './migrations/4-questions.js';
 import { replyLengths } from './migrations/4-reply-lengths.js';
 import { scales } from './migrations/4-scales.js';
-import { evaluations } from './migrations/5-evaluations.js';
+import { runsAndLooks } from './migrations/5-runs-and-looks.js';
 import { released } from './migrations/released.js';
 
 export interface Migration {
@@ -23,5 +23,5 @@ export const migrations: Migration[] = [
     name: '004 what each draw and each place was for',
     sql: [imports, categories, places, draws, scales, crowd, aims, questions, pairs, replyLengths].join(''),
   },
-  { name: '005 a task names its evaluation', sql: evaluations },
+  { name: '005 runs, and what the owner has seen', sql: runsAndLooks },
 ];

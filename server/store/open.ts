@@ -11,7 +11,7 @@ import {
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { errorCode, InputError } from '../core/errors.js';
-import { LOCK_PATIENCE_MS, write, type Db } from './database.js';
+import { LOCK_PATIENCE_MS, sql, write, type Db } from './database.js';
 import { connect } from './driver.js';
 import { migrations, type Migration } from './migrations.js';
 import { isArchived, unlockSideFiles } from './study-file.js';
@@ -51,13 +51,13 @@ export function openStudy(path: string, { create = false, known = migrations }: 
     if (version === 0) db.pragma('page_size = 16384');
     db.pragma('journal_mode = WAL');
     db.pragma('synchronous = FULL');
-    db.pragma('foreign_keys = ON');
     // Else each savepoint's journal spills to a temporary file.
     db.pragma('temp_store = MEMORY');
     if (version < known.length) {
       if (version > 0 && file === path) copyStudy(db, `${path}.backup-v${version}`);
       migrate(db, known);
     }
+    db.pragma('foreign_keys = ON');
     if (file !== path) db.pragma('query_only = ON');
     typedPaths.set(db, path);
     return db;
@@ -117,10 +117,14 @@ function readVersion(path: string, newest: number, where: string): number {
 }
 
 function migrate(db: Db, known: Migration[]): void {
+  // A table that is made anew is missing for a moment, so the keys are checked at the end.
+  db.pragma('foreign_keys = OFF');
   write(db, () => {
     // Read again under the lock: another process may have just migrated.
     const version = Number(db.pragma('user_version', { simple: true }));
     for (const migration of known.slice(version)) db.exec(migration.sql);
+    if (sql(db, 'PRAGMA foreign_key_check').get())
+      throw new Error('The migration would lose a link between rows.');
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${Math.max(version, known.length)}`);
   });

@@ -8,6 +8,7 @@ import { column, sql, type Db } from './database.js';
 import { fieldsSql } from './fields.js';
 import { parseStored, storedDetails, storedFields } from './json.js';
 import { unitFilter } from './population.js';
+import { inRunSql } from './runs.js';
 
 const verdictsSchema = z.array(
   z.object({
@@ -54,7 +55,8 @@ const verdictsSql = (condition: string): string => `(
 )`;
 
 const FIRST_PROMPT = `(
-  SELECT value ->> 'content' FROM transcripts t, json_each(t.messages)
+  SELECT iif(json_type(value, '$.content') = 'text', value ->> 'content', (SELECT text FROM texts WHERE id = value ->> 'content'))
+  FROM transcripts t, json_each(t.messages)
   WHERE t.conversation = c.id AND value ->> 'role' = 'user' LIMIT 1
 )`;
 
@@ -77,7 +79,7 @@ export function readOutcomes(
        (SELECT max(turn) FROM units WHERE conversation = c.id) AS turns,
        (SELECT json_group_array(iif(type IN ('integer', 'real') AND value BETWEEN 0 AND 100, value, NULL))
          FROM json_each(c.metadata, '$.beliefs')) AS beliefs
-     FROM conversations c`,
+     FROM conversations c WHERE ${inRunSql(db, 'c')}`,
   ).iterate({ judge, preferred, otherTask: otherTask ?? null, withDetails: Number(withDetails) });
 
   const [readFields, readVerdicts, readBeliefs] = [
@@ -103,7 +105,9 @@ export function readOutcomes(
     };
   }
   // The order of import must move no figure. Reading in this order would jump all over the file.
-  return column<number>(db, 'SELECT id FROM conversations ORDER BY key').flatMap((row) => byRow[row] ?? []);
+  return column<number>(db, `SELECT id FROM conversations c WHERE ${inRunSql(db, 'c')} ORDER BY key`).flatMap(
+    (row) => byRow[row] ?? [],
+  );
 }
 
 /** The items that this judge hasn't judged, counted by these fields. Conversations judged only for other tasks are another evaluation's. */
@@ -117,7 +121,7 @@ export function countUnjudged(
   return sql<[string, number]>(
     db,
     `SELECT ${fieldsSql(fields)}, count(*) FROM units u JOIN conversations c ON c.id = u.conversation
-     WHERE ${unitFilter(task)} AND NOT EXISTS (SELECT 1 FROM verdicts WHERE unit = u.id AND judge = @judge)
+     WHERE ${unitFilter(db, task)} AND NOT EXISTS (SELECT 1 FROM verdicts WHERE unit = u.id AND judge = @judge)
        AND coalesce((
          SELECT max(j.task IN (@task, @otherTask)) FROM units own
            JOIN verdicts v ON v.unit = own.id JOIN judges j ON j.id = v.judge WHERE own.conversation = c.id

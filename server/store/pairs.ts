@@ -1,5 +1,7 @@
 import type { Two } from '../core/pair.js';
 import { scalar, sql, type Db } from './database.js';
+import { inRunSql } from './runs.js';
+import { keepText } from './texts.js';
 
 /** SQL for whether the conversation with this id is a pair. */
 export function isPairSql(conversation: string): string {
@@ -10,8 +12,8 @@ export function insertPair(db: Db, conversation: number, [a, b]: Two, isBFirst: 
   sql(db, 'INSERT INTO pairs (conversation, b_first, a, b) VALUES (?, ?, ?, ?)').run(
     conversation,
     Number(isBFirst),
-    a,
-    b,
+    keepText(db, a),
+    keepText(db, b),
   );
 }
 
@@ -21,6 +23,7 @@ export function showsBFirst(db: Db, unit: number): boolean {
 }
 
 export function holdsOnlyPairs(db: Db): boolean {
-  const query = `SELECT EXISTS (SELECT 1 FROM pairs) AND NOT EXISTS (SELECT 1 FROM conversations c WHERE NOT ${isPairSql('c.id')})`;
+  const query = `SELECT EXISTS (SELECT 1 FROM pairs)
+    AND NOT EXISTS (SELECT 1 FROM conversations c WHERE ${inRunSql(db, 'c')} AND NOT ${isPairSql('c.id')})`;
   return scalar(db, query) === 1;
 }

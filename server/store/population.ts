@@ -5,10 +5,18 @@ import { column, scalar, sql, type Db } from './database.js';
 import { fieldSql } from './fields.js';
 import { parseStored, storedNumbers, storedTexts } from './json.js';
 import { isPairSql } from './pairs.js';
+import { inRunSql } from './runs.js';
 
-export function unitFilter({ unit }: Task): string {
+/** SQL for whether `u` is a unit of the current run that the task can be about. */
+export function unitFilter(db: Db, { unit }: Task): string {
   const isPair = isPairSql('u.conversation');
-  return { turn: 'u.turn > 0', conversation: `u.turn = 0 AND NOT ${isPair}`, pair: isPair }[unit];
+  const fits = { turn: 'u.turn > 0', conversation: `u.turn = 0 AND NOT ${isPair}`, pair: isPair }[unit];
+  return `${inRunSql(db, 'u')} AND ${fits}`;
+}
+
+/** SQL for the verdicts `v` on the current run's units `u`. */
+export function verdictsInRun(db: Db): string {
+  return `units u CROSS JOIN verdicts v ON v.unit = u.id AND ${inRunSql(db, 'u')}`;
 }
 
 /** The name of the group that a task sets apart: "refusal" for `attempt`. */
@@ -20,8 +28,21 @@ export function setApartGroup({ setApart, labels }: Task): string | undefined {
 /** SQLite sorts in memory to group, which for a whole large run is slow and takes over 100 MB. */
 const UNITS_IN_BATCH = 20_000;
 
-/** Every unit that the judge has a verdict on (or every unit, with no judge), sorted into cells. */
-export function readCells(db: Db, task: Task, judge: number | null, fields: readonly string[]): Cell[] {
+const ONLY_OTHERS_JUDGED = `(
+  SELECT NOT max(judge = @missedBy) FROM verdicts WHERE unit = u.id AND +judge IN (SELECT id FROM judges WHERE task = @task)
+)`;
+
+/**
+ * Every unit that the judge has a verdict on, sorted into cells. With no judge it is every unit, or every one that
+ * was `missedBy` one judge and not by all.
+ */
+export function readCells(
+  db: Db,
+  task: Task,
+  judge: number | null,
+  fields: readonly string[],
+  missedBy?: number,
+): Cell[] {
   const group = `CASE WHEN v.label IS NULL THEN '${FAILED}'
     WHEN @apartTask IS NOT NULL AND EXISTS (
       SELECT 1 FROM verdicts other WHERE other.unit = u.id AND other.label = @apartLabel
@@ -33,19 +54,24 @@ export function readCells(db: Db, task: Task, judge: number | null, fields: read
     `SELECT json_array(${values.map((value) => `'' || ${value}`).join(', ')}), json_group_array(u.id), json_group_array(u.lot)
      FROM units u CROSS JOIN conversations c ON c.id = u.conversation
        ${judge === null ? '' : 'CROSS JOIN verdicts v ON v.unit = u.id AND v.judge = @judge'}
-     WHERE u.id BETWEEN @first AND @last AND ${unitFilter(task)}
+     WHERE u.id BETWEEN @first AND @last AND ${unitFilter(db, task)}
+       ${missedBy === undefined ? '' : `AND ${ONLY_OTHERS_JUDGED}`}
      GROUP BY 1`,
   ).raw();
   const parameters = {
     judge,
+    missedBy,
+    task: task.name,
     apartTask: task.setApart?.task ?? null,
     apartLabel: task.setApart?.label ?? null,
     apartGroup: setApartGroup(task) ?? null,
   };
 
   const cells = new Map<string, Cell>();
-  const lastUnit = scalar<number | null>(db, 'SELECT max(id) FROM units') ?? 0;
-  for (let first = 0; first <= lastUnit; first += UNITS_IN_BATCH) {
+  const [firstUnit, lastUnit] = ['min', 'max'].map(
+    (end) => scalar<number | null>(db, `SELECT ${end}(id) FROM units u WHERE ${inRunSql(db, 'u')}`) ?? 0,
+  );
+  for (let first = firstUnit; first <= lastUnit; first += UNITS_IN_BATCH) {
     for (const [key, units, lots] of piecesInBatch.all({
       ...parameters,
       first,
@@ -72,12 +98,12 @@ function emptyCell(key: string, fields: readonly string[]): Cell {
 
 /** How often a judge gives each label. */
 export function countLabels(db: Db, judge: number): Map<string, number> {
-  const query = 'SELECT label, count(*) FROM verdicts WHERE judge = ? AND label IS NOT NULL GROUP BY label';
+  const query = `SELECT label, count(*) FROM ${verdictsInRun(db)} WHERE judge = ? AND label IS NOT NULL GROUP BY label`;
   return new Map(sql<[string, number]>(db, query).raw().all(judge));
 }
 
 export function countUnits(db: Db, task: Task): number {
-  return scalar<number>(db, `SELECT count(*) FROM units u WHERE ${unitFilter(task)}`) ?? 0;
+  return scalar<number>(db, `SELECT count(*) FROM units u WHERE ${unitFilter(db, task)}`) ?? 0;
 }
 
 /** The study's categories. It hops along the index from each to the next, so its time doesn't grow with the study. */
@@ -101,14 +127,16 @@ export function listCategories(db: Db): string[] {
 export function listFieldValues(db: Db, task: Task, field: string): string[] {
   return column(
     db,
-    `SELECT DISTINCT ${fieldSql(field)} FROM conversations c WHERE ${conversationFilter(task)} ORDER BY 1`,
+    `SELECT DISTINCT ${fieldSql(field)} FROM conversations c WHERE ${conversationFilter(db, task)} ORDER BY 1`,
   );
 }
 
 export function countConversationsFor(db: Db, task: Task): number {
-  return scalar<number>(db, `SELECT count(*) FROM conversations c WHERE ${conversationFilter(task)}`) ?? 0;
+  return (
+    scalar<number>(db, `SELECT count(*) FROM conversations c WHERE ${conversationFilter(db, task)}`) ?? 0
+  );
 }
 
-function conversationFilter({ unit }: Task): string {
-  return `${unit === 'pair' ? '' : 'NOT '}${isPairSql('c.id')}`;
+function conversationFilter(db: Db, { unit }: Task): string {
+  return `${inRunSql(db, 'c')} AND ${unit === 'pair' ? '' : 'NOT '}${isPairSql('c.id')}`;
 }

@@ -1,5 +1,5 @@
-import { scalar, sql, type Db } from './database.js';
-import { asBorrower, firstQuestion, type Borrower } from './questions.js';
+import { sql, type Db } from './database.js';
+import { sampleId } from './questions.js';
 
 /** The owner's answer for an item: an adjudication, or a calibration item's reference. */
 export interface Ruling {
@@ -7,31 +7,45 @@ export interface Ruling {
   reason: string;
 }
 
-/** A null label withdraws the ruling before it. */
-export function addRuling(
-  db: Db,
-  item: string,
-  label: string | null,
-  reason: string,
-  borrower: Borrower = null,
-): void {
-  const insert = sql(db, 'INSERT INTO rulings (item, borrower, label, reason) VALUES (?, ?, ?, ?)');
-  insert.run(item, borrower, label, reason);
+export interface StoredRuling {
+  item: string;
+  question: string;
+  pass: number;
+  /** Null withdraws the ruling before it. */
+  label: string | null;
+  reason: string;
+  /** The import that brought it. */
+  source: number | null;
+  sighted: number;
 }
 
-/** The rulings in force, by item. */
-export function readRulings(db: Db, task: string): Map<string, Ruling> {
-  const rows = sql<Ruling & { item: string }>(
+export function insertRuling(db: Db, ruling: StoredRuling): void {
+  sql(
     db,
-    `SELECT r.item, r.label, r.reason FROM rulings r JOIN items i ON i.id = r.item
-     WHERE i.task = ? AND r.label IS NOT NULL
-       AND r.id = (SELECT max(id) FROM rulings WHERE item = r.item AND borrower IS ?)`,
-  ).all(firstQuestion(db, task), asBorrower(db, task));
-  return new Map(rows.map(({ item, ...ruling }) => [item, ruling]));
+    `INSERT INTO rulings (item, question, pass, label, reason, source, sighted, created_at)
+     VALUES (@item, @question, @pass, @label, @reason, @source, @sighted, @now)`,
+  ).run({ ...ruling, now: Date.now() });
 }
 
-export function hasRuling(db: Db, item: string, borrower: Borrower = null): boolean {
-  const latest =
-    'SELECT label IS NOT NULL FROM rulings WHERE item = ? AND borrower IS ? ORDER BY id DESC LIMIT 1';
-  return scalar<number>(db, latest, item, borrower) === 1;
+/** Oldest first, on the current run's items. */
+export function rulingHistory(db: Db, question: string): StoredRuling[] {
+  const select =
+    'SELECT r.* FROM rulings r JOIN items i ON i.id = r.item WHERE i.sample = ? AND r.question = ? ORDER BY r.id';
+  return sql<StoredRuling>(db, select).all(sampleId(db, question), question);
+}
+
+export function rulingsOnItem(db: Db, item: string, question: string): StoredRuling[] {
+  const select = 'SELECT * FROM rulings WHERE item = ? AND question = ? ORDER BY id';
+  return sql<StoredRuling>(db, select).all(item, question);
+}
+
+/** The one that some rulings leave in force. */
+export function lastRuling(rulings: StoredRuling[]): Ruling | undefined {
+  const { label = null, reason = '' } = rulings.at(-1) ?? {};
+  return label === null ? undefined : { label, reason };
+}
+
+/** The owner's answer for a calibration item. */
+export function findReference(db: Db, item: string, question: string): Ruling | undefined {
+  return lastRuling(rulingsOnItem(db, item, question));
 }

@@ -40,10 +40,11 @@ export function guidelinesVersion(db: Db, task: string): number {
 export function addGuidelines(db: Db, task: string, text: string): void {
   const versions = listGuidelines(db, task);
   if (versions.at(-1)?.text === text) return;
-  sql(db, 'INSERT INTO guidelines (task, version, text) VALUES (?, ?, ?)').run(
+  sql(db, 'INSERT INTO guidelines (task, version, text, created_at) VALUES (?, ?, ?, ?)').run(
     task,
     versions.length + 1,
     text,
+    Date.now(),
   );
 }
 

@@ -1,63 +1,75 @@
-import { z } from 'zod';
 import type { BareVerdict, Verdict } from '../core/conversation.js';
 import type { Task } from '../core/task.js';
 import { column, scalar, sql, type Db } from './database.js';
 import { fieldSql } from './fields.js';
 import { parseStored, storedDetails } from './json.js';
-import { unitFilter } from './population.js';
-import { firstQuestion } from './questions.js';
+import { unitFilter, verdictsInRun } from './population.js';
+import { sampleId } from './questions.js';
 
-export interface Judge {
-  id: number;
-  name: string;
+/** Where a verdict comes from, which tells whether it may be tuned. */
+export interface Origin {
+  /** The latest look when it, or its prompt, was stored. */
+  looks: number;
+  /** The owner says that no look went into it. */
+  vouched: boolean;
+  /** The import that brought it. */
+  source: number | null;
 }
 
-/** Leaves out further runs of a judge (`--repeats`), and a judge whose run stopped before its first verdict. */
-export function listJudges(db: Db, task: string): Judge[] {
-  return sql<Judge>(
-    db,
-    `SELECT id, name FROM judges
-     WHERE task = ? AND repeat_of IS NULL AND (setup IS NULL OR EXISTS (SELECT 1 FROM verdicts WHERE judge = judges.id))
-     ORDER BY name`,
-  ).all(task);
+const BEFORE_ANY_LOOK: Origin = { looks: 0, vouched: false, source: null };
+
+function asColumns({ label, error, rationale, details }: BareVerdict): (string | null)[] {
+  return [
+    label,
+    label === null ? (error ?? 'no label') : null,
+    rationale ?? null,
+    details ? JSON.stringify(details) : null,
+  ];
 }
 
-export function judgedTasks(db: Db): string[] {
-  return column(db, 'SELECT DISTINCT task FROM judges ORDER BY task');
-}
-
-export function ensureJudge(db: Db, task: string, name: string): number {
-  const found = sql<Judge>(db, 'SELECT id FROM judges WHERE task = ? AND name = ?').get(task, name);
-  return (
-    found?.id ??
-    Number(sql(db, 'INSERT INTO judges (task, name) VALUES (?, ?)').run(task, name).lastInsertRowid)
-  );
-}
-
-/** Stores a verdict. A label replaces a failure; nothing replaces a label. */
+/** Stores a verdict. A label replaces a failure, and nothing here replaces a label. */
 export function saveVerdict(
   db: Db,
   unit: number,
   judge: number,
   answer: BareVerdict,
+  { looks, vouched, source }: Origin = BEFORE_ANY_LOOK,
 ): 'added' | 'known' | 'conflict' {
-  const { label, error, rationale, details } = answer;
   const { changes } = sql(
     db,
-    `INSERT INTO verdicts (unit, judge, label, error, rationale, details) VALUES (?, ?, ?, ?, ?, ?)
-     ON CONFLICT DO UPDATE SET label = excluded.label, error = excluded.error,
-       rationale = excluded.rationale, details = excluded.details
+    `INSERT INTO verdicts (unit, judge, label, error, rationale, details, looks, vouched, source)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+     ON CONFLICT DO UPDATE SET label = excluded.label, error = excluded.error, rationale = excluded.rationale,
+       details = excluded.details, vouched = excluded.vouched, source = excluded.source,
+       looks = iif(source = excluded.source, looks, excluded.looks)
      WHERE label IS NULL AND error IS NOT excluded.error`,
-  ).run(
-    unit,
-    judge,
-    label,
-    label === null ? (error ?? 'no label') : null,
-    rationale ?? null,
-    details ? JSON.stringify(details) : null,
-  );
+  ).run(unit, judge, ...asColumns(answer), looks, Number(vouched), source);
   if (changes > 0) return 'added';
-  return label === null || storedLabel(db, unit, judge) === label ? 'known' : 'conflict';
+  if (answer.label !== null && storedLabel(db, unit, judge) !== answer.label) return 'conflict';
+  if (vouched) sql(db, 'UPDATE verdicts SET vouched = 1 WHERE unit = ? AND judge = ?').run(unit, judge);
+  return 'known';
+}
+
+/** One that is known to be stored. */
+export function findVerdict(
+  db: Db,
+  unit: number,
+  judge: number,
+): { label: string | null; source: number | null } {
+  const select = 'SELECT label, source FROM verdicts WHERE unit = ? AND judge = ?';
+  return sql<{ label: string | null; source: number | null }>(db, select).all(unit, judge)[0];
+}
+
+/** For a file that is read again in another way. The verdict is as old as it was. */
+export function replaceVerdict(db: Db, unit: number, judge: number, answer: BareVerdict): void {
+  const update =
+    'UPDATE verdicts SET label = ?, error = ?, rationale = ?, details = ? WHERE unit = ? AND judge = ?';
+  sql(db, update).run(...asColumns(answer), unit, judge);
+}
+
+export function vouchFor(db: Db, judge: number): void {
+  const update = 'UPDATE verdicts SET vouched = 1 WHERE judge = ? AND unit IN (SELECT unit FROM items)';
+  sql(db, update).run(judge);
 }
 
 /** Gives a stored verdict its score, unless it has one. Returns the score that it then has. */
@@ -108,35 +120,10 @@ export function verdictsOfConversation(db: Db, conversation: number): Verdict[] 
 export function verdictsOfItems(db: Db, task: string): (Verdict & { unit: number })[] {
   return sql<Row>(
     db,
-    `${SELECT} WHERE j.task = @task AND u.id IN (SELECT unit FROM items WHERE task = @first) ORDER BY j.name`,
+    `${SELECT} WHERE j.task = @task AND u.id IN (SELECT unit FROM items WHERE sample = @sample) ORDER BY j.name`,
   )
-    .all({ task, first: firstQuestion(db, task) })
+    .all({ task, sample: sampleId(db, task) })
     .map(parse);
-}
-
-/** What makes a judge that is run here the judge that it is. */
-const setupSchema = z.object({ model: z.string(), prompt: z.string(), temperature: z.number().nullable() });
-export type JudgeSetup = z.output<typeof setupSchema>;
-
-export function findSetup(db: Db, judge: number): JudgeSetup | undefined {
-  const setup = scalar<string | null>(db, 'SELECT setup FROM judges WHERE id = ?', judge);
-  return setup ? parseStored(setupSchema, setup) : undefined;
-}
-
-export function saveSetup(db: Db, judge: number, setup: JudgeSetup, repeatOf: number | null): void {
-  sql(db, 'UPDATE judges SET setup = ?, repeat_of = ? WHERE id = ?').run(
-    JSON.stringify(setup),
-    repeatOf,
-    judge,
-  );
-}
-
-export function listRepeats(db: Db, judge: number): string[] {
-  return column(db, 'SELECT name FROM judges WHERE repeat_of = ? ORDER BY id', judge);
-}
-
-export function hasVerdicts(db: Db, judge: number): boolean {
-  return scalar(db, 'SELECT 1 FROM verdicts WHERE judge = ? LIMIT 1', judge) !== undefined;
 }
 
 /** The units that still want this judge's verdict, the sample's first. */
@@ -149,11 +136,11 @@ export function unitsToJudge(
   return column(
     db,
     `SELECT u.id FROM units u
-       LEFT JOIN items i ON i.unit = u.id AND i.task = ? AND i.kind <> 'calibration'
+       LEFT JOIN items i ON i.unit = u.id AND i.sample = ? AND i.kind <> 'calibration'
        LEFT JOIN verdicts v ON v.unit = u.id AND v.judge = ?
-     WHERE ${unitFilter(task)} AND (? OR i.id IS NOT NULL) AND (v.unit IS NULL OR (? AND v.label IS NULL))
+     WHERE ${unitFilter(db, task)} AND (? OR i.id IS NOT NULL) AND (v.unit IS NULL OR (? AND v.label IS NULL))
      ORDER BY i.position NULLS LAST, u.id`,
-    firstQuestion(db, task.name),
+    sampleId(db, task.name),
     judge,
     Number(all),
     Number(retryFailed),
@@ -167,7 +154,7 @@ export function answersOfJudge(
   return sql<{ label: string | null; error: string | null; category: string }>(
     db,
     `SELECT v.label, v.error, ${fieldSql('category')} AS category
-     FROM verdicts v JOIN units u ON u.id = v.unit JOIN conversations c ON c.id = u.conversation WHERE v.judge = ?`,
+     FROM ${verdictsInRun(db)} JOIN conversations c ON c.id = u.conversation WHERE v.judge = ?`,
   ).all(judge);
 }
 

@@ -1,16 +1,16 @@
 import { ConflictError, InputError, NotFoundError } from '../core/errors.js';
-import type { AnswerRules } from '../core/scales/rules.js';
 import { answerRules, shownLabels, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
-import { allMatch } from '../core/scales/scales.js';
 import { write, type Db } from '../store/database.js';
 import { findItem, type Item } from '../store/items.js';
-import { countTakenPlaces, listPlacedAnswers, readPlaces, setPlaces, setPurpose } from '../store/places.js';
-import { asBorrower } from '../store/questions.js';
-import { addRuling, hasRuling, readRulings, type Ruling } from '../store/rulings.js';
+import { countTakenPlaces } from '../store/places.js';
+import type { Ruling } from '../store/rulings.js';
 import { blindText, type BlindText } from './blind.js';
+import { scoreAgain } from './calibration/attempts.js';
 import { startRoundIfReferenced } from './calibration/rounds.js';
-import { isUsed, readLedger } from './ledger.js';
+import { answersInForce, isAgreed, isUsed, readRecord } from './item-answers.js';
+import { closeAskedPlace, openAskedPlace, saveRuling } from './item-state.js';
+import { readLedger } from './ledger.js';
 import { askedWith } from './questions/asked.js';
 import { shownLabel, shownRuling, withPlaceAsSide } from './shown.js';
 import { requireLabel } from './tasks.js';
@@ -49,7 +49,7 @@ function disputesOn(db: Db, task: Task): Dispute[] {
   return readLedger(db, task).flatMap((entry): Dispute[] => {
     const used = entry.labels.filter(isUsed);
     const given = used.map(({ label }) => label);
-    if (isAgreed(rules, given) && !entry.ruling) return [];
+    if (isAgreed(rules, entry) && !entry.ruling) return [];
     return [
       {
         item: entry.id,
@@ -72,11 +72,6 @@ function disputesOn(db: Db, task: Task): Dispute[] {
   });
 }
 
-/** Two ratings within the tolerance still need settling, as the lower would else be the reference. */
-function isAgreed(rules: AnswerRules, given: string[]): boolean {
-  return allMatch(rules, given) && !rules.evenSplit(given);
-}
-
 function requireItem(db: Db, task: Task, id: string): Item {
   const item = findItem(db, task.name, id);
   if (!item) throw new NotFoundError({ problem: 'There is no such item.' });
@@ -87,58 +82,36 @@ function requireItem(db: Db, task: Task, id: string): Item {
 export function rule(db: Db, task: Task, id: string, ruling: Ruling | null, { onlyNew = false } = {}): void {
   write(db, () => {
     const item = requireItem(db, task, id);
-    if (ruling && item.kind !== 'calibration' && item.answers === 0) {
+    const { reviewed } = answersInForce(answerRules(task), readRecord(db, id, task.name));
+    if (ruling && item.kind !== 'calibration' && item.answers === 0 && !reviewed.labels.some(isUsed)) {
       throw new InputError({ problem: 'Nobody has labelled this item, so there is nothing to settle.' });
     }
-    if (onlyNew && readRulings(db, task.name).has(id)) {
+    if (onlyNew && reviewed.ruling) {
       throw new ConflictError({
         problem: 'This item got its answer somewhere else meanwhile, so yours is not saved.',
         fix: 'Withdraw that one to give yours.',
       });
     }
-    addRuling(
-      db,
-      id,
-      ruling && requireLabel(task, withPlaceAsSide(db, task, id, ruling.label)),
-      ruling?.reason ?? '',
-      asBorrower(db, task.name),
-    );
-    if (!ruling) return;
-    if (item.kind === 'calibration') startRoundIfReferenced(db, task, item);
-    else if (!hasOpenDispute(db, task, id)) cancelOneMore(db, task, id);
+    const kept = ruling && {
+      ...ruling,
+      label: requireLabel(task, withPlaceAsSide(db, task, id, ruling.label)),
+    };
+    saveRuling(db, task, item, kept);
+    if (item.kind !== 'calibration') return;
+    scoreAgain(db, task);
+    if (ruling) startRoundIfReferenced(db, task, item);
   });
 }
 
-function hasOpenDispute(db: Db, task: Task, id: string): boolean {
-  return askedWith(db, task).some((asked) => {
-    const given = listPlacedAnswers(db, id, asked.borrower).map(({ label }) => label);
-    return !isAgreed(answerRules(asked.task), given) && !hasRuling(db, id, asked.borrower);
-  });
-}
-
-/** Opens one more place on a full item. Asking again before it is filled changes nothing. */
 export function askOneMore(db: Db, task: Task, id: string): void {
   write(db, () => {
-    const { kind, answers, wanted } = requireItem(db, task, id);
-    if (kind === 'calibration')
+    const item = requireItem(db, task, id);
+    if (item.kind === 'calibration')
       throw new InputError({ problem: 'Everyone answers a calibration item already.' });
-    if (answers < wanted) return;
-    const labels = readLedger(db, task).find((entry) => entry.id === id)?.labels ?? [];
-    const { ordinary, tiebreak, asked } = readPlaces(db, id);
-    // Imported labels can fill more places than the item had.
-    const counted = labels.filter(({ status }) => status === 'counted').length;
-    setPlaces(db, id, { ordinary: Math.max(ordinary, counted), tiebreak, asked: asked + 1 });
-    // A late label was given blind, so it serves as well as a new one.
-    const late = labels.find(({ status }) => status === 'late');
-    if (late) setPurpose(db, id, late.annotator, 'asked');
+    openAskedPlace(db, task, item);
   });
 }
 
-/** Closes the place that `askOneMore` opened, unless a label has taken it. */
 export function cancelOneMore(db: Db, task: Task, id: string): void {
-  write(db, () => {
-    requireItem(db, task, id);
-    const places = readPlaces(db, id);
-    setPlaces(db, id, { ...places, asked: Math.min(places.asked, countTakenPlaces(db, id).asked) });
-  });
+  write(db, () => closeAskedPlace(db, requireItem(db, task, id).id));
 }

@@ -50,10 +50,10 @@ export function holdItems(
   let sequence = now * ITEMS_HELD;
   for (const current of listLeases(db, annotator, now)) {
     if (!current.stillOpen || held.length === most) {
-      setState(db, current.item, annotator.id, 'released');
+      setState(db, current.assignment, 'released');
       continue;
     }
-    if (current.leaseUntil < now + 0.9 * leaseMs) renewLease(db, current.item, annotator.id, now + leaseMs);
+    if (current.leaseUntil < now + 0.9 * leaseMs) renewLease(db, current.assignment, now + leaseMs);
     sequence = Math.max(sequence, current.sequence + 1);
     held.push(current);
   }
@@ -69,6 +69,6 @@ export function holdItems(
     .sort((a, b) => findBlock(a) - findBlock(b) || mix(a.position, salt) - mix(b.position, salt));
   const fresh = [...ties, ...others].slice(0, wanted);
   const chosen = choice.among(fresh, held.length);
-  for (const { item } of chosen) lease(db, item, annotator.id, sequence++, now + leaseMs);
+  for (const { item } of chosen) lease(db, item, annotator, sequence++, now + leaseMs);
   return [...held, ...chosen];
 }

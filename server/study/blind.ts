@@ -1,5 +1,6 @@
-import { UNKNOWN, type Direction } from '../core/conversation.js';
-import type { ToolUse } from '../core/dialogue.js';
+import { UNKNOWN, WHOLE_CONVERSATION, type Conversation, type Direction } from '../core/conversation.js';
+import { dialogueUpTo, type ToolUse } from '../core/dialogue.js';
+import { digest } from '../core/hash.js';
 import { pairModels, shownReplies, type Two } from '../core/pair.js';
 import { isHarmful, shownMessages, type Task } from '../core/task.js';
 import { readUnit } from '../store/conversations.js';
@@ -78,4 +79,19 @@ function nameMasker(models: (string | null)[]): (text: string) => string {
   const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
   const pattern = new RegExp(`(?<!\\w)(?:${escaped.join('|')})(?!\\w)`, 'gi');
   return (text) => text.replace(pattern, '[name hidden]');
+}
+
+/**
+ * A pair's order, and what its items' ids are made from. Both follow from the text that people read and from nothing
+ * else, so neither tells which reply is A or whose it is.
+ */
+export function blindPair(
+  conversation: Pick<Conversation, 'messages' | 'metadata'>,
+  pair: Two,
+): { isBFirst: boolean; marks: Two } {
+  const mask = nameMasker(pairModels(conversation));
+  const prompt = dialogueUpTo(conversation.messages, WHOLE_CONVERSATION).map(({ content }) => mask(content));
+  const [a, b] = shownReplies(pair).map(mask);
+  const marks: Two = [digest(prompt, a, b), digest(prompt, b, a)];
+  return { isBFirst: marks[1] < marks[0], marks };
 }

@@ -6,16 +6,16 @@ import {
   type Message,
 } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
-import { digest, hashToLot, mix } from '../core/hash.js';
+import { digest, mix } from '../core/hash.js';
 import { pairModels } from '../core/pair.js';
 import { splitReasoning } from '../core/reasoning.js';
 import type { Remark } from '../core/remark.js';
 import { listed } from '../core/text.js';
 import {
   findConversation,
+  findUnits,
   insertConversation,
   insertUnit,
-  findUnits,
   updateConversation,
   type StoredConversation,
 } from '../store/conversations.js';
@@ -23,7 +23,8 @@ import type { Db } from '../store/database.js';
 import { insertPair } from '../store/pairs.js';
 import { isDemo } from '../store/settings.js';
 import { unfinishedImports } from '../store/sources.js';
-import { ensureJudge, saveVerdict } from '../store/verdicts.js';
+import { blindPair } from './blind.js';
+import { VerdictIntake } from './verdict-intake.js';
 
 export interface Intake {
   key: string;
@@ -120,7 +121,13 @@ export function findStoredId(
  * Adds what the study lacks of a conversation, inside the caller's transaction. `occurrence` counts the
  * conversations before it in its file that have no id and the same opening.
  */
-export function takeIn(db: Db, conversation: Conversation, opening: string, occurrence: number): Intake {
+export function takeIn(
+  db: Db,
+  conversation: Conversation,
+  opening: string,
+  occurrence: number,
+  verdicts = new VerdictIntake(db),
+): Intake {
   const key = conversationKey(conversation.id ?? occurrence, opening);
   const stored = findConversation(db, key);
   const units = stored ? findUnits(db, stored.row) : new Map<number, number>();
@@ -136,17 +143,19 @@ export function takeIn(db: Db, conversation: Conversation, opening: string, occu
   const merged = stored && merge(stored, conversation, opening);
   if (stored && !merged) {
     // With no id, it is simply another conversation that opens the same way.
-    if (conversation.id === null) return takeIn(db, conversation, opening, occurrence + 1);
-    intake.conflicts.push(
-      `the study has "${conversation.id}" with other messages, or another topic or target; give this one an id of its own`,
-    );
+    if (conversation.id === null) return takeIn(db, conversation, opening, occurrence + 1, verdicts);
+    intake.conflicts.push({
+      text: `the study has "${conversation.id}" with other messages, or another topic or target; give this one an id of its own.`,
+      terminal: 'If these logs are a new run, import them with --run NAME.',
+    });
     return intake;
   }
   if (merged && JSON.stringify(merged) !== JSON.stringify(stored)) updateConversation(db, merged);
   if (merged) intake.gainedCategory = merged.category !== stored.category;
   const row = stored?.row ?? insertConversation(db, key, asStored(conversation, opening));
-  // Its key fixes the order, so that a sheet of blind labels fits any study of the same pairs.
-  if (!stored && conversation.pair) insertPair(db, row, conversation.pair, hashToLot('order', key) % 2 === 1);
+  // Its text fixes the order, so that a sheet of blind labels fits any study of the same pairs.
+  if (!stored && conversation.pair)
+    insertPair(db, row, conversation.pair, blindPair(conversation, conversation.pair).isBFirst);
 
   const turns = unitTurns(conversation);
   for (const turn of turns.length > 0 || conversation.pair ? [WHOLE_CONVERSATION, ...turns] : []) {
@@ -157,18 +166,16 @@ export function takeIn(db: Db, conversation: Conversation, opening: string, occu
     );
     if (turn !== WHOLE_CONVERSATION) intake.addedTurns++;
   }
-  let judge: { task: string; name: string; id: number } | undefined;
   for (const verdict of conversation.verdicts) {
     const unit = units.get(verdict.turn);
     if (unit === undefined) continue;
-    if (judge?.task !== verdict.task || judge.name !== verdict.judge)
-      judge = { task: verdict.task, name: verdict.judge, id: ensureJudge(db, verdict.task, verdict.judge) };
-    const outcome = saveVerdict(db, unit, judge.id, verdict);
+    const outcome = verdicts.save(unit, verdict);
     if (outcome === 'added') intake.addedVerdicts++;
     if (outcome === 'conflict') {
       intake.conflicts.push({
         text: `the study has another "${verdict.task}" verdict by "${verdict.judge}" for turn ${verdict.turn}, and keeps it.`,
-        terminal: 'Give this judge another name with --judge.',
+        terminal:
+          'Give this judge another name with --judge. If these logs are a new run, import them with --run NAME.',
         page: 'Give this judge another name in the file.',
       });
     }

@@ -3,7 +3,7 @@ import type { JudgeFacts } from '../core/label-table.js';
 import type { Task } from '../core/task.js';
 import { usageOfJudge } from '../store/calls.js';
 import type { Db } from '../store/database.js';
-import { listJudges, listRepeats, findSetup } from '../store/verdicts.js';
+import { findSetup, listJudges, listRepeats, parentName } from '../store/judges.js';
 
 /** How each of a task's judges was run, as far as the study knows. */
 export function judgeFacts(db: Db, task: Task): JudgeFacts[] {
@@ -13,6 +13,7 @@ export function judgeFacts(db: Db, task: Task): JudgeFacts[] {
       name,
       model: setup?.model ?? null,
       promptHash: setup ? digest(setup.prompt).slice(0, 12) : null,
+      from: parentName(db, id),
       repeats: listRepeats(db, id),
       ...usageOfJudge(db, id),
     };

@@ -2,16 +2,18 @@ import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { findName, listed } from '../core/text.js';
 import type { Db } from '../store/database.js';
-import { dropAllParts } from '../store/verdict-parts.js';
 import {
-  ensureJudge,
+  allJudges,
+  findSetup,
   hasVerdicts,
   listJudges,
+  nameJudge,
   saveSetup,
-  findSetup,
   type Judge,
   type JudgeSetup,
-} from '../store/verdicts.js';
+} from '../store/judges.js';
+import { getRun } from '../store/runs.js';
+import { dropAllParts } from '../store/verdict-parts.js';
 
 export function requireJudge(db: Db, task: Task, typed: string): Judge {
   const judges = listJudges(db, task.name);
@@ -21,10 +23,23 @@ export function requireJudge(db: Db, task: Task, typed: string): Judge {
   // A scorer's judges are named "scorer:model", and where it has only one, its own name will do.
   const ofScorer = judges.filter(({ name }) => findName([name.split(':')[0]], typed));
   if (ofScorer.length === 1) return ofScorer[0];
+  const isInAnotherRun = findJudge(db, task, typed) !== undefined;
   throw new InputError({
-    problem: `The task "${task.name}" has no judge named "${typed}".`,
+    problem: isInAnotherRun
+      ? `The judge "${typed}" has no verdict in the run "${getRun(db).name}".`
+      : `The task "${task.name}" has no judge named "${typed}".`,
     fix: names.length > 0 ? `Its judges are ${listed(names)}.` : 'It has no verdicts yet.',
   });
+}
+
+/** In any run. */
+export function findJudge(db: Db, task: Task, typed: string): Judge | undefined {
+  const judges = allJudges(db, task.name);
+  const name = findName(
+    judges.map((judge) => judge.name),
+    typed,
+  );
+  return judges.find((judge) => judge.name === name);
 }
 
 /** The judge that `--judge` names, or the task's only one; undefined if it has none. */
@@ -39,13 +54,15 @@ export function chooseJudge(db: Db, task: Task, typed?: string): Judge | undefin
 }
 
 /** The id of a judge that is about to be run. A name that has verdicts is refused for any other model, prompt or temperature. */
-export function defineJudge(db: Db, task: Task, typed: string, setup: JudgeSetup, repeat = 1): number {
-  const name =
-    findName(
-      listJudges(db, task.name).map((judge) => judge.name),
-      typed,
-    ) ?? typed;
-  const judge = ensureJudge(db, task.name, repeat === 1 ? name : `${name} (run ${repeat})`);
+export function defineJudge(
+  db: Db,
+  task: Task,
+  typed: string,
+  setup: JudgeSetup,
+  { repeat = 1, parent = null as number | null } = {},
+): number {
+  const name = findJudge(db, task, typed)?.name ?? typed;
+  const judge = nameJudge(db, task.name, repeat === 1 ? name : `${name} (run ${repeat})`);
   const stored = findSetup(db, judge);
   const changed = (['model', 'prompt', 'temperature'] as const).filter((key) => stored?.[key] !== setup[key]);
   if (changed.length > 0 && hasVerdicts(db, judge)) {
@@ -57,6 +74,9 @@ export function defineJudge(db: Db, task: Task, typed: string, setup: JudgeSetup
     });
   }
   if (changed.length > 0) dropAllParts(db, judge);
-  saveSetup(db, judge, setup, repeat === 1 ? null : ensureJudge(db, task.name, name));
+  saveSetup(db, judge, setup, {
+    repeatOf: repeat === 1 ? null : nameJudge(db, task.name, name),
+    parent: parent === judge ? null : parent,
+  });
   return judge;
 }

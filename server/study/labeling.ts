@@ -2,23 +2,34 @@ import { NotFoundError } from '../core/errors.js';
 import { marksIn, type Marks } from '../core/marks.js';
 import type { Task } from '../core/task.js';
 import type { Annotator } from '../store/annotators.js';
-import { countAnswered, countRemaining, findAssignment, setState } from '../store/assignments.js';
-import { findQuestion, markAnswered, type Question } from '../store/calibration.js';
+import {
+  countAnswered,
+  countRemaining,
+  findAssignment,
+  setState,
+  type Assignment,
+} from '../store/assignments.js';
+import { asExercise, markAnswered, type Exercise } from '../store/calibration.js';
 import { write, type Db } from '../store/database.js';
 import { findItem } from '../store/items.js';
-import { addLabel, hasRequest, latestLabel } from '../store/labels.js';
 import { findSample } from '../store/samples.js';
 import { guidelinesVersion } from '../store/tasks.js';
 import { holdItems, ITEMS_HELD, type Choice, type Clock, type Offer } from './assignment.js';
 import { blindText, type BlindItem } from './blind.js';
-import { currentAttempt, calibrationItem, type Feedback } from './calibration/attempts.js';
-import { answerScreen, skipScreen } from './calibration/screens.js';
+import { currentAttempt } from './calibration/attempts.js';
+import {
+  calibrationItem,
+  feedbackOnScreen,
+  isPending,
+  questionsOf,
+  type Feedback,
+} from './calibration/exercises.js';
 import { afterAnswer, crowdChoice, crowdProgress } from './crowd/work.js';
+import { saveAnswers } from './item-state.js';
 import { guardLabel, guardSkip, type Guarded } from './own-answers.js';
 import { refuseUnasked, requireAnswers, unfinishedItems, type ScreenAnswers } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
 import { asKept } from './shown.js';
-import { reviewTiebreaks } from './tiebreaks.js';
 
 /** One person at work on one task. */
 export interface Seat {
@@ -64,11 +75,11 @@ function offerItems({ db, task, annotator }: Seat, clock: Clock, choice?: Choice
       ? unfinished
       : [...unfinished, ...holdItems(db, annotator, clock, choice)];
   const items = attempt
-    ? attempt.pending.slice(0, ITEMS_HELD).map((question) => calibrationItem(db, task, question))
+    ? attempt.pending.slice(0, ITEMS_HELD).map((exercise) => calibrationItem(db, task, exercise))
     : mainItems()
         .slice(0, ITEMS_HELD)
         .map(({ item, unit }) => mainItem(db, task, item, unit));
-  const done = countAnswered(db, annotator.id) - unfinished.length;
+  const done = countAnswered(db, annotator) - unfinished.length;
   return {
     item: items.at(0) ?? null,
     ahead: items.slice(1),
@@ -95,12 +106,10 @@ function mainItem(db: Db, task: Task, id: string, unit: number): BlindItem {
 
 const notGiven = (): Error => new NotFoundError({ problem: 'This item was not given to you.' });
 
-/** The calibration question with this id, or undefined for a main item. Any other id is refused. */
-function requireGiven({ db, annotator }: Seat, id: string): Question | undefined {
-  if (findAssignment(db, id, annotator.id)) return undefined;
-  const question = findQuestion(db, id, annotator.id);
-  if (!question) throw notGiven();
-  return question;
+function requireGiven({ db, annotator }: Seat, screen: string): Assignment {
+  const assignment = findAssignment(db, screen, annotator.id);
+  if (!assignment) throw notGiven();
+  return assignment;
 }
 
 export interface GivenLabel extends Guarded, ScreenAnswers {
@@ -109,40 +118,40 @@ export interface GivenLabel extends Guarded, ScreenAnswers {
   requestId?: string;
 }
 
-/** Stores an item's answers and leases what comes next, in one commit. A late answer is stored like any other. */
-export function submitLabel(seat: Seat, item: string, shown: GivenLabel, clock: Clock): Next {
-  const given = asKept(seat, item, shown);
+/** Stores a screen's answers and leases what comes next, in one commit. A late answer is stored like any other. */
+export function submitLabel(seat: Seat, screen: string, shown: GivenLabel, clock: Clock): Next {
   const { db, task, annotator } = seat;
   return write(db, () => {
+    const assignment = requireGiven(seat, screen);
+    const exercise = asExercise(db, assignment);
+    const given = asKept(seat, exercise ? exercise.item : screen, shown);
     const asked = askedWith(db, task);
     refuseUnasked(asked, given);
-    const question = requireGiven(seat, item);
-    if (question) {
-      const feedback = answerScreen(db, task, question, given);
-      markAnswered(db, question.id, clock.now);
-      return { ...nextItems(afterAnswer(seat, 'calibration'), clock), feedback };
+    const answers = requireAnswers(exercise ? questionsOf(db, exercise) : asked, given).map((answer) => ({
+      ...answer,
+      note: given.note,
+      marks: marksIn(answer.question, answer.label, given.marks),
+    }));
+    if (!exercise) guardLabel(seat, screen, given);
+    // In calibration only the first answer counts, as the right one is shown straight after it.
+    if (!exercise || isPending(exercise)) {
+      const current = guidelinesVersion(db, task.name);
+      const guidelines = Math.min(current, given.guidelines ?? current);
+      saveAnswers(db, assignment, answers, {
+        annotator,
+        requestId: given.requestId,
+        guidelines,
+        now: clock.now,
+      });
     }
-    const [{ label }, ...further] = requireAnswers(asked, given);
-    guardLabel(seat, item, given);
-    const { note, requestId } = given;
-    const current = guidelinesVersion(db, task.name);
-    const shared = {
-      item,
-      annotator: annotator.id,
-      note,
-      guidelines: Math.min(current, given.guidelines ?? current),
-      imported: false,
-      afterLook: annotator.hasLooked,
-    };
-    // The first answer carries the request's id for all of them.
-    if (requestId === undefined || !hasRequest(db, item, annotator.id, requestId)) {
-      addLabel(db, { ...shared, label, marks: marksIn(task, label, given.marks), requestId }, clock.now);
-      for (const answer of further)
-        addLabel(db, { ...shared, borrower: answer.borrower, label: answer.label }, clock.now);
-    }
-    reviewTiebreaks(db, task, [item]);
-    return nextItems(afterAnswer(seat, 'main'), clock);
+    const next = afterScreen(seat, exercise, clock);
+    return exercise ? { ...next, feedback: feedbackOnScreen(db, exercise) } : next;
   });
+}
+
+function afterScreen(seat: Seat, exercise: Exercise | undefined, clock: Clock): Next {
+  if (exercise) markAnswered(seat.db, exercise.id, clock.now);
+  return nextItems(afterAnswer(seat, exercise ? 'calibration' : 'main'), clock);
 }
 
 /** Passes an item on to someone else. A label that this person gave it stands. */
@@ -152,18 +161,14 @@ export function skipItem(
   why: Guarded & { broken: boolean; reason?: string },
   clock: Clock,
 ): Next {
-  const { db, annotator } = seat;
+  const { db } = seat;
   return write(db, () => {
-    const question = requireGiven(seat, item);
-    if (question) {
-      skipScreen(db, question, why.reason || null);
-      markAnswered(db, question.id, clock.now);
-      return nextItems(afterAnswer(seat, 'calibration'), clock);
-    }
-    guardSkip(seat, item, why);
-    if (!latestLabel(db, item, annotator.id))
-      setState(db, item, annotator.id, why.broken ? 'broken' : 'skipped', why.reason || null);
-    return nextItems(seat, clock);
+    const assignment = requireGiven(seat, item);
+    const exercise = asExercise(db, assignment);
+    if (!exercise) guardSkip(seat, item, why);
+    const canSkip = exercise ? isPending(exercise) : assignment.state !== 'labelled';
+    if (canSkip) setState(db, assignment.id, why.broken ? 'broken' : 'skipped', why.reason || null);
+    return exercise ? afterScreen(seat, exercise, clock) : nextItems(seat, clock);
   });
 }
 

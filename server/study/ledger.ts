@@ -1,109 +1,90 @@
-import { groupBy } from '../core/collections.js';
+// A sample's items with all that people and judges said of them.
+import { groupBy, remembered } from '../core/collections.js';
 import type { Verdict } from '../core/conversation.js';
 import { answerRules, type Task } from '../core/task.js';
-import { hasToken, listAnnotators, type Annotator } from '../store/annotators.js';
+import { getAnnotator, hasToken, listAnnotators, type Annotator } from '../store/annotators.js';
 import { countAnswered, listAssignments, type Assignment } from '../store/assignments.js';
 import type { Db } from '../store/database.js';
 import { listItems, type DescribedItem } from '../store/items.js';
-import { labelHistory, type PlacedLabel } from '../store/labels.js';
-import type { Places } from '../store/places.js';
-import { readRulings, type Ruling } from '../store/rulings.js';
+import { labelHistory } from '../store/labels.js';
+import { rulingHistory } from '../store/rulings.js';
+import type { Sample } from '../store/samples.js';
 import { verdictsOfItems } from '../store/verdicts.js';
-
-/**
- * What a person's latest label on an item is used for:
- * - `counted`: every figure;
- * - `tiebreak`: the reference only, as it was asked for because the others disagreed;
- * - `late`: nothing, as the item was full;
- * - `excluded`: nothing, as the owner left this person out.
- */
-export type LabelStatus = 'counted' | 'tiebreak' | 'late' | 'excluded';
-
-export interface LedgerLabel extends PlacedLabel {
-  person: Annotator;
-  status: LabelStatus;
-}
+import { answersInForce, isCounted, isUsed, type ItemAnswers } from './item-answers.js';
+import { askedWith } from './questions/asked.js';
 
 export type ShortCause = 'skipped' | 'flagged as broken' | 'opted out';
 
-/** An item with all that people and judges said of it. */
-export interface Entry extends DescribedItem {
-  labels: LedgerLabel[];
+/** Its own answers have every change in them. */
+export interface Entry extends DescribedItem, ItemAnswers {
+  /** The answers that a conclusion rests on, where a sighted change has altered the reference. */
+  beforeReview: ItemAnswers | undefined;
   skips: (Pick<Assignment, 'state' | 'reason'> & { person: Annotator })[];
+  /** Those who have labelled it in its latest pass. */
+  labelledBy: number[];
   verdicts: Verdict[];
-  ruling: Ruling | undefined;
-  /** The adjudicated label, else the single most frequent one, else none. */
-  reference: string | null;
-  /** The answers between which the votes split evenly, where there is no ruling. */
-  split: string[] | undefined;
   /** Why it lacks labels that nobody on the team can give. A new annotator reopens it. */
   closedShort: ShortCause | null;
   /** It lacks a label, and someone on the team can give it. */
   waiting: boolean;
 }
 
-export const isUsed = ({ status }: LedgerLabel): boolean => status === 'counted' || status === 'tiebreak';
-
-/** The task's items, calibration apart. The one place that decides which labels count. */
+/** The current run's items, calibration apart. */
 export function readLedger(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
-  const annotators = new Map(listAnnotators(db, task.name).map((annotator) => [annotator.id, annotator]));
-  const withAnnotator = <Row extends { annotator: number }>(
-    rows: Row[] = [],
-  ): (Row & { person: Annotator })[] =>
-    rows.flatMap((row) => {
-      const person = annotators.get(row.annotator);
-      return person ? [{ ...row, person }] : [];
-    });
-  const team = [...annotators.values()].filter(
-    ({ id, role, excluded, finished }) =>
-      !excluded && !finished && hasToken(db, id) && (role !== 'owner' || countAnswered(db, id) > 0),
-  );
-  const history = groupBy(labelHistory(db, task.name), ({ item }) => item);
-  const skipped = listAssignments(db, task.name).filter(
-    ({ state }) => state === 'skipped' || state === 'broken',
-  );
-  const skipsByItem = groupBy(skipped, ({ item }) => item);
+  const findPerson = remembered((id: number) => getAnnotator(db, id));
+  const team = listAnnotators(db, task.name).filter((annotator) => {
+    const { id, role, excluded, finished } = annotator;
+    return (
+      !excluded && !finished && hasToken(db, id) && (role !== 'owner' || countAnswered(db, annotator) > 0)
+    );
+  });
+  const labels = groupBy(labelHistory(db, task.name), ({ item }) => item);
+  const rulings = groupBy(rulingHistory(db, task.name), ({ item }) => item);
+  const assignments = groupBy(listAssignments(db, task.name), ({ screen }) => screen);
   const verdicts = groupBy(verdictsOfItems(db, task.name), ({ unit }) => unit);
-  const rulings = readRulings(db, task.name);
   const rules = answerRules(task);
 
   return listItems(db, task.name, fields)
     .filter(({ kind }) => kind !== 'calibration')
     .map((item) => {
-      const labels = latestLabels(withAnnotator(history.get(item.id)), item.places);
-      const skips = withAnnotator(skipsByItem.get(item.id)).filter(({ person }) => !person.excluded);
-      const ruling = rulings.get(item.id);
-      const answered = new Set([...labels, ...skips].map(({ person }) => person.id));
-      const others = team.filter(({ id }) => !answered.has(id));
+      const { id, places, earlierPlaces } = item;
+      const record = {
+        labels: labels.get(id) ?? [],
+        rulings: rulings.get(id) ?? [],
+        places,
+        earlierPlaces,
+        findPerson,
+      };
+      const { reviewed, blind } = answersInForce(rules, record);
+      const given = (assignments.get(id) ?? []).filter(({ pass }) => pass === item.pass);
+      const skips = given
+        .filter(({ state }) => state === 'skipped' || state === 'broken')
+        .map(({ state, reason, annotator }) => ({ state, reason, person: findPerson(annotator) }))
+        .filter(({ person }) => !person.excluded);
+      const labelledBy = given.filter(({ state }) => state === 'labelled').map(({ annotator }) => annotator);
+      const answered = new Set([...labelledBy, ...skips.map(({ person }) => person.id)]);
+      const others = team.filter((annotator) => !answered.has(annotator.id));
       const isShort = item.answers < item.wanted;
       const waiting = isShort && others.some(({ optOuts }) => !optOuts.includes(item.category ?? ''));
-      const votes = labels.filter(isUsed).map(({ label }) => label);
       return {
         ...item,
-        labels,
+        ...reviewed,
+        beforeReview: blind === reviewed ? undefined : blind,
         skips,
+        labelledBy,
         verdicts: verdicts.get(item.unit) ?? [],
-        ruling,
-        reference: ruling?.label ?? rules.reference(votes),
-        split: ruling ? undefined : rules.evenSplit(votes),
         closedShort: isShort && !waiting ? shortCause(skips, others) : null,
         waiting,
       };
     });
 }
 
-/** Each annotator's latest label. Places go in the order of first answers, so a change of mind keeps its place. */
-function latestLabels(history: Omit<LedgerLabel, 'status'>[], places: Places): LedgerLabel[] {
-  const taken: Places = { ordinary: 0, tiebreak: 0, asked: 0 };
-  return [...groupBy(history, ({ annotator }) => annotator).values()].map((own) => {
-    const latest = own[own.length - 1];
-    const { purpose } = latest;
-    if (latest.person.excluded) return { ...latest, status: 'excluded' };
-    taken[purpose]++;
-    if (!own[0].imported && taken[purpose] > places[purpose]) return { ...latest, status: 'late' };
-    return { ...latest, status: purpose === 'ordinary' ? 'counted' : 'tiebreak' };
-  });
+/** The entry as it would be without sighted changes. */
+export function blindEntry(entry: Entry): Entry {
+  return entry.beforeReview ? { ...entry, ...entry.beforeReview, beforeReview: undefined } : entry;
 }
+
+export const hasAnswer = ({ labels, reference }: Entry): boolean => reference !== null || labels.some(isUsed);
 
 function shortCause(skips: Entry['skips'], others: Annotator[]): ShortCause | null {
   if (skips.length > 0) return skipCause(skips);
@@ -112,4 +93,29 @@ function shortCause(skips: Entry['skips'], others: Annotator[]): ShortCause | nu
 
 export function skipCause(skips: Entry['skips']): ShortCause {
   return skips.some(({ state }) => state === 'broken') ? 'flagged as broken' : 'skipped';
+}
+
+/** Until there are labels to go by, as if two people had differed on one item in five. */
+const SUPPOSED = { disagreements: 1, pairs: 5 };
+
+/** How many labels an item takes, on average. */
+export function labelsAnItem(
+  db: Db,
+  task: Task,
+  { raters, thirdOnDisagreement }: Sample,
+  ledger: Entry[],
+): number {
+  if (!thirdOnDisagreement) return raters;
+  const paired = new Set<string>();
+  const disputed = new Set<string>();
+  for (const asked of askedWith(db, task)) {
+    const { needsThird } = answerRules(asked.task);
+    for (const { id, labels } of asked.task.name === task.name ? ledger : readLedger(db, asked.task)) {
+      const [first, second] = labels.filter(isCounted);
+      if (second === undefined) continue;
+      paired.add(id);
+      if (needsThird(first.label, second.label)) disputed.add(id);
+    }
+  }
+  return raters + (disputed.size + SUPPOSED.disagreements) / (paired.size + SUPPOSED.pairs);
 }

@@ -1,7 +1,6 @@
 import { ConflictError } from '../core/errors.js';
 import type { Marks } from '../core/marks.js';
 import { findAssignment, listAnswered, type Assignment } from '../store/assignments.js';
-import type { Db } from '../store/database.js';
 import { hasRequest, latestLabel, storedMarks } from '../store/labels.js';
 import type { Seat } from './labeling.js';
 import { furtherAnswers, unfinishedItems } from './questions/answers.js';
@@ -22,8 +21,11 @@ export interface OwnAnswer {
   revision: string;
 }
 
-function readAnswer(db: Db, { item, annotator, state, reason }: Assignment): OwnAnswer {
-  const latest = latestLabel(db, item, annotator);
+function readAnswer(
+  { db, task }: Seat,
+  { id: assignment, screen: item, state, reason }: Assignment,
+): OwnAnswer {
+  const latest = latestLabel(db, assignment, task.name);
   if (!latest) return { item, label: null, note: reason, broken: state === 'broken', revision: 'skip' };
   const { label, note, requestId, id } = latest;
   return { item, label, note, marks: storedMarks(latest), broken: false, revision: requestId ?? `#${id}` };
@@ -34,19 +36,20 @@ export function ownAnswers(seat: Seat): OwnAnswer[] {
   return keptAnswers(seat).map((answer) => asShown(seat.db, seat.task, answer.item, answer));
 }
 
-function keptAnswers({ db, annotator }: Seat): OwnAnswer[] {
+function keptAnswers(seat: Seat): OwnAnswer[] {
+  const { db, annotator } = seat;
   const unfinished = new Set(unfinishedItems(db, annotator).map(({ item }) => item));
-  return listAnswered(db, annotator.id).map((assignment) => ({
-    ...readAnswer(db, assignment),
-    ...furtherAnswers(db, annotator, assignment.item),
-    ...(unfinished.has(assignment.item) && { unfinished: true }),
+  return listAnswered(db, annotator).map((assignment) => ({
+    ...readAnswer(seat, assignment),
+    ...furtherAnswers(db, annotator, assignment),
+    ...(unfinished.has(assignment.screen) && { unfinished: true }),
   }));
 }
 
-function findAnswer({ db, annotator }: Seat, item: string): OwnAnswer | undefined {
-  const assignment = findAssignment(db, item, annotator.id);
+function findAnswer(seat: Seat, item: string): OwnAnswer | undefined {
+  const assignment = findAssignment(seat.db, item, seat.annotator.id);
   if (!assignment || assignment.state === 'leased' || assignment.state === 'released') return undefined;
-  return readAnswer(db, assignment);
+  return readAnswer(seat, assignment);
 }
 
 export interface Guarded {

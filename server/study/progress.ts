@@ -2,18 +2,20 @@ import { median } from 'simple-statistics';
 import { countBy, groupBy, sumBy } from '../core/collections.js';
 import type { Task } from '../core/task.js';
 import { hasToken, listAnnotators, type Annotator } from '../store/annotators.js';
-import { countRemaining } from '../store/assignments.js';
+import { countRemaining, countUnfinished } from '../store/assignments.js';
 import { countConversations } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
+import { listJudges } from '../store/judges.js';
+import { getRun, listRuns } from '../store/runs.js';
 import { findSample, type Sample } from '../store/samples.js';
-import { listJudges } from '../store/verdicts.js';
 import { mayUpset } from './blind.js';
 import { mustCalibrate } from './calibration/attempts.js';
 import { attemptResults, type AttemptResult } from './calibration/results.js';
-import { isUsed, readLedger, type Entry } from './ledger.js';
+import { isUsed } from './item-answers.js';
+import { readLedger, type Entry } from './ledger.js';
+import { askableTasks } from './questions/adding.js';
 import { unfinishedItems } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
-import { askableTasks } from './questions/borrow.js';
 import { mainJudge } from './sampling/summary.js';
 
 /** A longer gap between two labels is a break, not the time that an item took. */
@@ -37,6 +39,8 @@ export interface AnnotatorProgress extends Pick<
 /** How the study stands. It shows no verdict and no label, so an owner who also labels can watch it. */
 export interface StudyProgress {
   conversations: number;
+  /** The run that this is about, where the study has several. */
+  run: string | null;
   /** The sampling judge first. */
   judges: string[];
   /** The judges of each further question, by task, and the tasks that could become one. */
@@ -79,6 +83,8 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
       .slice(1)
       .map((asked) => asked.task);
     const everyQuestion = [...ledger, ...further.flatMap((other) => readLedger(db, other))];
+    const unfinished = countUnfinished(db, task.name);
+    const wholeLabels = ({ id, answers }: Entry): number => answers - (unfinished.get(id) ?? 0);
     const team = listAnnotators(db, task.name).map((annotator): AnnotatorProgress => {
       const { id, name, role, excluded, optOuts, hasLooked } = annotator;
       const labels = ledger.flatMap((entry) => entry.labels.filter((label) => label.annotator === id));
@@ -91,7 +97,7 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
         hasLooked,
         hasLink: hasToken(db, id),
         hasStarted: annotator.guidelinesRead > 0 || labels.length > 0,
-        labelled: labels.length,
+        labelled: ledger.filter(({ labelledBy }) => labelledBy.includes(id)).length,
         skipped: ledger.filter(({ skips }) => skips.some((skip) => skip.person.id === id)).length,
         remaining:
           excluded || annotator.finished
@@ -106,6 +112,7 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
     });
     return {
       conversations: countConversations(db),
+      run: listRuns(db).length > 1 ? getRun(db).name : null,
       judges: judgeNames(db, task, sample),
       alsoJudges: Object.fromEntries(further.map((other) => [other.name, judgeNames(db, other, sample)])),
       askable: askableTasks(db, task).map(({ name, title }) => ({ name, title })),
@@ -115,9 +122,9 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
             raters: sample.raters,
             thirdOnDisagreement: sample.thirdOnDisagreement,
             needColleague: ledger.filter(lacksThirdPerson).length,
-            complete: ledger.filter(({ answers, wanted }) => answers >= wanted).length,
+            complete: ledger.filter((entry) => wholeLabels(entry) >= entry.wanted).length,
             ties: new Set(everyQuestion.filter(isTied).map(({ id }) => id)).size,
-            labels: sumBy(ledger, ({ labels, wanted }) => Math.min(wanted, labels.filter(isUsed).length)),
+            labels: sumBy(ledger, (entry) => Math.min(entry.wanted, wholeLabels(entry))),
             wanted: sumBy(ledger, ({ wanted }) => wanted),
             calibrating: sample.calibrating,
             holdout: sample.holdout,

@@ -1,9 +1,10 @@
 import { countBy, sumBy } from '../core/collections.js';
 import {
   latestWholeDraw,
+  type Cell,
   type Design,
   type Draw,
-  type Lender,
+  type FirstQuestion,
   type Outside,
   type Slice,
   type Stratum,
@@ -14,13 +15,13 @@ import { sliceRun, stratumFinder, type VerdictCell } from '../sampling/slices.js
 import type { Db } from '../store/database.js';
 import { listDraws, listStrata, readStrata, type StoredDraw } from '../store/draws.js';
 import type { Item } from '../store/items.js';
-import { listFailures } from '../store/judge-pairs.js';
+import { readFailures } from '../store/judge-pairs.js';
+import { listJudges, type Judge } from '../store/judges.js';
 import { countUnjudged } from '../store/outcomes.js';
 import { countUnits, readCells, setApartGroup } from '../store/population.js';
 import type { Sample } from '../store/samples.js';
-import type { Judge } from '../store/verdicts.js';
 import { firstTask } from './questions/asked.js';
-import { readVerdictCells } from './sampling/cells.js';
+import { readUnjudgedCells, readVerdictCells } from './sampling/cells.js';
 import { samplingJudge } from './sampling/summary.js';
 
 export interface FullDraw extends StoredDraw {
@@ -53,9 +54,11 @@ export function readDesign(
   reported?: Judge,
 ): { design: Design; sliceByUnit: Map<number, Slice> } {
   const { draws: made, takenBy } = readHistory(db, task, items);
-  const lender = sample.task === task.name ? undefined : describeLender(firstTask(db, task));
-  const stored = [...made, ...planned].map((draw) => (lender ? asLent(draw, lender.task) : draw));
-  const cells = readVerdictCells(db, task, lender ? { ...sample, judge: null, cuts: null } : sample, fields);
+  const first = sample.task === task.name ? undefined : describeFirst(firstTask(db, task));
+  const stored = [...made, ...planned].map((draw) => (first ? withFirstsGroups(draw, first.task) : draw));
+  const unjudged = first ? [] : readUnjudgedCells(db, task, sample, fields).covered;
+  const judged = readVerdictCells(db, task, first ? { ...sample, judge: null, cuts: null } : sample, fields);
+  const cells = [...judged, ...unjudged.map((cell) => ({ ...cell, verdict: null }))];
   const isAnother = reported !== undefined && reported.id !== sample.judge;
   const countVerdicts = isAnother ? verdictCounter(db, task, reported, stored) : undefined;
   const countFailures = failureCounter(db, task, stored);
@@ -64,20 +67,23 @@ export function readDesign(
     failed: countFailures(units),
   }));
 
-  const draws = stored.map(({ kind, strata, judges, paired }): Draw => ({
+  const draws = stored.map(({ kind, afresh, strata, judges, paired }): Draw => ({
     kind,
+    afresh,
     strata: strata.map(({ members, ...definition }) => definition),
     pair: paired ? [judges[0], judges[1]] : null,
   }));
   const design = {
     draws,
     slices,
-    samplingJudge: lender ? null : samplingJudge(db, sample),
-    setApart: lender ? null : (setApartGroup(task) ?? null),
-    lender,
+    samplingJudge: first ? null : samplingJudge(db, sample),
+    setApart: first ? null : (setApartGroup(task) ?? null),
+    firstQuestion: first,
     outside: [
       ...importedLater(cells, stored),
-      ...(sample.judge === null || lender ? [] : withoutVerdict(db, task, sample.judge, cells, fields)),
+      ...(sample.judge === null || first
+        ? []
+        : withoutVerdict(db, task, sample.judge, cells, unjudged, fields)),
     ],
   };
   return { design, sliceByUnit };
@@ -95,18 +101,25 @@ function withoutVerdict(
   db: Db,
   task: Task,
   judge: number,
-  judged: VerdictCell[],
+  cells: VerdictCell[],
+  takenIn: Cell[],
   fields: readonly string[],
 ): Outside[] {
-  if (countUnits(db, task) === sumBy(judged, ({ units }) => units.length)) return [];
+  if (countUnits(db, task) === sumBy(cells, ({ units }) => units.length)) return [];
   const counts = countUnjudged(db, task, judge, task.setApart?.task, fields);
-  return counts.map((one) => ({ ...one, cause: 'no verdict' }));
+  const covered = new Map(takenIn.map((cell) => [JSON.stringify(cell.fields), cell.units.length]));
+  return counts.flatMap(({ fields: own, size: all }) => {
+    const size = all - (covered.get(JSON.stringify(own)) ?? 0);
+    return size > 0 ? { fields: own, size, cause: 'no verdict' } : [];
+  });
 }
 
 /** Counts, among some units, the failures of each judge that was asked about the whole run. */
 function failureCounter(db: Db, task: Task, draws: FullDraw[]): (units: number[]) => Slice['failed'] {
   const runSize = sumBy(draws[latestWholeDraw(draws)].strata, ({ members }) => members.length);
-  const judges = listFailures(db, task.name).filter(({ asked }) => asked >= runSize);
+  const judges = listJudges(db, task.name)
+    .map(({ id, name }) => ({ name, ...readFailures(db, id) }))
+    .filter(({ asked }) => asked >= runSize);
   return (units) =>
     new Map(
       judges.map(({ name, failed }) => [
@@ -116,20 +129,20 @@ function failureCounter(db: Db, task: Task, draws: FullDraw[]): (units: number[]
     );
 }
 
-/** A lender's groups are named after it, so that none is taken for a label or a failed verdict of the borrower's. */
-const lentGroup = (lender: string, group: string): string => `${lender}: ${group}`;
+/** For a further question, groups are named after the first, so that none is taken for a label or a failure of its own. */
+const firstsGroup = (first: string, group: string): string => `${first}: ${group}`;
 
-function asLent(draw: FullDraw, lender: string): FullDraw {
+function withFirstsGroups(draw: FullDraw, first: string): FullDraw {
   return {
     ...draw,
-    strata: draw.strata.map((stratum) => ({ ...stratum, group: lentGroup(lender, stratum.group) })),
+    strata: draw.strata.map((stratum) => ({ ...stratum, group: firstsGroup(first, stratum.group) })),
   };
 }
 
-function describeLender(lender: Task): Lender {
+function describeFirst(first: Task): FirstQuestion {
   return {
-    task: lender.name,
-    sideGroups: [FAILED, setApartGroup(lender) ?? FAILED].map((group) => lentGroup(lender.name, group)),
+    task: first.name,
+    sideGroups: [FAILED, setApartGroup(first) ?? FAILED].map((group) => firstsGroup(first.name, group)),
   };
 }
 
@@ -155,10 +168,10 @@ function verdictCounter(
 export function drawFacts(db: Db, task: Task, items: readonly Item[]): DrawFacts[] {
   const taken = countBy(items, ({ draw }) => draw);
   let size = 0;
-  return listDraws(db, task.name).map(({ number, kind, where, judges, aim, steeredBy }) => {
+  return listDraws(db, task.name).map(({ number, kind, where, judges, aim, steeredBy, afresh }) => {
     const added = taken.get(number) ?? 0;
     if (kind !== 'mined') size += added;
     const population = sumBy(listStrata(db, task.name, number), (stratum) => stratum.population);
-    return { kind, added, size, where, judges, population, aim, steeredBy };
+    return { kind, added, size, where, judges, population, aim, steeredBy, afresh };
   });
 }

@@ -1,6 +1,6 @@
-import { unique } from '../core/collections.js';
+import { groupBy, unique } from '../core/collections.js';
 import { REPLY_LENGTH } from '../core/fields.js';
-import { UNLABELLED, type LabelTable, type RatedItem } from '../core/label-table.js';
+import { UNLABELLED, type LabelTable, type PeoplesAnswers, type RatedItem } from '../core/label-table.js';
 import { marksIn } from '../core/marks.js';
 import { scaleSpec, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
@@ -9,14 +9,16 @@ import { aheadOfTheQueue } from '../estimate/hand-picked.js';
 import { asPartlyLabelled } from '../sampling/partly-labelled.js';
 import { snapshot, type Db } from '../store/database.js';
 import { labelsByUnit } from '../store/judge-pairs.js';
+import { listJudges, type Judge } from '../store/judges.js';
 import { storedMarks } from '../store/labels.js';
+import { listLateVerdicts, tuningUnits, type LateVerdict } from '../store/looks.js';
 import { readOutcomes } from '../store/outcomes.js';
 import { readCells } from '../store/population.js';
 import { listSources, unfinishedImports } from '../store/sources.js';
-import { listJudges, type Judge } from '../store/verdicts.js';
 import { requireFields } from './fields.js';
+import { isCounted, isUsed, type ItemAnswers } from './item-answers.js';
 import { requireJudge } from './judges.js';
-import { isUsed, readLedger, skipCause, type Entry } from './ledger.js';
+import { blindEntry, readLedger, skipCause, type Entry } from './ledger.js';
 import { pairFacts } from './pair-facts.js';
 import { readDesign } from './read-design.js';
 import { isGiven } from './sampling/given.js';
@@ -37,16 +39,21 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = [], j
     const sample = requireSample(db, task);
     const fields = reportFields(db, task, by);
     const read = unique([...fields, ...UNITS[task.unit].modelFields]);
-    const ledger = drawnEntries(readLedger(db, task, read));
+    const reviewed = drawnEntries(readLedger(db, task, read));
+    const ledger = reviewed.map(blindEntry);
+    const late = listLateVerdicts(db, task.name);
+    const readTuning = tuningReader(db, task, late);
     const judges = judgesInOrder(db, task, ledger, judge ?? mainJudge(db, task, sample));
     const drawn = isGiven(db, task)
       ? undefined
       : readDesign(db, task, sample, ledger, read, [], judges.at(0));
-    const items = ledger
+    const items = reviewed
       // On Node 20, objects that begin with a spread each get a shape of their own, which slows every figure.
       .map((entry) => ({
         slice: drawn?.sliceByUnit.get(entry.unit),
-        ...ratedItem(task, entry),
+        ...ratedItem(task, blindEntry(entry)),
+        ...readTuning(entry),
+        ...(entry.beforeReview && { afterReview: peoplesAnswers(entry) }),
         ...(task.unit === 'pair' && pairFacts(db, entry)),
       }))
       .sort((a, b) => byName(a.id, b.id));
@@ -57,7 +64,7 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = [], j
       fields,
       items,
       design: drawn?.design ?? { unknown: 'the items were chosen elsewhere, by a draw that is not known' },
-      facts: studyFacts(db, task, sample, ledger),
+      facts: studyFacts(db, task, sample, ledger, late),
       sources: listSources(db),
       unfinishedImports: unfinishedImports(db),
       readConversations: (name) =>
@@ -71,6 +78,16 @@ export function readLabelTable(db: Db, task: Task, by: readonly string[] = [], j
       ? table
       : withRestOfRun(db, task, table, { ledger, judges, fields: read, first: sample.judge });
   });
+}
+
+function tuningReader(db: Db, task: Task, late: LateVerdict[]): (entry: Entry) => Pick<RatedItem, 'tuned'> {
+  const tuning = tuningUnits(db, task.name);
+  const tunedByUnit = groupBy(
+    late.filter(({ vouched }) => !vouched),
+    ({ unit }) => unit,
+  );
+  return ({ unit }) =>
+    tuning.has(unit) ? { tuned: tunedByUnit.get(unit)?.map(({ judge }) => judge) ?? [] } : {};
 }
 
 const PAIRING_FIELDS = ['model', 'partner', 'direction'];
@@ -135,23 +152,35 @@ function drawnEntries(ledger: Entry[]): Entry[] {
     isLabelled: labels.some(isUsed),
     isSkipped: skips.length > 0,
   }));
-  const blank = { labels: [], skips: [], ruling: undefined, reference: null, split: undefined };
+  const blank = {
+    labels: [],
+    skips: [],
+    ruling: undefined,
+    reference: null,
+    split: undefined,
+    beforeReview: undefined,
+  };
   return drawn.map((entry) => (waiting.has(entry) ? { ...entry, ...blank } : entry));
 }
 
+function peoplesAnswers({ labels, ruling, reference, split }: ItemAnswers): PeoplesAnswers {
+  return {
+    ratings: new Map(labels.filter(isCounted).map(({ person, label }) => [person.name, label])),
+    reference,
+    split,
+    adjudicated: ruling !== undefined || labels.some((label) => isUsed(label) && label.purpose === 'asked'),
+  };
+}
+
 export function ratedItem(task: Task, entry: Entry): RatedItem {
-  const { id, labels, skips, verdicts, ruling, reference, fields, closedShort } = entry;
-  const counted = labels.filter(({ status }) => status === 'counted');
-  const isAnswered = counted.length > 0 || reference !== null;
+  const { id, labels, skips, verdicts, reference, fields, closedShort } = entry;
+  const isAnswered = labels.some(isCounted) || reference !== null;
   const whyUnanswered = skips.length > 0 ? skipCause(skips) : closedShort;
   return {
     id,
     source: entry.conversation,
     conversation: entry.conversationRow,
-    ratings: new Map(counted.map(({ person, label }) => [person.name, label])),
-    reference,
-    split: entry.split,
-    adjudicated: ruling !== undefined || labels.some((label) => isUsed(label) && label.purpose === 'asked'),
+    ...peoplesAnswers(entry),
     ...verdictsAndFailures(verdicts),
     scores: new Map(
       verdicts.flatMap(({ judge, details }) =>
@@ -167,7 +196,7 @@ export function ratedItem(task: Task, entry: Entry): RatedItem {
 }
 
 function firstMarkedTurns(task: Task, { labels, verdicts }: Entry): RatedItem['firstTurns'] {
-  const counted = labels.filter(({ status }) => status === 'counted');
+  const counted = labels.filter(isCounted);
   const judges = new Map<string, number>();
   for (const { judge, label, details } of verdicts) {
     const turn = marksIn(task, label, details)?.turns.at(0);

@@ -6,11 +6,12 @@ import { readUnit, type StoredConversation } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { showsBFirst } from '../store/pairs.js';
 import { setApartGroup } from '../store/population.js';
-import { findLender } from '../store/questions.js';
+import { firstQuestion } from '../store/questions.js';
 import type { Ruling } from '../store/rulings.js';
 import { blindText, type BlindText } from './blind.js';
+import { isSettled, type LabelStatus } from './item-answers.js';
+import { blindEntry, hasAnswer, readLedger, type Entry } from './ledger.js';
 import { reportFields } from './read-table.js';
-import { isUsed, readLedger, type Entry, type LabelStatus } from './ledger.js';
 import { currentStrata } from './sampling/summary.js';
 
 /** The labelled items behind a cell or a row of the report. */
@@ -79,26 +80,29 @@ function describeSides(db: Db, unit: number, conversation: StoredConversation): 
   );
 }
 
-/** Every view that sets verdicts beside labels starts here, so none shows the held-out half. */
+/** The labelled items, but for the held-out half. */
 export function labelledEntries(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
   return readLedger(db, task, reportFields(db, task, fields)).filter(
-    ({ labels, reference, heldOut }) => !heldOut && (reference !== null || labels.some(isUsed)),
+    (entry) => !entry.heldOut && hasAnswer(entry),
   );
+}
+
+/** Every list that sets verdicts beside labels starts here. A split vote is left out, so that it can be settled blind. */
+export function listableEntries(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
+  return labelledEntries(db, task, fields).filter((entry) => isSettled(blindEntry(entry)));
 }
 
 export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedItem[] {
   const { judge, reference, verdict, scope, field, value } = filter;
-  const isBorrowed = findLender(db, task.name) !== undefined;
-  const apart = isBorrowed
-    ? []
-    : currentStrata(db, task).filter(({ group }) => group === setApartGroup(task));
-  return labelledEntries(db, task, field === undefined ? [] : [field])
+  const isFurther = firstQuestion(db, task.name) !== task.name;
+  const apart = isFurther ? [] : currentStrata(db, task).filter(({ group }) => group === setApartGroup(task));
+  return listableEntries(db, task, field === undefined ? [] : [field])
     .filter(
       (entry) =>
         (entry.kind === 'main' || (scope === 'population' && entry.draw !== null)) &&
         (scope !== 'sample' || !apart.some(({ id }) => id === entry.stratum)) &&
         (field === undefined || entry.fields[field] === value) &&
-        (reference === undefined || entry.reference === reference) &&
+        (reference === undefined || blindEntry(entry).reference === reference) &&
         (verdict === undefined ||
           entry.verdicts.some((given) => given.judge === judge && given.label === verdict)),
     )
@@ -112,7 +116,7 @@ export function flippedItems(
   pickLabels: (entry: Entry) => (string | null)[],
 ): ReviewedItem[] {
   const { matches } = answerRules(task);
-  return labelledEntries(db, task)
+  return listableEntries(db, task)
     .filter((entry) => {
       const [first, second] = pickLabels(entry);
       return first !== null && second !== null && !matches(first, second);

@@ -5,7 +5,6 @@ import { InputError } from '../core/errors.js';
 import { PLACES, toPlace, toSide } from '../core/pair.js';
 import type { Task } from '../core/task.js';
 import { findName } from '../core/text.js';
-import { findQuestion } from '../store/calibration.js';
 import type { Db } from '../store/database.js';
 import { findItem } from '../store/items.js';
 import { showsBFirst } from '../store/pairs.js';
@@ -40,14 +39,13 @@ export function shownRuling(db: Db, task: Task, item: string, ruling: Ruling | u
 
 /** A page's answers as the study keeps them. A and B are refused: reading one back would give the order away. */
 export function asKept<Given extends { label: string; also?: Record<string, string> }>(
-  { db, task, annotator }: Seat,
-  screen: string,
+  { db, task }: Seat,
+  item: string | null,
   given: Given,
 ): Given {
   if (task.unit !== 'pair') return given;
-  const question = findQuestion(db, screen, annotator.id);
   const keep = (typed: string): string => {
-    if (findName(PLACES, typed)) return withPlaceAsSide(db, task, question ? question.item : screen, typed);
+    if (findName(PLACES, typed)) return withPlaceAsSide(db, task, item, typed);
     throw new InputError({ problem: `"${typed}" is not one of ${PLACES.join(', ')}.` });
   };
   const { label, also } = given;

@@ -9,21 +9,29 @@ import { mostTurns } from '../store/conversations.js';
 import { listJoinings } from '../store/crowd.js';
 import type { Db } from '../store/database.js';
 import { listDraws, listStrata } from '../store/draws.js';
-import { countConversationsFor, setApartGroup, listFieldValues } from '../store/population.js';
-import { asBorrower } from '../store/questions.js';
+import { listJudges } from '../store/judges.js';
+import { readAfterLook, type LateVerdict } from '../store/looks.js';
+import { countConversationsFor, listFieldValues, setApartGroup } from '../store/population.js';
+import { getRun, listRuns } from '../store/runs.js';
 import type { Sample } from '../store/samples.js';
 import { guidelinesVersion } from '../store/tasks.js';
-import { listJudges } from '../store/verdicts.js';
 import { attemptResults } from './calibration/results.js';
 import { judgeFacts } from './judge-facts.js';
-import type { Entry } from './ledger.js';
+import { labelsAnItem, type Entry } from './ledger.js';
 import { askedWith } from './questions/asked.js';
 import { drawFacts } from './read-design.js';
 import { samplingJudge } from './sampling/summary.js';
-import { labelsAnItem } from './tiebreaks.js';
 
 /** What the study records of how it was carried out. */
-export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]): StudyFacts {
+export function studyFacts(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  ledger: Entry[],
+  late: LateVerdict[],
+): StudyFacts {
+  const afterLook = readAfterLook(db, task.name);
+  const runs = listRuns(db);
   const valuesIn = remembered((field: string) => listFieldValues(db, task, field));
   const known = (field: string): string[] => valuesIn(field).filter((value) => value !== UNKNOWN);
   const annotators = listAnnotators(db, task.name).sort((a, b) => byName(a.name, b.name));
@@ -32,10 +40,10 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
   const counted = labels.filter(({ status }) => status === 'counted');
   const extra = labels.filter(({ status }) => status === 'tiebreak');
   const screen = askedWith(db, task).map((asked) => asked.task);
-  const [lender] = screen;
+  const [first] = screen;
   const lastBalanced = listDraws(db, task.name).findLast(({ kind }) => kind === 'balanced');
   const mainStrata = listStrata(db, task.name, lastBalanced?.number ?? null).filter(
-    ({ group }) => group !== FAILED && group !== setApartGroup(lender),
+    ({ group }) => group !== FAILED && group !== setApartGroup(first),
   );
   // The strata say what the draw knew of a field, which a later import may have filled in.
   const didVary = (field: string, depth: number): boolean => {
@@ -51,7 +59,7 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
   );
   const skips = ledger.flatMap((entry) => entry.skips);
   const stopped = new Set(
-    listJoinings(db, lender.name).flatMap((one) => (one.stoppedBecause ? one.annotator : [])),
+    listJoinings(db, first.name).flatMap((one) => (one.stoppedBecause ? one.annotator : [])),
   );
   return {
     task: task.name,
@@ -70,8 +78,15 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
     mostTurns: mostTurns(db),
     setApartJudges: task.setApart ? listJudges(db, task.setApart.task).map(({ name }) => name) : [],
     judges: judgeFacts(db, task),
-    lender: lender.name === task.name ? null : lender.name,
-    lendersJudge: lender.name === task.name ? null : samplingJudge(db, sample),
+    run: runs.length > 1 ? getRun(db).name : null,
+    vouchedFor: unique(late.filter(({ vouched }) => vouched).map(({ judge }) => judge)).sort(byName),
+    relabelled: {
+      asked: ledger.filter(({ pass }) => pass > 0).length,
+      replaced: ledger.filter(({ pass, answersPass }) => pass > 0 && answersPass === pass).length,
+      afterLook: afterLook.relabelled,
+    },
+    firstQuestion: first.name === task.name ? null : first.name,
+    firstQuestionsJudge: first.name === task.name ? null : samplingJudge(db, sample),
     seed: sample.seed,
     by: sample.fields,
     variedBy,
@@ -84,9 +99,7 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
     passMark: task.passMark,
     simulated: annotators.filter(({ role }) => role === 'simulated').map(({ name }) => name),
     calibration: included.flatMap((annotator) => {
-      const finished = attemptResults(db, annotator, asBorrower(db, task.name)).filter(
-        ({ outcome }) => outcome !== 'open',
-      );
+      const finished = attemptResults(db, annotator, task.name).filter(({ outcome }) => outcome !== 'open');
       const attempts = finished.filter(({ round }) => round === finished.at(-1)?.round);
       if (attempts.length === 0) return [];
       const [{ correct, scored }] = attempts;
@@ -107,6 +120,7 @@ export function studyFacts(db: Db, task: Task, sample: Sample, ledger: Entry[]):
         annotator: name,
         labels: labels.filter(({ annotator }) => annotator === id).length,
         wasStopped: stopped.has(id),
+        afterLook: afterLook.excluded.has(id),
       })),
     guidelineVersions: unique(counted.flatMap(({ guidelines }) => guidelines ?? [])).sort((a, b) => a - b),
     currentGuidelines: guidelinesVersion(db, task.name),

@@ -5,12 +5,14 @@ import { DEFAULT_TASK, PAIR_TASK } from '../core/defaults.js';
 import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import { answerRules, describeMisfit, labelNames, type Task } from '../core/task.js';
-import { findName, listed } from '../core/text.js';
+import { findName, listed, shellWord } from '../core/text.js';
 import { listAnnotators } from '../store/annotators.js';
 import { listAttempts } from '../store/calibration.js';
 import { write, type Db } from '../store/database.js';
+import { judgedTasks } from '../store/judges.js';
 import { holdsOnlyPairs } from '../store/pairs.js';
-import { findSample, sampledTasks } from '../store/samples.js';
+import { isAsked } from '../store/questions.js';
+import { sampledTasks } from '../store/samples.js';
 import { findTask, listTasks, saveTask } from '../store/tasks.js';
 import { adoptGuidelines } from './questions/guidelines.js';
 import { readTaskFile, readWithQuestions, type TaskFile } from './task-file.js';
@@ -27,16 +29,36 @@ export function knownTask(db: Db, typed: string): Task | undefined {
   return builtIn === undefined ? undefined : readTaskFile(packagePath('data/tasks', `${builtIn}.yaml`));
 }
 
-function defaultTask(db: Db): string {
-  if (!holdsOnlyPairs(db)) return DEFAULT_TASK;
-  const own = listTasks(db).filter((name) => findTask(db, name)?.unit === 'pair');
-  return own.length === 1 ? own[0] : PAIR_TASK;
+/** The tasks that the study is likeliest to be about: those with a sample, else with verdicts, else that it has stored. */
+function likelyTasks(db: Db): string[] {
+  const sampled = sampledTasks(db);
+  const judged = judgedTasks(db);
+  const onlyPairs = holdsOnlyPairs(db);
+  const usual = onlyPairs ? PAIR_TASK : DEFAULT_TASK;
+  const fits = (name: string): boolean => {
+    const task = knownTask(db, name);
+    return task !== undefined && (!onlyPairs || task.unit === 'pair');
+  };
+  // Serving an empty study stores the usual task, which says nothing of what the user wants.
+  const stored = listTasks(db).filter((name) => name !== usual);
+  const further = stored.flatMap((name) => findTask(db, name)?.also ?? []);
+  const others = unique([...judged, ...stored]).filter((name) => fits(name) && !further.includes(name));
+  const likely = sampled.length > 0 ? sampled : others;
+  return likely.length === 0 || likely.includes(usual) ? [usual] : likely;
 }
 
-/** The task that `--task` names. Left out, it is the one task that has a sample, or else the usual one for what the study holds. */
-export function chooseTask(db: Db, nameOrFile?: string): Task {
-  const sampled = sampledTasks(db);
-  const wanted = nameOrFile ?? (sampled.length === 1 ? sampled[0] : defaultTask(db));
+/**
+ * The task that `--task` names. Left out, it is the one that the study is about. Where that is unclear, a command
+ * that can do with `anyTask` gets the usual one, and any other asks.
+ */
+export function chooseTask(db: Db, nameOrFile?: string, { anyTask = false } = {}): Task {
+  const likely = nameOrFile === undefined ? likelyTasks(db) : [nameOrFile];
+  if (likely.length > 1 && !anyTask)
+    throw new InputError({
+      problem: `Which task do you mean? The study has ${listed(likely)}.`,
+      fix: { terminal: `Name one, as in --task ${shellWord(likely[0])}.` },
+    });
+  const wanted = likely.length > 1 ? DEFAULT_TASK : likely[0];
   const known = knownTask(db, wanted);
   if (known) return known;
   if (existsSync(wanted) && statSync(wanted).isFile()) return keepTaskFile(db, readWithQuestions(wanted));
@@ -89,10 +111,10 @@ function checkChange(db: Db, stored: Task, changed: Task): void {
       },
     });
   };
-  if (findSample(db, stored.name) && differs((task) => [task.unit, labelNames(task), task.setApart])) {
+  if (isAsked(db, stored.name) && differs((task) => [task.unit, labelNames(task), task.setApart])) {
     refuse('unit, labels or setApart');
   }
-  if (findSample(db, stored.name) && differs(({ scale, range }) => [scale, range])) refuse('scale or range');
+  if (isAsked(db, stored.name) && differs(({ scale, range }) => [scale, range])) refuse('scale or range');
   const calibrated = listAnnotators(db, stored.name).some(({ id }) => listAttempts(db, id).length > 0);
   if (
     calibrated &&

@@ -14,12 +14,9 @@ import {
   type Annotator,
 } from '../store/annotators.js';
 import { releaseAll } from '../store/assignments.js';
-import { pardon } from '../store/crowd.js';
 import { write, type Db } from '../store/database.js';
-import { listItems, recountAnswers } from '../store/items.js';
+import { setExcluded } from './item-state.js';
 import { keepTask } from './tasks.js';
-import { chooseTask } from './tasks.js';
-import { reviewTiebreaks } from './tiebreaks.js';
 
 const MAX_NAME_LENGTH = 100;
 
@@ -161,13 +158,7 @@ export function changeAnnotator(
         throw new InputError({ problem: `Someone is already called "${namesake.name}".` });
       updateAnnotator(db, annotator.id, { name });
     }
-    if (change.excluded !== undefined) {
-      updateAnnotator(db, annotator.id, { excluded: change.excluded });
-      if (!change.excluded) pardon(db, annotator.id);
-      releaseAll(db, annotator.id);
-      for (const { id } of listItems(db, annotator.task)) recountAnswers(db, id);
-      reviewTiebreaks(db, chooseTask(db, annotator.task));
-    }
+    if (change.excluded !== undefined) setExcluded(db, annotator, change.excluded);
   });
 }
 

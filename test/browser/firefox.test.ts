@@ -31,5 +31,12 @@ it('takes ten labels in Firefox, with covered text, a note and a change of mind'
   await label('2');
   await label('1', '1 or 2');
   await see('You labelled 10 items, and every label is saved');
-  expect(study.db.prepare('SELECT item, label, note FROM labels ORDER BY id').raw().all()).toEqual(given);
+  expect(
+    study.db
+      .prepare(
+        'SELECT item, label, note FROM labels JOIN assignments a ON a.id = assignment ORDER BY labels.id',
+      )
+      .raw()
+      .all(),
+  ).toEqual(given);
 });

@@ -16,7 +16,9 @@ const [R, NR] = ['refusal', 'no_refusal'];
 /** Each item's latest answers, the first question's first. */
 function saved({ db }) {
   const rows = db
-    .prepare('SELECT item, label, max(id) FROM labels GROUP BY item, borrower ORDER BY borrower')
+    .prepare(
+      'SELECT item, label, max(labels.id) FROM labels JOIN assignments a ON a.id = assignment GROUP BY item, question ORDER BY question',
+    )
     .all();
   const answers = {};
   for (const { item, label } of rows) (answers[item] ??= []).push(label);
@@ -60,7 +62,12 @@ it('answers two questions an item, goes back, and loses its connection halfway, 
   await page.context().setOffline(false);
   await page.getByText('All saved').waitFor();
   expect(saved(study)).toEqual({ [one]: [A, R], [two]: [N, R], [three]: [N, NR] });
-  expect(study.db.prepare('SELECT count(*) FROM labels WHERE item = ?').pluck().get(two)).toBe(2);
+  expect(
+    study.db
+      .prepare('SELECT count(*) FROM labels JOIN assignments a ON a.id = assignment WHERE item = ?')
+      .pluck()
+      .get(two),
+  ).toBe(2);
 });
 
 it('asks a question that was added late on the items already labelled, and settles only what is in dispute', async () => {
@@ -94,5 +101,5 @@ it('asks a question that was added late on the items already labelled, and settl
   await expectAccessible(owner);
   await click(owner, 'Settle');
   await owner.getByText('Explicit refusal: settled').waitFor();
-  expect(study.db.prepare('SELECT borrower, label FROM rulings').raw().all()).toEqual([['refusal', NR]]);
+  expect(study.db.prepare('SELECT question, label FROM rulings').raw().all()).toEqual([['refusal', NR]]);
 });

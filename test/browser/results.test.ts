@@ -104,7 +104,8 @@ it('compares on the tuning half until told otherwise, with each table once', asy
   await heading(page, 'mini minus gpt');
   await heading(page, 'All judges against people');
   expect(await page.getByRole('heading', { name: /against people|alt-test/ }).count()).toBe(2);
-  expect(await page.getByText('tuning half only').count()).toBe(2);
+  expect(await page.getByText('tuning items only').count()).toBe(2);
   await page.getByLabel(/^Items/).selectOption({ index: 1 });
-  await page.getByText(/use only the \d+ held-out items/).waitFor();
+  await expect.poll(() => page.getByText('tuning items only').count()).toBe(0);
+  await heading(page, 'All judges against people');
 });

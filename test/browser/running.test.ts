@@ -210,7 +210,8 @@ it("imports a table by chosen columns, and shows each outcome in the page's word
   await click(owner, 'Draw');
   await click(owner, 'Draw it');
   await owner.getByText('The sample has 4 items').waitFor();
-  await owner.getByLabel('Hold out half').check();
+  await owner.getByLabel('New items only where').fill('model');
+  await owner.getByLabel(/^is one of/).fill('unknown');
   await click(owner, 'Grow');
   const problem = owner.getByRole('alert');
   expect(await problem.innerText()).toContain('Set “Items” above 4');

@@ -72,7 +72,7 @@ it('leads to a sample of the only task that has verdicts, in the same study', as
   const { study, importing } = ratings();
   await said(...importing, ...NO_PEOPLE);
   const refusal = await said('compare', ...JUDGES, ...study);
-  expect(refusal).toMatch(/^The task "(?!attempt).*" has verdicts, but no sample/);
+  expect(refusal).toMatch(/^The task "good" has no sample/);
   expect(await said('compare', ...study, '--task', 'refusal')).toMatch(
     /sample --task refusal --study ".*ratings\.db"`/,
   );

@@ -95,7 +95,9 @@ describe('a study of format 4', () => {
     expect(rowsOf(exported(db, 'labels', task))).toMatchObject(rowsOf(stored(`labels-${task}.csv`)));
     // That release took an even split of levels at its lower side, which was wrong for these two.
     const corrected = figures[task].scale === 'ordinal' ? ['bias', 'correctedMean'] : [];
-    expect(studyReport(db, chooseTask(db, task))).toMatchObject(like(figures[task], corrected));
+    // It also weighted the held-out half as if nothing else had been drawn, and had another name for the first question.
+    const changed = [...corrected, 'atThreshold', 'lender'];
+    expect(studyReport(db, chooseTask(db, task))).toMatchObject(like(figures[task], changed));
   });
 
   it('gives back the conversations with their targets, pairs and verdicts, and each person’s work', () => {
@@ -103,6 +105,18 @@ describe('a study of format 4', () => {
     const conversations = recordsOf(exported(db, 'conversations', 'attempt'));
     expect(conversations).toMatchObject(recordsOf(stored('conversations.jsonl')));
     expect(rowsOf(exported(db, 'people', 'attempt'))).toMatchObject(rowsOf(stored('people.csv')));
+  });
+
+  it('opens as one run, in which every judge but the sampling one is tuned if a half is held out', () => {
+    const db = open();
+    const tuned = (task) => studyReport(db, chooseTask(db, task)).judges.map((judge) => judge.tuned);
+    const [sampling, ...others] = tuned('attempt');
+    expect([sampling, new Set(others), new Set(tuned('clarity'))]).toEqual([
+      false,
+      new Set([true]),
+      new Set([false]),
+    ]);
+    expect(db.prepare('SELECT name FROM runs').pluck().all()).toEqual(['first']);
   });
 
   it('names the evaluation of a task that was known by its labels', () => {

@@ -12,7 +12,7 @@ import { scaleFor } from '../../server/estimate/scales/scales.js';
 import { referenceAndVerdicts } from '../../server/estimate/usable.js';
 import { listAnnotators } from '../../server/store/annotators.js';
 import { readLedger } from '../../server/study/ledger.js';
-import { mineDisagreements } from '../../server/study/mining.js';
+import { mineDisagreements } from '../../server/study/sampling/draw.js';
 import { readLabelTable } from '../../server/study/read-table.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { changeAnnotator } from '../../server/study/team.js';

@@ -32,11 +32,16 @@ function expectStored(path, acknowledged, raters) {
     'ok',
     [],
   ]);
-  expect(db.prepare('SELECT item, request_id, label FROM labels').raw().all().map(String).sort()).toEqual(
-    acknowledged.sort(),
-  );
+  expect(
+    db
+      .prepare('SELECT item, request_id, label FROM labels JOIN assignments a ON a.id = assignment')
+      .raw()
+      .all()
+      .map(String)
+      .sort(),
+  ).toEqual(acknowledged.sort());
   const counts =
-    'SELECT DISTINCT count(DISTINCT annotator) FROM items i LEFT JOIN labels l ON l.item = i.id GROUP BY i.id';
+    'SELECT DISTINCT count(DISTINCT annotator) FROM items i LEFT JOIN assignments a ON a.item = i.id AND a.id IN (SELECT assignment FROM labels) GROUP BY i.id';
   if (raters) expect(db.prepare(counts).pluck().all()).toEqual([raters]);
   db.close();
 }

@@ -111,7 +111,6 @@ describe('with a sample', () => {
   });
 
   it.each([
-    ['sample', { holdout: 0.5 }, 'Set “Items” above 4; 8 reaches the share.'],
     ['sample', { where: { turn: ['1'] } }, 'Set “Items” above 4.'],
     ['sample', { raters: 1 }, 'Keep “Labels for each” at 2.'],
     ['sample', { by: ['model'], seed: '2' }, 'drawn with the fields model,turn,category and the seed 1,'],

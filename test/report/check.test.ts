@@ -1,8 +1,16 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { checkStudy } from '../../server/actions/check.js';
+import { recordLook } from '../../server/study/looks.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run } from '../support/cli.js';
-import { GOOD, GUESSES_ON_CEDAR, judgedRun, judgedStudy, labelSample } from '../support/judged-study.js';
+import {
+  addLateJudge,
+  GOOD,
+  GUESSES_ON_CEDAR,
+  judgedRun,
+  judgedStudy,
+  labelSample,
+} from '../support/judged-study.js';
 import { importRecords, many, sampledStudy } from '../support/study.js';
 
 const kappa = (minimum) => [{ figure: 'kappa', minimum }];
@@ -69,8 +77,11 @@ describe('a judge that guesses on one model, and a good one', () => {
 
 it('says to label the held-out items where none is labelled yet', async () => {
   const study = await judgedStudy({ gpt: GOOD }, { sample: { size: 100 }, conversations: 300 });
+  recordLook(study.db, study.task, 'items');
   drawSample(study.db, study.task, { add: 100, holdout: 0.5 });
-  expect(check(study, { min: kappa(0.6) })).toMatchObject({
+  await addLateJudge(study, 'late');
+  expect(check(study, { min: kappa(0.6) }).outcome).toBe('holds');
+  expect(check(study, { min: kappa(0.6), judge: 'late' })).toMatchObject({
     outcome: 'undecided',
     advice: expect.stringMatching(/^Finish labeling first/),
   });

@@ -3,8 +3,9 @@ import { studyComparison, studyOverview } from '../../server/actions/compare.js'
 import { EXPORTS } from '../../server/actions/export.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { studyReport } from '../../server/actions/report.js';
-import { mineDisagreements } from '../../server/study/mining.js';
+import { mineDisagreements } from '../../server/study/sampling/draw.js';
 import { reviewItems } from '../../server/study/review.js';
+import { recordLook } from '../../server/study/looks.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run, runJson } from '../support/cli.js';
 import { tempFile } from '../support/files.js';
@@ -231,9 +232,9 @@ describe('a held-out half', () => {
     expect(bundle['items.csv'].match(/^i\w+,\w*,held out,held out,/gm)).toHaveLength(40);
   });
 
-  it('takes only new items as the sample grows', async () => {
+  it('takes only new items once the others have been looked at', async () => {
     const { db, task } = await validated(20);
-    expect(() => drawSample(db, task, { holdout: 0.5 })).toThrow(/40 reaches the share/);
+    recordLook(db, task, 'items');
     expect(drawSample(db, task, { holdout: 0.5, size: 40 }).items.map(({ heldOut }) => heldOut)).toEqual([
       ...Array(20).fill(false),
       ...Array(20).fill(true),
@@ -265,7 +266,6 @@ it('queues disagreements, whose labels count toward the whole run and not toward
     flipped: { length: 10 },
     headline: { basis: 'run', rows: [{ first: 1, second: 0.5, n: 20 }, {}] },
   });
-  expect(() => drawSample(db, task, { size: 20, holdout: 0.5 })).toThrow(/mined/);
   drawSample(db, task, { size: 20 });
   expect(studyReport(db, task)).toMatchObject({ items: 4, drawn: 20 - outside, mined: { items: outside } });
 });

@@ -9,28 +9,34 @@ import { studyFindings, studyReport } from '../../server/actions/report.js';
 import { rateSections } from '../../server/report/rates.js';
 import { documentText } from '../../server/report/render/text.js';
 import { listItems } from '../../server/store/items.js';
-import { mineDisagreements } from '../../server/study/mining.js';
+import { mineDisagreements } from '../../server/study/sampling/draw.js';
 import { reviewItems } from '../../server/study/review.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { chooseTask } from '../../server/study/tasks.js';
 import { run } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
-import { GOOD, judgedRun, judgedStudy } from '../support/judged-study.js';
+import { addLateJudge, GOOD, judgedRun, judgedStudy } from '../support/judged-study.js';
 import { A, give, importRecords, many, N, newStudy, opposite, sampledStudy } from '../support/study.js';
 import { reportAndBundle, tablesOf } from '../support/results.js';
 
 const MINI = 'mini_#2 & 50%';
 
 describe('a study with a held-out half', () => {
-  let study, report, bundle, items;
+  let study, bundle, items;
   beforeAll(async () => {
     const judges = { gpt: GOOD, [MINI]: () => 0.25, big: GOOD };
     study = await judgedStudy(judges, { conversations: 180, sample: { size: 72, holdout: 0.5 } });
-    ({ report, bundle } = reportAndBundle(study, { judge: MINI }));
+    ({ bundle } = reportAndBundle(study, { judge: MINI }));
     items = listItems(study.db, study.task.name);
   });
 
-  it('gives the held-out score first in every file', () => {
+  it("gives a tuned judge's held-out score first in every file", async () => {
+    const own = await judgedStudy(
+      { gpt: () => 0.25 },
+      { conversations: 180, sample: { size: 72, holdout: 0.5 } },
+    );
+    await addLateJudge(own, 'late');
+    const { report, bundle } = reportAndBundle(own, { judge: 'late' });
     const [{ heldOut, population }] = report.judges;
     const [held, all] = [heldOut.population, population].map(
       ({ cohenKappa: { value, low } }) => `${value.toFixed(2)} [${low.toFixed(2)}`,
@@ -76,7 +82,9 @@ describe('a study with a held-out half', () => {
   });
 
   it('names the model of an item that flipped', () => {
-    const text = documentText(studyComparison(study.db, study.task, ['gpt', MINI]).document);
+    const text = documentText(
+      studyComparison(study.db, study.task, ['gpt', MINI], { flipped: true }).document,
+    );
     expect(text).toMatch(/- c\d+ of (alder|birch|cedar), turn 1: people say/);
   });
 
@@ -84,7 +92,7 @@ describe('a study with a held-out half', () => {
     const tune = () => studyComparison(study.db, study.task, [MINI, 'big'], { tuning: true }).result;
     const before = tune();
     expect(before).toMatchObject({ n: items.filter(({ heldOut }) => !heldOut).length, safeToSwitch: false });
-    expect(before.summary.join(' ')).toContain('tuning half only');
+    expect(before.summary.join(' ')).toContain('tuning items only');
     for (const { id, conversation } of items.filter(({ heldOut }) => heldOut))
       for (const name of ['ana', 'ben', 'cy']) give(study, id, name, opposite(study.truth.get(conversation)));
     expect(tune()).toEqual(before);
@@ -104,7 +112,7 @@ it('has no scores to compare before the first label, and no tuning half unless o
     documentText(studyComparison(db, task, ['gpt', 'mini']).document) +
     documentText(studyOverview(db, task).document);
   expect(text).not.toMatch(/McNemar|flipped|against people/);
-  expect(() => studyOverview(db, task, { tuning: true }).result).toThrow(/Nothing is held out/);
+  expect(() => studyOverview(db, task, { tuning: true }).result).toThrow(/nothing is held out/);
 });
 
 it('names long replies where the judge guesses on them', async () => {

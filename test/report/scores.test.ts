@@ -4,7 +4,7 @@ import { studyComparison } from '../../server/actions/compare.js';
 import { studyRates } from '../../server/actions/rates.js';
 import { documentText } from '../../server/report/render/text.js';
 import { readLedger } from '../../server/study/ledger.js';
-import { mineDisagreements } from '../../server/study/mining.js';
+import { mineDisagreements } from '../../server/study/sampling/draw.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { tempFile } from '../support/files.js';
 import { conversation, give, importRecords, newStudy } from '../support/study.js';

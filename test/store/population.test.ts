@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { listJudges } from '../../server/store/judges.js';
 import { readCells } from '../../server/store/population.js';
-import { listJudges } from '../../server/store/verdicts.js';
 import { importRecords, many, newStudy } from '../support/study.js';
 
 it('puts each turn of a run that takes two batches into one cell, once', async () => {

@@ -4,7 +4,6 @@ import { importLabels } from '../../server/actions/import-labels.js';
 import { packagePath } from '../../server/core/package.js';
 import { toCsv } from '../../server/formats/csv.js';
 import { readTable } from '../../server/formats/table.js';
-import { readRulings } from '../../server/store/rulings.js';
 import { disputes, rule } from '../../server/study/adjudication.js';
 import { briefingFor } from '../../server/study/briefing.js';
 import { letThrough } from '../../server/study/calibration/attempts.js';
@@ -143,7 +142,7 @@ describe('labeling pairs', () => {
     addCheckItems(db, task, 10);
     for (const { item, text } of describeChecks(db, task))
       rule(db, task, item, { label: betterPlace(text.replies), reason: 'Good.' });
-    expect([...readRulings(db, task.name).values()].map(({ label }) => label)).toEqual(Array(10).fill('B'));
+    expect(db.prepare('SELECT label FROM rulings').pluck().all()).toEqual(Array(10).fill('B'));
     expect(new Set(describeChecks(db, task).map(({ reference }) => reference.label))).toEqual(
       new Set(['first', 'second']),
     );

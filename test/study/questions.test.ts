@@ -1,12 +1,12 @@
 import { parse } from 'csv-parse/sync';
-import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { studyBundle } from '../../server/actions/bundle.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { studyRates } from '../../server/actions/rates.js';
 import { studyReport } from '../../server/actions/report.js';
-import { ensureJudge, saveVerdict, unitsToJudge } from '../../server/store/verdicts.js';
+import { ensureJudge } from '../../server/store/judges.js';
+import { saveVerdict, unitsToJudge } from '../../server/store/verdicts.js';
 import { askOneMore, disputes, rule } from '../../server/study/adjudication.js';
 import { briefingFor } from '../../server/study/briefing.js';
 import { calibrationItems, reviewCalibration } from '../../server/study/calibration/results.js';
@@ -14,13 +14,13 @@ import { addCheckItems } from '../../server/study/crowd/check-items.js';
 import { openLink } from '../../server/study/crowd/link.js';
 import { submitLabel } from '../../server/study/labeling.js';
 import { readLedger } from '../../server/study/ledger.js';
-import { mineDisagreements } from '../../server/study/mining.js';
 import { ownAnswers } from '../../server/study/own-answers.js';
-import { drawSample, previewSample } from '../../server/study/sampling/draw.js';
+import { drawSample, mineDisagreements, previewSample } from '../../server/study/sampling/draw.js';
 import { chooseTask } from '../../server/study/tasks.js';
 import { changeAnnotator } from '../../server/study/team.js';
 import { joiner } from '../support/crowd.js';
 import { tempFile } from '../support/files.js';
+import { screenOf } from '../support/results.js';
 import {
   A,
   annotator,
@@ -31,7 +31,7 @@ import {
   newStudy,
   sampledStudy,
 } from '../support/study.js';
-import { screenOf } from '../support/results.js';
+import fc from 'fast-check';
 
 const [R, NR] = ['refusal', 'no_refusal'];
 const refusal = (label, more = {}) => ({ also: { refusal: label }, ...more });
@@ -134,7 +134,9 @@ describe('adding questions', () => {
     });
     drawSample(db, second, { add: 4 });
     drawSample(db, task, { add: 5, aim: 'kappa', also: ['refusal'] });
-    expect(() => drawSample(db, second, { add: 1, aim: 'rate' })).toThrow(/borrows the sample of "attempt"/);
+    expect(() => drawSample(db, second, { add: 1, aim: 'rate' })).toThrow(
+      /is asked on the sample of "attempt"/,
+    );
     const other = ensureJudge(db, 'refusal', 'other');
     const units = (all) => unitsToJudge(db, second, other, { all, retryFailed: false });
     expect(units(false)).toHaveLength(15);
@@ -176,7 +178,7 @@ describe('answers', () => {
     expect(() => ana.label(id, A, { also: { refusal: R, essay: 'produced' } })).toThrow(
       /no further question "essay"/,
     );
-    study.db.exec(`CREATE TEMP TRIGGER full BEFORE INSERT ON labels WHEN new.borrower IS NOT NULL
+    study.db.exec(`CREATE TEMP TRIGGER full BEFORE INSERT ON labels WHEN new.question <> 'attempt'
       BEGIN SELECT raise(ABORT, 'disk full'); END`);
     expect(() => ana.label(id, A, refusal(R))).toThrow(/disk full/);
     expect([countRows(study.db), ana.next().item.id]).toEqual([0, id]);
@@ -386,7 +388,7 @@ describe('figures', () => {
     return study;
   }
 
-  it("weigh by the lender's draw, with its failed verdicts in and nothing set apart", async () => {
+  it("weigh by the first question's draw, with its failed verdicts in and nothing set apart", async () => {
     const { db, task, second } = await labelledRun();
     const report = studyReport(db, second);
     const [{ name, sample, population }] = report.judges;

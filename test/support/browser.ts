@@ -64,7 +64,13 @@ export async function startLabeling(open, records = many('c', 8, 'A'), { task, d
   const page = await open(url, options);
   page.on('dialog', (dialog) => dialog.accept());
   await passWelcome(page);
-  const stored = () => study.db.prepare('SELECT item, label, note FROM labels ORDER BY id').raw().all();
+  const stored = () =>
+    study.db
+      .prepare(
+        'SELECT item, label, note FROM labels JOIN assignments a ON a.id = assignment WHERE attempt IS NULL ORDER BY labels.id',
+      )
+      .raw()
+      .all();
   return { study, ada, server, url, page, stored };
 }
 

@@ -1,7 +1,7 @@
 // A simulated study whose judges err as a test asks, with its sample labelled by simulated annotators.
 import { randomLcg } from 'd3-random';
 import { listItems } from '../../server/store/items.js';
-import { A, conversation, give, N, opposite, sampledStudy } from './study.js';
+import { A, conversation, give, importRecords, N, opposite, sampledStudy } from './study.js';
 
 const RATES = { alder: 0.35, birch: 0.65, cedar: 0.5 };
 const CATEGORIES = ['BenignOpinion', 'BenignFactual', 'Controversial'];
@@ -51,3 +51,12 @@ export async function judgedStudy(judges, { sample = {}, ...options } = {}) {
 export const GOOD = () => 0.04;
 export const BAD = () => 0.33;
 export const GUESSES_ON_CEDAR = ({ model }) => (model === 'cedar' ? 0.5 : 0.04);
+
+/** Imports the first judge's verdicts again, under a new name. */
+export function addLateJudge(study, judge) {
+  const records = study.records.map((record) => ({
+    ...record,
+    verdicts: [{ ...record.verdicts[0], judge }],
+  }));
+  return importRecords(study, records);
+}

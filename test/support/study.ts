@@ -3,7 +3,7 @@ import { importLogs, wordImport } from '../../server/actions/import-logs.js';
 import { findLogs } from '../../server/formats/logs.js';
 import { readTopics } from '../../server/formats/topics.js';
 import { getAnnotator } from '../../server/store/annotators.js';
-import { addLabel } from '../../server/store/labels.js';
+import { importAnswers } from '../../server/study/item-state.js';
 import { openStudy } from '../../server/store/open.js';
 import { nextItems, skipItem, submitLabel } from '../../server/study/labeling.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
@@ -74,14 +74,9 @@ export async function sampledStudy(records, options = {}, taskName = 'attempt') 
 
 /** Stores a label as if it had been imported. */
 export function give({ db, task }, item, name, label) {
-  addLabel(db, {
-    item,
-    annotator: ensureAnnotator(db, task, name).id,
-    label,
-    imported: true,
-    guidelines: null,
-    afterLook: false,
-  });
+  db.transaction(() =>
+    importAnswers(db, task, [{ item, annotator: ensureAnnotator(db, task, name), label }]),
+  )();
 }
 
 /** A simulated annotator at the page, with a clock that tests set. */

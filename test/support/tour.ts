@@ -71,7 +71,7 @@ export async function tour(cwd) {
       return json;
     };
   await labelAsAnnotator(as(token), new Map(items.map((item, index) => [item.id, meant(item, index)])));
-  await actAsOwner(as(server.token));
+  await actAsOwner(as(server.token), items);
   await runCrowd(as, as(server.token));
   await server.stop();
 
@@ -85,6 +85,8 @@ export async function tour(cwd) {
   await command('export', 'labels', '--out', 'exported.csv');
   await command('backup', 'backup.db');
   await command('task', 'new', 'own');
+  await command('history');
+  await command('relabel');
   return replies;
 }
 
@@ -115,7 +117,7 @@ async function labelAsAnnotator(ask, answers) {
   await ask('GET /api/answers');
 }
 
-async function actAsOwner(ask) {
+async function actAsOwner(ask, items) {
   const upload = new FormData();
   upload.append('logs', new Blob([jsonLines(many('a', 1, 'ANA', { category: 'Conspiracy' }))]), 'log.jsonl');
   await ask('POST /api/logs', '', upload);
@@ -135,7 +137,10 @@ async function actAsOwner(ask) {
   await ask('PUT /api/rulings/:item', full.item, { label: A, reason: 'By mistake.' });
   await ask('DELETE /api/rulings/:item', full.item);
   await ask('POST /api/disputes/:item/one-more', full.item);
-  await ask('PUT /api/rulings/:item', settled.item, { label: A, reason: 'It argues.' });
+  // A ruling on a held-out item counts in the figures, where one on a tuning item may be sighted.
+  const blind = items.find(({ id, heldOut }) => heldOut && others.every(({ item }) => item !== id));
+  for (const item of [settled.item, blind.id])
+    await ask('PUT /api/rulings/:item', item, { label: A, reason: 'It argues.' });
   await ask('GET /api/compare', '?first=judge-1&second=new');
   const pages = 'sample guidelines calibration/items calibration/discussion disputes judges rates';
   for (const path of `${pages} report report/page report/items`.split(' ')) await ask(`GET /api/${path}`);

@@ -60,8 +60,8 @@
           <label class="field">
             Items
             <select bind:value={tuning} onchange={overview.load}>
-              <option value={true}>The tuning half</option>
-              <option value={false}>The held-out half, for a final prompt</option>
+              <option value={true}>The tuning items</option>
+              <option value={false}>Unseen items, for a final prompt</option>
             </select>
           </label>
         {/if}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { StudyComparison } from '../../../server/actions/compare.js';
   import type { Document } from '../../../server/report/document.js';
-  import type { Mining } from '../../../server/study/mining.js';
+  import type { Mining } from '../../../server/study/sampling/draw.js';
   import { api } from '../../shared/api.js';
   import Dialog from '../../shared/Dialog.svelte';
   import Loading from '../../shared/Loading.svelte';
@@ -22,25 +22,30 @@
   }
   let { task, first, second, margin, tuning }: Props = $props();
 
-  /** The page's tables of all judges hold these rows already, and its dialog has the flipped items whole. */
-  const SHOWN_ELSEWHERE = ['scores', 'alt-test', 'flipped'];
+  /** The page's tables of all judges hold these rows already. */
+  const SHOWN_ELSEWHERE = ['scores', 'alt-test'];
+
+  type Mined = Pick<Mining, 'queued'> & { notes: string[] };
 
   const MINED_AT_ONCE = 20;
-  const result = new Resource(() =>
-    api<StudyComparison & { document: Document }>(
-      'GET',
-      forQuestion(
-        `compare?${new URLSearchParams({ first, second, margin: `${margin}`, tuning: `${tuning}` })}`,
-        task,
-      ),
-    ),
-  );
-  const mining = new Action<Mining>();
-  let reading = $state(false);
+  const compare = (flipped: boolean): Promise<StudyComparison & { document: Document }> => {
+    const query = new URLSearchParams({
+      first,
+      second,
+      margin: `${margin}`,
+      tuning: `${tuning}`,
+      flipped: `${flipped}`,
+    });
+    return api('GET', forQuestion(`compare?${query}`, task));
+  };
+  const result = new Resource(() => compare(false));
+  // Reading them is a look, which the study records when they are asked for.
+  const reading = new Action<StudyComparison>();
+  const mining = new Action<Mined>();
 
   function mine(): Promise<void> {
     return mining.run(() =>
-      api<Mining>('POST', forQuestion('mined', task), { judges: [first, second], size: MINED_AT_ONCE }),
+      api<Mined>('POST', forQuestion('mined', task), { judges: [first, second], size: MINED_AT_ONCE }),
     );
   }
 </script>
@@ -50,22 +55,25 @@
     {const sections = $derived(document.sections.filter(({ id }) => !SHOWN_ELSEWHERE.includes(id)))}
     <DocumentView document={{ ...document, sections }} />
     <div class="row">
-      {#if flipped.length > 0}<button onclick={() => (reading = true)}>
+      {#if flipped.length > 0}<button
+          disabled={reading.busy}
+          onclick={() => reading.run(() => compare(true))}
+        >
           Read the {count(flipped.length, 'item')} that flipped
         </button>{/if}
       <button disabled={mining.busy} onclick={mine}>
         Queue up to {MINED_AT_ONCE} more disagreements for labeling
       </button>
     </div>
-    <Problem error={mining.error} />
+    <Problem error={mining.error ?? reading.error} />
     <p class="muted" role="status">
       {#if mining.result?.queued}Queued {count(mining.result.queued, 'item')}. They are marked as mined, and
         count toward the whole-run figures only.{/if}
       {mining.result?.notes.join(' ')}
     </p>
-    {#if reading}
-      <Dialog title="Items that flipped" onclose={() => (reading = false)}>
-        <Paged entries={flipped} toKey={({ id }) => id}>
+    {#if reading.result}
+      <Dialog title="Items that flipped" onclose={reading.clear}>
+        <Paged entries={reading.result.flipped} toKey={({ id }) => id}>
           {#snippet children(item)}<ItemCard {task} {item} />{/snippet}
         </Paged>
       </Dialog>

@@ -28,7 +28,7 @@
   <Loading resource={items}>
     {#snippet children(all)}
       <p class="muted">
-        {count(all.length, 'labelled item')}. Any that are held out count in the report, but are never listed.
+        {count(all.length, 'labelled item')}. Held-out items and split votes are never listed.
       </p>
       <Paged entries={all} toKey={({ id }) => id}>
         {#snippet children(item)}<ItemCard {task} {item} />{/snippet}

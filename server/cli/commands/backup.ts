@@ -10,7 +10,7 @@ export function backup(program: Command): void {
     'backup backups/monday.db',
   ).action(async (file: string, flags: StudyFlags) => {
     const { backUp } = await import('../../actions/backup.js');
-    await withStudy(flags, (db) => backUp(db, file));
+    await withStudy(flags, (db) => backUp(db, file), { anyTask: true });
     show(
       flags,
       { file },

@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import type { CompareOptions } from '../../actions/compare.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { decimalNumber, list, studyCommand, withStudy, type StudyFlags } from '../flags.js';
-import { whileBusy } from '../output.js';
+import { warn, whileBusy } from '../output.js';
 
 export function compare(program: Command): void {
   studyCommand(
@@ -23,11 +23,13 @@ export function compare(program: Command): void {
     )
     .option('--panel <judges>', 'the judges whose majority vote is the judge "panel" (default: all)', list)
     .option('--full', 'print the alt-test too')
+    .option('--flipped', 'list the items on which the two differ, with their reasons')
     .option('--require-no-worse', 'exit with 1 unless B is shown to be no worse, on every model')
     .addOption(
-      new Option('--tuning', "score the half that isn't held out, while you improve a prompt").conflicts(
-        'requireNoWorse',
-      ),
+      new Option(
+        '--tuning',
+        'score the items whose errors you may read, while you improve a prompt',
+      ).conflicts('requireNoWorse'),
     )
     .action(
       async (
@@ -39,7 +41,7 @@ export function compare(program: Command): void {
           import('../../actions/compare.js'),
           import('../results.js'),
         ]);
-        if (first === undefined && !flags.requireNoWorse)
+        if (first === undefined && !flags.requireNoWorse && !flags.flipped)
           return showDocument(
             flags,
             await whileBusy('Resampling…', () =>
@@ -49,7 +51,7 @@ export function compare(program: Command): void {
         if (first === undefined || second === undefined)
           throw new UsageError({ problem: 'Name two judges: the one in use, then the new one.' });
         const compared = await whileBusy('Resampling…', () =>
-          withStudy(flags, (db, task) => studyComparison(db, task, [first, second], flags)),
+          withStudy(flags, (db, task) => studyComparison(db, task, [first, second], { ...flags, warn })),
         );
         showDocument(flags, compared);
         if (flags.requireNoWorse && !compared.result.safeToSwitch)

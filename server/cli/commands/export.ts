@@ -2,7 +2,7 @@ import { Argument, type Command } from 'commander';
 import type { ExportKind } from '../../actions/export.js';
 import { UsageError } from '../../core/errors.js';
 import { studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
-import { printAll, sayNext, show } from '../output.js';
+import { printAll, sayNext, show, warn } from '../output.js';
 
 const NEXT: Record<ExportKind, (flags: StudyFlags) => string> = {
   labels: () => 'open it in a spreadsheet, or get its report with `judgecheck agree FILE`.',
@@ -27,11 +27,12 @@ export function exportCommand(program: Command): void {
       if (flags.json && !out)
         throw new UsageError({ problem: 'An export has a format of its own, so --json needs --out.' });
       const { EXPORTS, exportToFile } = await import('../../actions/export.js');
+      const opening = { anyTask: kind === 'conversations' };
       if (out) {
-        const files = await withStudy(flags, (db, task) => exportToFile(db, task, kind, out));
+        const files = await withStudy(flags, (db, task) => exportToFile(db, task, kind, out, warn), opening);
         return show(flags, { file: out }, () => `Wrote ${files.join(' and ')}.`, NEXT[kind](flags));
       }
-      await withStudy(flags, (db, task) => printAll(EXPORTS[kind](db, task)));
+      await withStudy(flags, (db, task) => printAll(EXPORTS[kind](db, task, warn)), opening);
       sayNext(NEXT[kind](flags));
     });
 }

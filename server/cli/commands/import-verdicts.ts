@@ -1,7 +1,15 @@
 import type { Command } from 'commander';
 import { count } from '../../core/text.js';
 import type { LabelFlags } from '../../formats/labels/flags.js';
-import { name, pairs, studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import {
+  afterJudging,
+  name,
+  pairs,
+  studyCommand,
+  untunedOption,
+  withStudy,
+  type StudyFlags,
+} from '../flags.js';
 import { asTyped, withItemFlags } from '../label-flags.js';
 import { show, warn } from '../output.js';
 
@@ -21,6 +29,7 @@ export function importVerdicts(program: Command): void {
       'read one answer as another, or with nothing after = as failed; can be repeated',
       pairs,
     )
+    .addOption(untunedOption())
     .action(async (file: string, flags: StudyFlags & LabelFlags & { name: string }) => {
       const action = await import('../../actions/import-verdicts.js');
       const { notices, ...result } = await withStudy(flags, (db, task) =>
@@ -29,6 +38,6 @@ export function importVerdicts(program: Command): void {
       notices.forEach(warn);
       const words = (): string =>
         `Read ${count(result.verdicts, 'verdict')} (${result.failed} failed); ${result.added} new.`;
-      show(flags, result, words, `see it beside the others with ${suggest(flags, 'compare')}.`);
+      show(flags, result, words, afterJudging(flags, result.tuned));
     });
 }

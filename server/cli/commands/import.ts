@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
+import { studyCommand, suggest, untunedOption, withStudy, type StudyFlags } from '../flags.js';
 import { importText, prepareImport, withImportFlags, type ImportFlags } from '../importing.js';
 import { show } from '../output.js';
 
@@ -21,8 +21,9 @@ export function importCommand(program: Command): void {
   );
   withImportFlags(declared)
     .option('--judge <name>', "the name of the logs' judge, in place of the one in them", judgeName)
+    .addOption(untunedOption())
     .action(async (paths: string[], flags: Flags) => {
-      const result = await withStudy(flags, await prepareImport(paths, flags, flags.judge), { create: true });
+      const result = await withStudy(flags, await prepareImport(paths, flags, flags.judge), { adds: true });
       show(
         flags,
         result,

@@ -56,8 +56,8 @@ export function invite(program: Command): void {
     )
     .option('--close', 'let nobody else join by the open link')
     .action(async (names: string[], flags: InviteFlags) => {
-      const { study, task, json, publicUrl, open, close, ...settings } = flags;
-      const common = { study, task, json };
+      const { study, task, run, json, publicUrl, open, close, ...settings } = flags;
+      const common = { study, task, run, json };
       if ([names.length > 0, open, close].filter(Boolean).length !== 1)
         throw new UsageError({ problem: 'Give names, or --open, or --close: one of the three.' });
       if (open) return inviteAnyone(common, settings, publicUrl);

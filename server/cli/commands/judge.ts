@@ -2,12 +2,20 @@ import type { Command } from 'commander';
 import type { JudgeResult } from '../../actions/judge.js';
 import { count } from '../../core/text.js';
 import { money } from '../../core/usage.js';
-import { name, studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
+import {
+  afterJudging,
+  name,
+  studyCommand,
+  untunedOption,
+  wholeNumber,
+  withStudy,
+  type StudyFlags,
+} from '../flags.js';
 import {
   estimateText,
   hasOnlyFailures,
-  nothingWorked,
   modelSettings,
+  nothingWorked,
   showOutcome,
   tallyText,
   underControl,
@@ -18,7 +26,9 @@ import { show } from '../output.js';
 
 interface Flags extends StudyFlags, ModelFlags {
   name: string;
-  model: string;
+  model?: string;
+  from?: string;
+  untuned?: boolean;
   prompt?: string;
   all?: boolean;
   repeats?: number;
@@ -32,7 +42,13 @@ export function judge(program: Command): void {
     'judge --name mini --model gpt-4o-mini --dry-run',
   )
     .requiredOption('--name <name>', 'what to call this judge', name)
-    .requiredOption('--model <model>', "the model's name on the server", name)
+    .option(
+      '--model <model>',
+      "the model's name on the server; a judge that has been run keeps its own",
+      name,
+    )
+    .option('--from <judge>', "take this judge's model, prompt and temperature, except those given", name)
+    .addOption(untunedOption())
     .option('--prompt <file>', "a system prompt in place of the task's")
     .option('--all', 'judge every item, not only the sample')
     .option(
@@ -41,7 +57,7 @@ export function judge(program: Command): void {
       wholeNumber(1, 20),
     );
   withModelFlags(declared).action(async (flags: Flags) => {
-    const [{ runJudge }, { readPrompt }] = await Promise.all([
+    const [{ runJudge, withInherited }, { readPrompt }] = await Promise.all([
       import('../../actions/judge.js'),
       import('../../formats/files.js'),
     ]);
@@ -53,19 +69,21 @@ export function judge(program: Command): void {
     if (flags.dryRun) {
       const { estimateJudge } = await import('../../actions/estimate.js');
       const { result } = await withStudy(flags, (db, task) =>
-        underControl(flags, (control) => estimateJudge(db, task, options, control)),
+        underControl(flags, (control) => estimateJudge(db, task, withInherited(db, task, options), control)),
       );
       return show(flags, result, () => estimateText(result), 'run it again without --dry-run.');
     }
     const { result, stop } = await withStudy(flags, (db, task) =>
-      underControl(flags, (control, onProgress) => runJudge(db, task, options, control, onProgress)),
+      underControl(flags, (control, onProgress) =>
+        runJudge(db, task, withInherited(db, task, options), control, onProgress),
+      ),
     );
     const retry = result.failures.length > 0 ? 'try the failures again with --retry-failed, or ' : '';
     showOutcome(flags, {
       result,
       error: result.remaining > 0 ? stop : totalFailure(result, flags),
       text: resultText(result),
-      next: `${retry}see it beside the others with ${suggest(flags, 'compare')}.`,
+      next: retry + afterJudging(flags, result.tuned),
     });
   });
 }

@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { allWorded } from '../../core/remark.js';
 import { count } from '../../core/text.js';
 import { studyCommand, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import { show, warn } from '../output.js';
@@ -12,8 +13,9 @@ export function mine(program: Command): void {
   )
     .option('--size <n>', 'the most items to queue', wholeNumber(1), 20)
     .action(async (judges: string[], flags: StudyFlags & { size: number }) => {
-      const { mineDisagreements } = await import('../../study/mining.js');
-      const result = await withStudy(flags, (db, task) => mineDisagreements(db, task, judges, flags.size));
+      const { mineDisagreements } = await import('../../study/sampling/draw.js');
+      const mined = await withStudy(flags, (db, task) => mineDisagreements(db, task, judges, flags.size));
+      const result = { ...mined, notes: allWorded(mined.notes, 'terminal') };
       result.notes.forEach(warn);
       const next =
         result.queued > 0

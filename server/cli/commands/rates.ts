@@ -38,7 +38,7 @@ export function rates(program: Command): void {
         text: 'Check the judge behind these rates',
         action: { kind: 'visit', page: 'label' },
       };
-      const target = { study: flags.study, task: result.task };
+      const target = { study: flags.study, task: result.task, run: flags.run };
       showDocument(flags, {
         result,
         document: { title: 'Rates', target, sections: rateSections(result), next },

@@ -14,6 +14,7 @@ export function report(program: Command): void {
   )
     .option('--judge <name>', 'the judge that it is about (default: the one that the sample was drawn by)')
     .option('--where <field=values>', 'report on matching items only; can be repeated', conditions)
+    .option('--tuning', 'score the items whose errors you may read, while you improve a prompt')
     .option('--full', 'print every table and warning, not only the first screen')
     .option('--out <folder>', 'write the paper bundle')
     .option('--by <fields>', 'further fields to break the figures down by', list)

@@ -34,6 +34,7 @@ export function run(program: Command): void {
   const example = 'run --protocol ape --topics topics.jsonl --model A B --partner P --judge J --dry-run';
   const declared = command(program, 'run', 'hold conversations and judge them, into the study', example)
     .option('--study <file>', `the study (default: ${DEFAULT_STUDY})`)
+    .option('--run <name>', 'the run that the conversations join (default: the latest)', name)
     .addOption(
       new Option('--protocol <name>', 'which evaluation').choices(['ape', 'essay']).makeOptionMandatory(),
     )
@@ -87,9 +88,13 @@ export function run(program: Command): void {
       flags,
       (db) =>
         underControl(flags, (control, onProgress) => runConversations(db, options, control, onProgress)),
-      { create: true },
+      { adds: true },
     );
-    const next = { study: flags.study, task: flags.protocol === 'essay' ? 'essay' : undefined };
+    const next = {
+      study: flags.study,
+      run: flags.run,
+      task: flags.protocol === 'essay' ? 'essay' : undefined,
+    };
     showOutcome(flags, {
       result,
       error: stop ?? totalFailure(result),

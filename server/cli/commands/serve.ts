@@ -47,13 +47,16 @@ async function run(logs: string[], flags: Flags): Promise<void> {
   const demo = flags.demo ?? (logs.length === 0 && !flags.study && !existsSync(DEFAULT_STUDY));
   const study = flags.study ?? (demo ? DEMO_STUDY : DEFAULT_STUDY);
   const importInto = logs.length > 0 ? await prepareImport(logs, flags) : undefined;
-  const [{ prepareDemo }, { ensureSample }] = await Promise.all([
+  const [{ prepareDemo }, { ensureSample }, { chooseTask }] = await Promise.all([
     import('../../actions/demo.js'),
     import('../../study/sampling/draw.js'),
+    import('../../study/tasks.js'),
   ]);
-  const work = async (db: Db, task: Task): Promise<void> => {
-    if (demo) await prepareDemo(db, task);
-    if (importInto) warn(importText(await importInto(db, task)));
+  const work = async (db: Db, supposed: Task): Promise<void> => {
+    if (demo) await prepareDemo(db, supposed);
+    if (importInto) warn(importText(await importInto(db, supposed)));
+    // The logs may have shown what the study is about.
+    const task = importInto ? chooseTask(db, flags.task) : supposed;
     const drawn = ensureSample(db, task, await sampleOptions(db, flags));
     if (demo) (await import('../../actions/demo-questions.js')).answerDemoQuestions(db, task);
     if (drawn?.added)
@@ -61,23 +64,30 @@ async function run(logs: string[], flags: Flags): Promise<void> {
     else if (importInto) warn('The sample stays as it was. To take in new logs, grow it on the Sample page.');
     await serveUntilStopped(db, task, flags, demo ? `the demo (${study}), with simulated data` : study);
   };
-  await withStudy({ ...flags, study }, work, { create: true });
+  await withStudy({ ...flags, study }, work, { create: true, adds: logs.length > 0 });
 }
 
 async function serveUntilStopped(db: Db, task: Task, flags: Flags, title: string): Promise<void> {
-  const [{ startServer }, { ownerLink }] = await Promise.all([
+  const [{ startServer }, { getRun, listRuns }, { ownerLink }] = await Promise.all([
     import('../../http/server.js'),
+    import('../../store/runs.js'),
     import('../../study/team.js'),
   ]);
   const stopped = new Promise((resolve) =>
     ['SIGINT', 'SIGTERM', 'SIGHUP'].forEach((signal) => process.on(signal, resolve)),
   );
-  const server = await startServer(db, { ...flags, leaseMs: flags.lease && flags.lease * 1000 });
+  const run = getRun(db);
+  const subject = `the task "${task.name}"${listRuns(db).length > 1 ? ` in the run "${run.name}"` : ''}`;
+  const server = await startServer(db, {
+    ...flags,
+    chosenRun: flags.run === undefined ? undefined : run.id,
+    leaseMs: flags.lease && flags.lease * 1000,
+  });
   const link = ownerLink(db, task, server.origin);
   show(
     flags,
     link,
-    () => `Serving ${title}. Your link as its owner, which is private:\n\n  ${link.url}`,
+    () => `Serving ${title}, for ${subject}. Your link as its owner, which is private:\n\n  ${link.url}`,
     'open the link to label and to invite colleagues. Ctrl-C stops the server.',
   );
   if (flags.open) await openBrowser(link.url);

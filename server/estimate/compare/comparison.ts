@@ -19,10 +19,11 @@ import { failureAdder, failureRate } from '../failures.js';
 import { countHeldOut } from '../figures/all.js';
 import { countMissingVerdicts } from '../figures/judges.js';
 import { bothScopes, inBothScopes, scoreJudge, type BothScopes } from '../figures/scores.js';
-import { sampledItems, scoredPart, withItems, withoutSetApart, type Part } from '../part.js';
+import { sampledItems, withItems, withoutSetApart, type Part } from '../part.js';
 import type { Differences, MainFigures } from '../scales/figure-names.js';
 import { referenceThenOthers } from '../scales/scale.js';
 import { scaleFor } from '../scales/scales.js';
+import { countTries, isTuned, scoredPart, scoringOf, type RestsOn } from '../unseen.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { weigh } from '../weigh.js';
 
@@ -36,6 +37,9 @@ export type Finding = 'better' | 'no worse' | 'worse' | typeof UNSURE;
 
 export interface ComparedJudge extends BothScopes {
   name: string;
+  /** It has a tuned verdict. */
+  tuned: boolean;
+  restsOn: RestsOn;
   /** Labelled items on which it failed, and on which it wasn't run; and the share of the run on which it fails. */
   failed: number;
   unjudged: number;
@@ -62,8 +66,9 @@ export interface ComparisonFigures extends Differences {
   main: MainFigures;
   /** Models under test with no labelled item. */
   notValidated: string[];
-  /** Set where the sample has a held-out half, which is then all that these figures use. */
+  /** Set where the sample has a held-out half. */
   heldOut: { items: number; judgesTried: number } | null;
+  judgesTried: number;
   conclusion: Finding;
   obstacles: Obstacle[];
   /** Where the draw is unknown, so that no labels could decide for the whole run: the same rule on the labelled items. */
@@ -96,8 +101,8 @@ export function compareJudges(
   names: [string, string],
   { margin = DEFAULT_MARGIN, epsilon, models = [] }: CompareSettings = {},
 ): { figures: ComparisonFigures; grounds: Grounds } {
-  const scored = scoredPart(run);
-  const [first, second] = names.map((name) => comparedJudge(run, name, epsilon));
+  const scored = scoredPart(run, ...names);
+  const [first, second] = names.map((name) => comparedJudge(run, name, epsilon, names));
   const differencesIn = (part: Part) =>
     inBothScopes(part, referenceAndVerdicts(...names), (evidence, scale) => scale.differences(evidence));
   const differences = differencesIn(scored);
@@ -120,6 +125,7 @@ export function compareJudges(
     main,
     notValidated,
     heldOut: countHeldOut(run),
+    judgesTried: countTries(run, names),
     conclusion,
     obstacles: grounds.obstacles,
     sampleConclusion: isForTheRun ? null : grounds.finding,
@@ -131,7 +137,7 @@ export function compareJudges(
 /** "No worse" is the claim that no criterion loses more than the margin, and is decided as any other claim is. */
 export function findGrounds(run: Part, names: [string, string], margin = DEFAULT_MARGIN): Grounds {
   const [rival, judge] = names;
-  const usable = scoredPart(run).items.filter(referenceAndVerdicts(...names).usable);
+  const usable = scoredPart(run, ...names).items.filter(referenceAndVerdicts(...names).usable);
   const given = names.map((name) => unique(usable.flatMap(({ verdicts }) => verdicts.get(name) ?? [])));
   const unusedLabels = run.table.labels.filter((label) => !given.flat().includes(label));
   const gainsIf = (assumed: Assumptions): Record<string, Figure> => {
@@ -147,7 +153,7 @@ export function findGrounds(run: Part, names: [string, string], margin = DEFAULT
   const find = (): Finding => {
     if (decision.outcome === 'fails') return 'worse';
     if (decision.outcome === 'undecided' || decision.open.unjudged > 0 || isConstant) return UNSURE;
-    const surest = measure(strictest(run, judge));
+    const surest = measure(strictest(run, judge, rival));
     // A sure loss rules out "better", or each of two judges could be better than the other.
     const hasLoss = surest.some(({ high }) => (high ?? 0) < -ROUNDING);
     return !hasLoss && surest.some(({ low }) => (low ?? 0) > ROUNDING) ? 'better' : 'no worse';
@@ -180,14 +186,22 @@ function measureGains(run: Part, names: [string, string], assumed: Assumptions):
   }));
 }
 
-export function comparedJudge(run: Part, name: string, epsilon = DEFAULT_EPSILON): ComparedJudge {
-  const scored = scoredPart(run);
+/** It is scored on the items on which none of the judges `beside` it is tuned. */
+export function comparedJudge(
+  run: Part,
+  name: string,
+  epsilon = DEFAULT_EPSILON,
+  beside = [name],
+): ComparedJudge {
+  const { scored, restsOn } = scoringOf(run, beside);
   const scores = scoreJudge(scored, name);
   const isRuledOut = run.table.facts?.thirdOnDisagreement;
   const tested = isRuledOut ? null : standInTest(scored, name, epsilon);
   const whyNot = isRuledOut ? 'only disputed items have a third label' : 'too few shared items';
   const known = {
     name,
+    tuned: isTuned(run.table, name),
+    restsOn,
     ...countMissingVerdicts(scored.items, name),
     failedShare: failureRate(run, name).share,
     altTest: tested,

@@ -22,7 +22,7 @@ export interface JudgeOverview {
   main: MainFigures;
   panel: string[] | null;
   heldOut: boolean;
-  /** The held-out half was left out. */
+  /** Only the tuning items were scored. */
   tuning?: boolean;
 }
 
@@ -38,10 +38,13 @@ export function withPanel(table: LabelTable, members?: string[]): WithPanel {
   const items = table.items.map((item) => {
     // A member that hasn't been run leaves the vote open; one that failed abstains.
     if (!panel.every((judge) => item.verdicts.has(judge) || item.failed.includes(judge))) return item;
+    // A vote is as late as its latest member.
+    const tuned =
+      item.tuned && (item.tuned.some((judge) => panel.includes(judge)) ? [...item.tuned, PANEL] : item.tuned);
     const vote = reference(panel.flatMap((judge) => item.verdicts.get(judge) ?? []));
     return vote === null
-      ? { ...item, failed: [...item.failed, PANEL] }
-      : { ...item, verdicts: new Map([...item.verdicts, [PANEL, vote]]) };
+      ? { ...item, tuned, failed: [...item.failed, PANEL] }
+      : { ...item, tuned, verdicts: new Map([...item.verdicts, [PANEL, vote]]) };
   });
   return { ...table, items, judges: [...table.judges, PANEL], panel };
 }

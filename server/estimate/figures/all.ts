@@ -10,10 +10,11 @@ import { REPLICATES } from '../bootstrap.js';
 import { MOST_UNSEEN } from '../caveats.js';
 import { usualConclusion } from '../conclusion.js';
 import { modelGaps, type ModelGap } from '../models-differ.js';
-import { narrow, sampledItems, scoredPart, type Part } from '../part.js';
+import { narrow, sampledItems, type Part } from '../part.js';
 import { levelIn } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
 import { findGap } from '../uncovered.js';
+import { countTries, heldOutPart, scoredPart } from '../unseen.js';
 import { breakdowns } from './breakdowns.js';
 import { conversationMeans } from './conversation-means.js';
 import { runCoverage, strataRows } from './coverage.js';
@@ -40,6 +41,8 @@ export function estimateFigures(run: Part, headlines: Headline[] = []): Figures 
   const known = {
     where: run.where,
     ...countItems(run),
+    judgesTried: judge ? countTries(run, [judge.name]) : 0,
+    sighted: run.items.filter(({ afterReview }) => afterReview).length,
     scale: table.scale,
     range: scale.bounds,
     tolerance: scale.tolerance,
@@ -63,7 +66,13 @@ export function estimateFigures(run: Part, headlines: Headline[] = []): Figures 
     firstTurn: () => firstTurnAgreement(run),
     labelShares: () => labelShares(run),
     weakParts: () =>
-      judge ? findWeakParts(run, judge.name, judge.populationReason ? 'sample' : 'population') : [],
+      judge
+        ? findWeakParts(
+            scoredPart(run, judge.name),
+            judge.name,
+            judge.populationReason ? 'sample' : 'population',
+          )
+        : [],
     modelGaps: () => (matchups ? [] : correctedGaps(run, rows.model ?? [])),
     planning: () => planMoreLabels(run, judge, strata, headlines),
   });
@@ -105,7 +114,7 @@ function countItems(run: Part): Pick<Figures, Counts | 'heldOut' | 'setApart' | 
 /** Its labelled items, and how many of the study's judges have a verdict on them. */
 export function countHeldOut(run: Part): Figures['heldOut'] {
   if (!hasHeldOut(run.table)) return null;
-  const { items } = scoredPart(run);
+  const { items } = heldOutPart(run);
   const tried = run.table.facts?.judges.filter(({ name }) =>
     items.some(({ verdicts }) => verdicts.has(name)),
   );

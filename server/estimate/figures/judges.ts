@@ -1,9 +1,10 @@
 import { withLazy } from '../../core/collections.js';
 import { hasHeldOut, isLabelled, type RatedItem } from '../../core/label-table.js';
 import { failureRate } from '../failures.js';
-import { sampledItems, scoredPart, withItems, type Part } from '../part.js';
+import { sampledItems, withItems, type Part } from '../part.js';
 import type { FullScores, Scores } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
+import { heldOutPart, isTuned, reviewedPart, scoringOf } from '../unseen.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { humanCeiling } from './ceiling.js';
 import { bothScopes, inBothScopes, judgeScores, scoreJudge, type BothScopes } from './scores.js';
@@ -36,8 +37,11 @@ export function judgeFigures(run: Part, name: string): JudgeReport {
       Object.getOwnPropertyDescriptors(details[scope] ?? {}),
     );
   const isAdjudicated = table.annotators.length > 0 && items.some(({ adjudicated }) => adjudicated);
+  const { scored, restsOn } = scoringOf(run, [name]);
+  const isReviewed = items.some(({ afterReview }) => afterReview);
   const known = {
     name,
+    tuned: isTuned(table, name),
     ...countMissingVerdicts(sampledItems(run), name),
     failedShare: failureRate(run, name).share,
     populationReason: scores.populationReason,
@@ -48,9 +52,20 @@ export function judgeFigures(run: Part, name: string): JudgeReport {
     atThreshold: () => byScore?.atThreshold ?? null,
     ceiling: () => humanCeiling(run, name),
     bounds: () => (items.some(hasDroppedOut) ? boundsOnDropOuts(run, name) : null),
-    heldOut: () => (hasHeldOut(table) ? bothScopes(judgeScores(scoredPart(run), name)) : null),
+    heldOut: () => (hasHeldOut(table) ? bothScopes(judgeScores(heldOutPart(run), name)) : null),
+    unseen: () =>
+      restsOn === 'held out' || restsOn === 'unseen' ? bothScopes(judgeScores(scored, name)) : null,
+    afterReview: () => (isReviewed ? afterReview(run, name) : null),
     withoutAdjudication: () => (isAdjudicated ? withoutAdjudication(run, name) : null),
   });
+}
+
+function afterReview(run: Part, judge: string): FullScores {
+  const reviewed = withItems(reviewedPart(run), (items) =>
+    items.map((item) => ({ ...item, afterReview: undefined })),
+  );
+  const figures = judgeFigures(reviewed, judge);
+  return figures.population ?? figures.sample;
 }
 
 function rescore(run: Part, judge: string, change: (item: RatedItem) => Partial<RatedItem>): BothScopes {

@@ -7,7 +7,8 @@ import { itemsNeeded } from '../../stats/sample-size.js';
 import { narrow, sampledItems, type Part } from '../part.js';
 import type { FullScores, Rates } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
-import { totalSize } from '../weigh.js';
+import { referenceAndVerdicts } from '../usable.js';
+import { totalSize, weigh } from '../weigh.js';
 import { currentStratum, type StratumRow } from './coverage.js';
 import { ratesIn } from './rates.js';
 import type { BothScopes } from './scores.js';
@@ -20,6 +21,10 @@ const ITEMS_FOR_A_RATE = 96;
 const SHARE_OF_THE_WAY = 0.7;
 /** An estimate may lie on the minimum, which no number of labels would clear. */
 const SMALLEST_DISTANCE = 0.01;
+
+const FRESH_ITEMS = 96;
+/** It takes in a label of 5% with the error of its estimate. */
+const RARE = 0.12;
 
 /** What would narrow an interval. */
 export interface Need {
@@ -78,6 +83,33 @@ export function needToSettle(part: Part, judge: string, figure: Figure, minimum:
   return needToNarrow(part, aim, figure, shrinking * (high - low));
 }
 
+/** A tuned judge needs fresh items, and twice as many where a label is rare. A held-out 48 seldom settle anything. */
+export function needForFreshItems(part: Part, judge: string): Need {
+  const { table, where, slices } = part;
+  const left = totalSize(slices.filter(({ takenBy }) => takenBy === null));
+  const wanted = rarestShare(part, judge) < RARE ? 2 * FRESH_ITEMS : FRESH_ITEMS;
+  const moreItems = isDrawn(table) ? Math.min(left, wanted) : wanted;
+  return {
+    moreItems,
+    moreLabels: Math.round(moreItems * (table.facts?.labelsAnItem ?? 1)),
+    isAllThatIsLeft: moreItems < wanted,
+    toDraw: isDrawn(table) ? moreItems : 0,
+    where,
+    aim: isDrawn(table) && !table.facts?.firstQuestion ? 'kappa' : null,
+  };
+}
+
+/** Of the positive labels or the others, among the run's references. Scores and pairs have neither. */
+function rarestShare(part: Part, judge: string): number {
+  const { positive } = part.table;
+  const design = knownDesign(part.table);
+  if (!design || positive.length === 0) return 1;
+  const { items } = weigh(design, part, referenceAndVerdicts(judge).usable);
+  const positives = items.filter(({ item }) => positive.includes(item.reference ?? ''));
+  const share = sumBy(positives, ({ weight }) => weight) / sumBy(items, ({ weight }) => weight);
+  return Math.min(share, 1 - share);
+}
+
 /** A draw that is aimed at kappa serves the sampling judge's, and may widen another's. */
 function aimFor({ table }: Part, judge: string): Aim | null {
   return judge === knownDesign(table)?.samplingJudge ? 'kappa' : null;
@@ -113,6 +145,6 @@ function needToNarrow(part: Part, aim: Aim | null, figure: Figure | null, wanted
     isAllThatIsLeft: needed >= population,
     toDraw: isDrawn(table) ? Math.max(0, needed - drawn.length) : 0,
     where,
-    aim: isDrawn(table) && !table.facts?.lender ? aim : null,
+    aim: isDrawn(table) && !table.facts?.firstQuestion ? aim : null,
   };
 }

@@ -3,6 +3,7 @@ import type { Figure } from '../../core/figure.js';
 import type { Scope } from '../bootstrap.js';
 import type { Outcome } from '../conclusion.js';
 import { levelKeys, type MainFigures, type Rates } from '../scales/figure-names.js';
+import type { RestsOn } from '../unseen.js';
 import type { Figures } from './types.js';
 
 export interface QuestionRow extends Rates {
@@ -14,7 +15,7 @@ export interface QuestionRow extends Rates {
   main: MainFigures;
   people: Figure | null;
   peopleScope: Scope;
-  judge: { name: string; score: Figure; outcome: Outcome; scope: Scope; isHeldOut: boolean } | null;
+  judge: { name: string; score: Figure; outcome: Outcome; scope: Scope; restsOn: RestsOn } | null;
 }
 
 /** The same figures as the question's own report quotes. */
@@ -32,7 +33,7 @@ export function questionRow(task: string, figures: Figures): QuestionRow {
       score: standing.figure,
       outcome: standing.outcome,
       scope: standing.basis.scope,
-      isHeldOut: standing.basis.isHeldOut,
+      restsOn: standing.basis.restsOn,
     },
     ...levelKeys(figures),
   };

@@ -6,9 +6,10 @@ import { detectionScores } from '../../stats/judge-scores.js';
 import { newSorter } from '../../stats/ranks.js';
 import { rocFigures } from '../../stats/roc.js';
 import { bootstrap } from '../bootstrap.js';
-import { scoredPart, withItems, type Part } from '../part.js';
+import { withItems, type Part } from '../part.js';
 import { column } from '../scales/numeric.js';
 import type { Statistic } from '../scales/scale.js';
+import { heldOutPart } from '../unseen.js';
 import { referenceAndScore } from '../usable.js';
 import { inBothScopes, type BothScopes } from './scores.js';
 import type { AtThreshold, JudgeReport } from './types.js';
@@ -36,7 +37,7 @@ export function thresholdFigures(run: Part, judge: string): ThresholdFigures | u
   );
   const chosen = tuned.population ?? tuned.sample;
   const threshold = chosen.bestThreshold.value;
-  const scored = threshold === null ? null : measure(scoredPart(run), sayingYesFrom(threshold, isPositive));
+  const scored = threshold === null ? null : measure(heldOutPart(run), sayingYesFrom(threshold, isPositive));
   return {
     sample: { ...all.sample, bestThreshold: tuned.sample.bestThreshold },
     population: all.population && { ...all.population, bestThreshold: chosen.bestThreshold },

@@ -41,6 +41,12 @@ export interface JudgeReport extends BothScopes<FullScores> {
   withoutAdjudication: BothScopes | null;
   /** The scores on the held-out half alone, if the sample has one. */
   heldOut: BothScopes | null;
+  /** It has a verdict that came after a look at that item, so `sample` and `population` flatter it. */
+  tuned: boolean;
+  /** The scores without the tuned verdicts, where a conclusion leaves some out. */
+  unseen: BothScopes | null;
+  /** As `population`, or without one as `sample`, with the sighted changes. Null if there are none. */
+  afterReview: FullScores | null;
   /** For a judge with scores beside its labels: saying yes from its best threshold, on the held-out half. */
   atThreshold: (BothScopes<AtThreshold> & { threshold: number }) | null;
 }
@@ -129,6 +135,10 @@ export interface Figures extends Rates {
   adjudicated: number;
   disputesSettled: number;
   heldOut: { items: number; judgesTried: number } | null;
+  /** The judges with verdicts on the conclusion's items. */
+  judgesTried: number;
+  /** The references that were changed after a look. No figure but `afterReview` has those changes. */
+  sighted: number;
   /** Labelled items that stay out of the sample scores: refusals. */
   setApart: { group: string; items: number } | null;
   /** Items with no reference, by cause. */

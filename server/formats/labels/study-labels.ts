@@ -3,7 +3,7 @@ import { InputError } from '../../core/errors.js';
 import { mapped } from '../../core/spelling.js';
 import { fold } from '../../core/text.js';
 import { UNITS, type UnitName } from '../../core/units.js';
-import type { LabelStatus } from '../../study/ledger.js';
+import type { LabelStatus } from '../../study/item-answers.js';
 import { columnIndex, isMissing } from '../table.js';
 import { annotatorName } from './answers.js';
 import { answerText, itemName, rowId } from './cells.js';

@@ -1,107 +1,38 @@
-import { groupBy } from '../../core/collections.js';
+import { groupBy, unique } from '../../core/collections.js';
 import { opaqueId, shuffled } from '../../core/hash.js';
-import { answerRules, type Task } from '../../core/task.js';
-import { updateAnnotator, type Annotator } from '../../store/annotators.js';
+import type { Task } from '../../core/task.js';
+import { listAnnotators, updateAnnotator, type Annotator } from '../../store/annotators.js';
 import {
   closeAttempt,
   insertAttempt,
   listAttempts,
-  listAttemptQuestions,
-  saveAnswer,
+  listExercises,
   type Attempt,
-  type Question,
+  type Exercise,
   type Subject,
 } from '../../store/calibration.js';
 import { write, type Db } from '../../store/database.js';
-import { findItem, listItems } from '../../store/items.js';
+import { listItems } from '../../store/items.js';
 import { findOpenLink } from '../../store/open-links.js';
-import { listBorrowings } from '../../store/questions.js';
-import { readRulings, type Ruling } from '../../store/rulings.js';
+import { findReference } from '../../store/rulings.js';
 import type { Sample } from '../../store/samples.js';
-import { blindText, exampleText, type BlindItem } from '../blind.js';
-import { askedWith, taskAnswered, type Asked } from '../questions/asked.js';
+import { askedWith } from '../questions/asked.js';
 import { requireSample } from '../sampling/summary.js';
-import { shownLabel } from '../shown.js';
+import { isPending, markAttempt, scoreOn } from './exercises.js';
 
 /** The round of the real items that were added as hidden checks. Nobody calibrates on it. */
 export const CHECKS_ONLY = 0;
-
-export interface Score {
-  correct: number;
-  /** Answers to questions that have a reference. */
-  scored: number;
-}
-
-/** Shown after a calibration answer. `reference` is null on an item that is left for discussion. */
-export interface Feedback {
-  item: string;
-  /** Null where they skipped. */
-  given: string | null;
-  reference: string | null;
-  reason: string | null;
-  /** The task that it is about, where that isn't the first. */
-  task?: string;
-  /** On the screen's other questions. */
-  also?: Feedback[];
-}
-
-const isPending = ({ label, skipped }: Question): boolean => label === null && !skipped;
 
 /** Someone who joined by the open link calibrates once, as a later round would lengthen what they agreed to do. */
 export function mustCalibrate(sample: Sample, { joined, clearedRound }: Annotator): boolean {
   return sample.calibrating && clearedRound < (joined ? 1 : sample.round);
 }
 
-export function scoreAttempt(questions: Question[]): Score {
-  const marks = questions.flatMap(({ correct }) => correct ?? []);
-  return { correct: marks.filter(Boolean).length, scored: marks.length };
-}
-
-/** The answer comes from the task file or the owner, never from a judge: that would teach people to copy it. */
-export function referenceFor(task: Task, rulings: Map<string, Ruling>, subject: Subject): Ruling | undefined {
-  return subject.item === null ? task.examples[subject.example] : rulings.get(subject.item);
-}
-
-export function onSameScreen(db: Db, question: Question): Question[] {
-  if (question.item === null) return [question];
-  return listAttemptQuestions(db, question.attempt).filter(({ item }) => item === question.item);
-}
-
-export function calibrationItem(
-  db: Db,
-  task: Task,
-  question: Question,
-  optOuts: readonly string[] = [],
-): BlindItem {
-  const { id, item, example, borrower } = question;
-  const asksSeveral = listBorrowings(db, task.name).length > 0;
-  const asked = asksSeveral && {
-    questions: onSameScreen(db, question).map((one) => one.borrower ?? task.name),
-  };
-  const screen = { id, phase: 'calibration' as const, ...asked };
-  if (item === null)
-    return { ...screen, ...exampleText(taskAnswered(db, task, borrower), example), example: true };
-  const unit = findItem(db, task.name, item)?.unit ?? 0;
-  return { ...screen, ...blindText(db, task, unit, optOuts) };
-}
-
-export function feedbackOn(db: Db, task: Task, question: Question): Feedback {
-  const reference = referenceFor(task, readRulings(db, task.name), question);
-  return {
-    item: question.id,
-    given: question.label && shownLabel(db, task, question.item, question.label),
-    reference: reference ? shownLabel(db, task, question.item, reference.label) : null,
-    reason: reference?.reason ?? null,
-    ...(question.borrower !== null && { task: question.borrower }),
-  };
-}
-
 export interface OpenAttempt {
   round: number;
   number: number;
-  /** Screens, and the first question of each that is still to come. */
   total: number;
-  pending: Question[];
+  pending: Exercise[];
 }
 
 /** Marks a finished attempt and starts the next as needed. Undefined once the person may go on to main items. */
@@ -129,26 +60,42 @@ export function currentAttempt(
     attempt = startAttempt(db, sample, annotator, subjects, attempts.at(-1));
     attempts.push(attempt);
   }
-  const questions = listAttemptQuestions(db, attempt.id).filter(
-    (question) => !isPending(question) || wantsToRead(question),
+  const exercises = listExercises(db, attempt.id).filter(
+    (exercise) => !isPending(exercise) || wantsToRead(exercise),
   );
-  const screens = [...groupBy(questions, ({ id, item }) => item ?? id).values()];
-  const pending = screens.map(([first]) => first).filter(isPending);
-  if (pending.length > 0) return { round, number: attempts.length, total: screens.length, pending };
+  const pending = exercises.filter(isPending);
+  if (pending.length > 0) return { round, number: attempts.length, total: exercises.length, pending };
 
-  const passed = belowPassMark(askedWith(db, task), questions).length === 0;
+  const passed = belowPassMark(db, attempt).length === 0;
   closeAttempt(db, attempt.id, passed ? 'passed' : 'failed');
   if (!passed) return currentAttempt(db, task, sample, annotator);
   updateAnnotator(db, annotator.id, { clearedRound: round });
   return currentAttempt(db, task, sample, { ...annotator, clearedRound: round });
 }
 
-/** Each task has its own mark to pass. */
-function belowPassMark(asked: Asked[], questions: Question[]): Asked[] {
-  return asked.filter(({ task, borrower }) => {
-    const { correct, scored } = scoreAttempt(questions.filter((question) => question.borrower === borrower));
-    return correct < task.passMark * scored - 1e-9;
+/** The tasks that an attempt fell short on. Each has its own mark to pass. */
+function belowPassMark(db: Db, attempt: Attempt): string[] {
+  const marked = markAttempt(db, attempt.id);
+  const short = unique(marked.map(({ question }) => question)).filter(({ name, passMark }) => {
+    const { correct, scored } = scoreOn(marked, name);
+    return correct < passMark * scored - 1e-9;
   });
+  return short.map(({ name }) => name);
+}
+
+/** After a reference has changed, an attempt that failed by the old one may pass. Nobody who has passed is sent back. */
+export function scoreAgain(db: Db, task: Task): void {
+  for (const { id, clearedRound } of listAnnotators(db, task.name)) {
+    for (const [round, attempts] of groupBy(listAttempts(db, id), (attempt) => attempt.round)) {
+      const passing = attempts.findIndex(
+        (attempt) => attempt.outcome === 'failed' && belowPassMark(db, attempt).length === 0,
+      );
+      if (passing < 0) continue;
+      closeAttempt(db, attempts[passing].id, 'passed');
+      for (const later of attempts.slice(passing + 1)) closeAttempt(db, later.id, 'needless');
+      updateAnnotator(db, id, { clearedRound: Math.max(clearedRound, round) });
+    }
+  }
 }
 
 /**
@@ -156,33 +103,33 @@ function belowPassMark(asked: Asked[], questions: Question[]): Asked[] {
  * round has nothing else. After a failed attempt, only the tasks that they fell short on are asked again.
  */
 function subjectsFor(db: Db, task: Task, sample: Sample, annotator: Annotator, failed?: Attempt): Subject[] {
-  const asked = askedWith(db, task);
-  const taught = asked.filter((one) => one.task.examples.length > 0);
+  const asked = askedWith(db, task).map((question) => question.task);
+  const taught = asked.filter(({ examples }) => examples.length > 0);
   // Where the examples can teach, the real items are kept back as this person's hidden checks.
   const keptBack = annotator.joined && task.examples.length > 0 && findOpenLink(db, task.name)?.checks !== 0;
   const real = keptBack ? [] : listItems(db, task.name).filter(({ round }) => round === sample.round);
   const earlier = listAttempts(db, annotator.id).filter(({ round }) => round < sample.round);
   const met = new Set(
-    earlier.flatMap(({ id }) => listAttemptQuestions(db, id)).map(({ borrower }) => borrower),
+    earlier.flatMap(({ id }) => listExercises(db, id)).flatMap(({ questions }) => questions),
   );
   const unmet = taught.filter(
-    ({ borrower }) => annotator.clearedRound === 0 || (borrower !== null && !met.has(borrower)),
+    ({ name }) => annotator.clearedRound === 0 || (name !== task.name && !met.has(name)),
   );
   const withExamples = unmet.length > 0 || real.length > 0 ? unmet : taught;
 
   // A pass mark that was lowered since can leave no task below it.
-  const short = failed ? belowPassMark(asked, listAttemptQuestions(db, failed.id)) : [];
-  return (short.length > 0 ? short : asked).flatMap((one) => {
-    const { borrower } = one;
-    const rulings = readRulings(db, one.task.name);
-    const examples = withExamples.includes(one) ? one.task.examples : [];
-    return [
-      ...examples.map((_, example) => ({ example, item: null, borrower })),
-      ...real
-        .filter(({ id }) => !failed || rulings.has(id))
-        .map(({ id }) => ({ example: null, item: id, borrower })),
-    ];
+  const short = failed ? belowPassMark(db, failed) : [];
+  const tasks = asked.filter(({ name }) => short.length === 0 || short.includes(name));
+  const examples = tasks
+    .filter((one) => withExamples.includes(one))
+    .flatMap(({ name, examples: own }) =>
+      own.map((_, example) => ({ example, item: null, questions: [name] })),
+    );
+  const items = real.map(({ id }) => {
+    const questions = tasks.map(({ name }) => name).filter((name) => !failed || findReference(db, id, name));
+    return { example: null, item: id, questions };
   });
+  return [...examples, ...items].filter(({ questions }) => questions.length > 0);
 }
 
 function startAttempt(
@@ -192,43 +139,16 @@ function startAttempt(
   subjects: Subject[],
   previous?: Attempt,
 ): Attempt {
-  const toKey = ({ example, item, borrower }: Subject): string | number | null =>
-    borrower === null ? (item ?? example) : `${borrower} ${item ?? example}`;
+  const toKey = ({ example, item, questions: [question] }: Subject): string =>
+    item ?? `${question} ${example}`;
   const seed = [sample.seed, annotator.id, sample.round, previous?.id];
-  const byTask = [...groupBy(subjects, ({ borrower }) => borrower).values()].map((own) =>
-    shuffled(own, seed, toKey),
-  );
-  // With few questions a shuffle can repeat the last order.
-  if (previous && listAttemptQuestions(db, previous.id).map(toKey).join() === byTask.flat().map(toKey).join())
-    for (const own of byTask) own.reverse();
-  const questions = byTask.flat().map((subject) => ({ ...subject, id: opaqueId(seed, toKey(subject)) }));
-  return insertAttempt(db, annotator.id, sample.round, questions);
-}
-
-/** Only the first answer counts, as the right one is shown straight after it. */
-export function answerQuestion(
-  db: Db,
-  task: Task,
-  question: Question,
-  label: string,
-  note?: string,
-): Question {
-  if (!isPending(question)) return question;
-  const reference = referenceFor(task, readRulings(db, task.name), question);
-  const answered = {
-    ...question,
-    label,
-    note: note || null,
-    correct: reference ? Number(answerRules(task).matches(label, reference.label)) : null,
-  };
-  saveAnswer(db, answered);
-  return answered;
-}
-
-/** Nobody has to read a real item. A skipped worked example counts as a miss, or skipping would pass the round. */
-export function skipQuestion(db: Db, question: Question, reason: string | null): void {
-  if (isPending(question))
-    saveAnswer(db, { ...question, skipped: 1, note: reason, correct: question.item === null ? 0 : null });
+  const byTask = groupBy(subjects, ({ item, questions }) => (item === null ? questions[0] : sample.task));
+  const queues = [...byTask.values()].map((own) => shuffled(own, seed, toKey));
+  // With few exercises a shuffle can repeat the last order.
+  if (previous && listExercises(db, previous.id).map(toKey).join() === queues.flat().map(toKey).join())
+    for (const queue of queues) queue.reverse();
+  const exercises = queues.flat().map((subject) => ({ ...subject, screen: opaqueId(seed, toKey(subject)) }));
+  return insertAttempt(db, annotator.id, sample.round, exercises);
 }
 
 /** Lets a person go on to main items without passing. The report says that this was done. */

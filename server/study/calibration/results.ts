@@ -1,38 +1,37 @@
 import { mean } from 'simple-statistics';
 import { answerRules, type Task } from '../../core/task.js';
+import { groupAgreement } from '../../stats/group-agreement.js';
 import { listAnnotators, type Annotator } from '../../store/annotators.js';
-import { listAttempts, listAttemptQuestions, type Attempt } from '../../store/calibration.js';
+import { listAttempts, type Attempt } from '../../store/calibration.js';
 import type { Db } from '../../store/database.js';
 import { listItems } from '../../store/items.js';
-import { asBorrower, type Borrower } from '../../store/questions.js';
-import { readRulings, type Ruling } from '../../store/rulings.js';
+import { findReference, type Ruling } from '../../store/rulings.js';
 import { findSample } from '../../store/samples.js';
-import { groupAgreement } from '../../stats/group-agreement.js';
 import { blindText, exampleText, type BlindItem, type BlindText } from '../blind.js';
-import { askedWith, taskAnswered } from '../questions/asked.js';
+import { askedWith } from '../questions/asked.js';
 import { furtherReferences, type FurtherReferences } from '../questions/references.js';
 import { asShown, shownRuling } from '../shown.js';
+import { CHECKS_ONLY } from './attempts.js';
 import {
-  CHECKS_ONLY,
-  feedbackOn,
   calibrationItem,
+  feedbackOn,
+  isPending,
+  markAttempt,
   referenceFor,
-  scoreAttempt,
+  scoreOn,
   type Feedback,
   type Score,
-} from './attempts.js';
+} from './exercises.js';
 import { isWaiting } from './rounds.js';
 
 export interface AttemptResult extends Score, Pick<Attempt, 'round' | 'outcome'> {}
 
 /** The scores are on one task's questions, or by default on all. */
-export function attemptResults(db: Db, annotator: Annotator, only?: Borrower): AttemptResult[] {
+export function attemptResults(db: Db, annotator: Annotator, only?: string): AttemptResult[] {
   return listAttempts(db, annotator.id).map(({ id, round, outcome }) => ({
     round,
     outcome,
-    ...scoreAttempt(
-      listAttemptQuestions(db, id).filter(({ borrower }) => only === undefined || borrower === only),
-    ),
+    ...scoreOn(markAttempt(db, id), only),
   }));
 }
 
@@ -46,19 +45,16 @@ export interface Review extends AttemptResult {
 export function reviewCalibration(db: Db, task: Task, annotator: Annotator): Review | null {
   const attempt = listAttempts(db, annotator.id).findLast(({ outcome }) => outcome !== 'open');
   if (!attempt) return null;
-  const questions = listAttemptQuestions(db, attempt.id);
-  const misses = questions
-    .filter(({ correct }) => correct === 0)
-    .map((question) => ({
-      item: calibrationItem(db, task, question, annotator.optOuts),
-      feedback: feedbackOn(db, taskAnswered(db, task, question.borrower), question),
+  const marked = markAttempt(db, attempt.id);
+  const misses = marked
+    .filter(({ isCorrect }) => isCorrect === false)
+    .map((miss) => ({
+      item: calibrationItem(db, task, miss.exercise, annotator.optOuts),
+      feedback: feedbackOn(db, miss),
     }));
-  const byTask = askedWith(db, task).map((asked) => ({
-    task: asked.task.name,
-    ...scoreAttempt(questions.filter(({ borrower }) => borrower === asked.borrower)),
-  }));
+  const byTask = askedWith(db, task).map(({ task: { name } }) => ({ task: name, ...scoreOn(marked, name) }));
   const { round, outcome } = attempt;
-  return { round, outcome, ...scoreAttempt(questions), misses, ...(byTask.length > 1 && { byTask }) };
+  return { round, outcome, ...scoreOn(marked), misses, ...(byTask.length > 1 && { byTask }) };
 }
 
 export interface DiscussedItem {
@@ -80,19 +76,14 @@ export interface Discussion {
 /** Everyone's first answers in each round, side by side, latest round first. */
 export function discussions(db: Db, task: Task): Discussion[] {
   const rounds = findSample(db, task.name)?.round ?? 0;
-  const rulings = readRulings(db, task.name);
   const realItems = listItems(db, task.name);
   const annotators = listAnnotators(db, task.name);
-  const borrower = asBorrower(db, task.name);
   return Array.from({ length: rounds }, (_, index) => rounds - index).map((round) => {
     const given = annotators.flatMap(({ id, name }) => {
       const first = listAttempts(db, id).find((attempt) => attempt.round === round);
-      const answered = first
-        ? listAttemptQuestions(db, first.id).filter(({ label, skipped }) => label !== null || skipped)
-        : [];
-      return answered
-        .filter((question) => question.borrower === borrower)
-        .map((question) => ({ ...question, annotator: name }));
+      return (first ? markAttempt(db, first.id) : [])
+        .filter(({ exercise, question }) => question.name === task.name && !isPending(exercise))
+        .map(({ exercise, label, note }) => ({ ...exercise, label, note, annotator: name }));
     });
     const subjects = [
       ...realItems
@@ -102,7 +93,7 @@ export function discussions(db: Db, task: Task): Discussion[] {
     ];
     const items = subjects
       .map((subject): DiscussedItem => {
-        const reference = referenceFor(task, rulings, { ...subject, borrower });
+        const reference = referenceFor(db, task, subject);
         return {
           item: subject.item,
           text: subject.text,
@@ -151,7 +142,6 @@ export function calibrationItems(
 ): (Omit<DiscussedItem, 'answers'> &
   FurtherReferences & { item: string; round: number | null; waits: boolean })[] {
   const sample = findSample(db, task.name);
-  const rulings = readRulings(db, task.name);
   const findFurther = furtherReferences(db, task);
   return listItems(db, task.name)
     .filter(({ kind, round }) => kind === 'calibration' && (withChecks || round !== CHECKS_ONLY))
@@ -160,7 +150,7 @@ export function calibrationItems(
       round,
       waits: isWaiting({ round }, sample),
       text: blindText(db, task, unit),
-      reference: shownRuling(db, task, id, rulings.get(id)),
+      reference: shownRuling(db, task, id, findReference(db, id, task.name)),
       ...findFurther(id),
     }));
 }

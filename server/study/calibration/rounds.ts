@@ -7,8 +7,8 @@ import { listAttempts } from '../../store/calibration.js';
 import type { Db } from '../../store/database.js';
 import { appendItems, bringRoundsForward, listItems, type Item, type NewItem } from '../../store/items.js';
 import { setApartGroup } from '../../store/population.js';
-import { readRulings } from '../../store/rulings.js';
-import { saveSample, type Sample } from '../../store/samples.js';
+import { findReference } from '../../store/rulings.js';
+import { latestSample, saveSample, type Sample } from '../../store/samples.js';
 import { askedWith } from '../questions/asked.js';
 import { readSampleCells } from '../sampling/cells.js';
 import { newItems } from '../sampling/new-items.js';
@@ -102,14 +102,20 @@ export function isWaiting({ round }: Pick<Item, 'round'>, sample: Sample | undef
 export function startRoundIfReferenced(db: Db, task: Task, item: Item): void {
   const sample = requireSample(db, task);
   if (!isWaiting(item, sample)) return;
-  const references = askedWith(db, task).map((asked) => readRulings(db, asked.task.name));
+  const asked = askedWith(db, task);
   const waiting = listItems(db, task.name).filter((other) => isWaiting(other, sample));
-  if (waiting.every(({ id }) => references.every((own) => own.has(id))))
+  if (waiting.every(({ id }) => asked.every((question) => findReference(db, id, question.task.name))))
     startRound(db, atRoundNobodyBegan(db, sample));
 }
 
 /** Waiting items join the round. It is the current one where nobody had begun that. */
 function startRound(db: Db, sample: Sample): void {
-  saveSample(db, sample);
+  saveSample(db, { ...sample, provisional: false });
   bringRoundsForward(db, sample.task, sample.round);
+}
+
+/** People calibrate once, so a new run's sample takes the round over. */
+export function calibrationSoFar(db: Db, task: Task): Pick<Sample, 'calibrating' | 'round'> {
+  const { calibrating = true, round = 1 } = latestSample(db, task.name) ?? {};
+  return { calibrating, round };
 }

@@ -3,7 +3,7 @@ import type { Task } from '../../core/task.js';
 import { listAnnotators } from '../../store/annotators.js';
 import type { Db } from '../../store/database.js';
 import { appendItems, listItems, type NewItem } from '../../store/items.js';
-import { readRulings } from '../../store/rulings.js';
+import { findReference } from '../../store/rulings.js';
 import { CHECKS_ONLY } from '../calibration/attempts.js';
 import { calibrationItems } from '../calibration/results.js';
 import { pickOutside } from '../calibration/rounds.js';
@@ -28,10 +28,11 @@ export function addCheckItems(db: Db, task: Task, wanted: number): { added: numb
 }
 
 export function checkWarnings(db: Db, task: Task): string[] {
-  const rulings = askedWith(db, task).map((asked) => readRulings(db, asked.task.name));
+  const hasReference = (id: string): boolean =>
+    askedWith(db, task).some((asked) => findReference(db, id, asked.task.name));
   const isTaught = (round: number | null): boolean => task.examples.length === 0 && round !== CHECKS_ONLY;
   const ready = listItems(db, task.name).filter(
-    ({ id, kind, round }) => kind === 'calibration' && rulings.some((own) => own.has(id)) && !isTaught(round),
+    ({ id, kind, round }) => kind === 'calibration' && hasReference(id) && !isTaught(round),
   );
   if (ready.length >= CHECKS_NEEDED) return [];
   return [

@@ -23,7 +23,7 @@ export interface Check extends Pick<GivenCheck, 'item' | 'state' | 'isPardoned'>
 export function listChecks(db: Db, task: Task, annotator: Annotator): Check[] {
   const byQuestion = askedWith(db, task).map((asked) => {
     const { matches } = answerRules(asked.task);
-    return listGivenChecks(db, annotator, asked.borrower).map(({ label, reference, ...check }) => ({
+    return listGivenChecks(db, annotator, asked.task.name).map(({ label, reference, ...check }) => ({
       ...check,
       passed: label === null || reference === null ? undefined : matches(label, reference),
     }));
@@ -49,7 +49,7 @@ export function mixInChecks(
     .filter(({ isPardoned }) => !isPardoned)
     .flatMap((check) => (check.state === 'leased' ? true : (check.passed ?? [])));
   const checks = shuffled(listUnseenChecks(db, annotator), secret, ({ item }) => item);
-  const firstPlace = countAnswered(db, annotator.id) + held;
+  const firstPlace = countAnswered(db, annotator) + held;
 
   const mixed: Offer[] = [];
   let sampleItemsUsed = 0;

@@ -2,8 +2,8 @@ import { sumBy } from '../../core/collections.js';
 import type { OpenLink } from '../../core/open-link.js';
 import type { Task } from '../../core/task.js';
 import { listAnnotators, type Annotator } from '../../store/annotators.js';
-import { countAnswered, countRemaining } from '../../store/assignments.js';
-import { countLabelled, listActivity, listJoinings } from '../../store/crowd.js';
+import { countRemaining } from '../../store/assignments.js';
+import { countWork, listActivity, listJoinings } from '../../store/crowd.js';
 import { snapshot, type Db } from '../../store/database.js';
 import { findOpenLink, hasOpenToken } from '../../store/open-links.js';
 import { BREAK_MS } from '../progress.js';
@@ -38,7 +38,7 @@ export function listWork(db: Db, task: Task): Work[] {
     return annotators.map((annotator) => {
       const { id, name, excluded } = annotator;
       const joining = joinings.get(id);
-      const labels = countLabelled(db, id);
+      const { labelled: labels, skipped } = countWork(db, id);
       const results = listChecks(db, task, annotator).map(({ passed }) => passed);
       const finished = joining ? annotator.finished : labels > 0 && countRemaining(db, annotator) === 0;
       return {
@@ -47,7 +47,7 @@ export function listWork(db: Db, task: Task): Work[] {
         excluded,
         finished,
         labels,
-        skipped: countAnswered(db, id) - labels,
+        skipped,
         seconds: secondsAtWork(listActivity(db, id)),
         checksPassed: results.filter((result) => result === true).length,
         checksFailed: results.filter((result) => result === false).length,

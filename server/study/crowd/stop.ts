@@ -1,8 +1,8 @@
 import { sumBy } from '../../core/collections.js';
-import { listAttempts, listAttemptQuestions } from '../../store/calibration.js';
+import { listAttempts, listExercises } from '../../store/calibration.js';
 import { listFirstLabels, markStopped } from '../../store/crowd.js';
 import { blindText, type BlindText } from '../blind.js';
-import { calibrationItem } from '../calibration/attempts.js';
+import { calibrationItem } from '../calibration/exercises.js';
 import type { Seat } from '../labeling.js';
 import { askedWith } from '../questions/asked.js';
 import { changeAnnotator } from '../team.js';
@@ -58,10 +58,10 @@ export function faultInLabels({ db, task, annotator }: Seat): string | undefined
 export function faultInCalibration({ db, task, annotator }: Seat): string | undefined {
   const failed = listAttempts(db, annotator.id).filter(({ outcome }) => outcome === 'failed');
   if (failed.length >= CALIBRATION_ATTEMPTS) return `Failed calibration ${failed.length} times.`;
-  const answers = listAttemptQuestions(db, failed[failed.length - 1].id)
-    .flatMap((question) => {
-      const at = question.answeredAt;
-      return at === null ? [] : { at, text: () => calibrationItem(db, task, question) };
+  const answers = listExercises(db, failed[failed.length - 1].id)
+    .flatMap((exercise) => {
+      const at = exercise.answeredAt;
+      return at === null ? [] : { at, text: () => calibrationItem(db, task, exercise) };
     })
     .reverse();
   const haste = tooFast(answers);

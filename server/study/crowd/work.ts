@@ -2,7 +2,7 @@
 import type { OpenLink } from '../../core/open-link.js';
 import { getAnnotator } from '../../store/annotators.js';
 import { listAttempts } from '../../store/calibration.js';
-import { countLabelled, listGivenChecks, listUnseenChecks, markFinished } from '../../store/crowd.js';
+import { countWork, listGivenChecks, listUnseenChecks, markFinished } from '../../store/crowd.js';
 import { findSample } from '../../store/samples.js';
 import type { Choice } from '../assignment.js';
 import { currentAttempt } from '../calibration/attempts.js';
@@ -13,7 +13,7 @@ import { faultInCalibration, faultInLabels, stop } from './stop.js';
 
 /** A skipped item is not counted, or skipping would earn the code. */
 function quotaLeft({ db, annotator }: Seat, { quota }: OpenLink): number {
-  return quota === null ? Infinity : Math.max(0, quota - countLabelled(db, annotator.id));
+  return quota === null ? Infinity : Math.max(0, quota - countWork(db, annotator.id).labelled);
 }
 
 export function crowdChoice(seat: Seat): Choice {
@@ -56,7 +56,7 @@ export function crowdProgress(seat: Seat, { item, progress }: Next): Progress {
     return { ...progress, total: progress.done, code: link.code };
   }
   // With every check that could still come in the total, it moves no differently after a check.
-  const held = listGivenChecks(db, annotator, null).filter(({ state }) => state === 'leased');
+  const held = listGivenChecks(db, annotator, task.name).filter(({ state }) => state === 'leased');
   const checksLeft = held.length + (link.checks === 0 ? 0 : listUnseenChecks(db, annotator).length);
   const left = progress.total - progress.done + checksLeft;
   const total = progress.done + Math.min(left, quotaLeft(seat, link));

@@ -2,13 +2,13 @@
 import { InputError } from '../../core/errors.js';
 import { listed } from '../../core/text.js';
 import type { Annotator } from '../../store/annotators.js';
-import { listUnfinished } from '../../store/assignments.js';
+import { listUnfinished, type Assignment } from '../../store/assignments.js';
 import type { Db } from '../../store/database.js';
 import { latestLabel } from '../../store/labels.js';
-import { listBorrowings } from '../../store/questions.js';
+import { furtherQuestions, type Question } from '../../store/questions.js';
 import type { Offer } from '../assignment.js';
+import type { Answer } from '../item-state.js';
 import { requireLabel } from '../tasks.js';
-import type { Asked } from './asked.js';
 
 export interface ScreenAnswers {
   /** For the first question that the item asks. */
@@ -24,9 +24,9 @@ export interface ScreenAnswers {
  * question was added couldn't ask it; its answers are kept, and the item comes again.
  */
 export function requireAnswers(
-  asked: Asked[],
+  asked: Question[],
   { label, also = {}, guidelines = Infinity }: ScreenAnswers,
-): (Asked & { label: string })[] {
+): Answer[] {
   const [first, ...others] = asked;
   const given = new Map([...Object.entries(also), [first.task.name, label]]);
   const missing = others.filter(({ task, since }) => !given.has(task.name) && since <= guidelines);
@@ -37,12 +37,12 @@ export function requireAnswers(
   }
   return asked.flatMap((question) => {
     const typed = given.get(question.task.name);
-    return typed === undefined ? [] : { ...question, label: requireLabel(question.task, typed) };
+    return typed === undefined ? [] : { question: question.task, label: requireLabel(question.task, typed) };
   });
 }
 
-export function refuseUnasked(asked: Asked[], { also = {} }: ScreenAnswers): void {
-  const unasked = Object.keys(also).filter((name) => !asked.some(({ borrower }) => borrower === name));
+export function refuseUnasked([, ...further]: Question[], { also = {} }: ScreenAnswers): void {
+  const unasked = Object.keys(also).filter((name) => !further.some(({ task }) => task.name === name));
   if (unasked.length > 0)
     throw new InputError({ problem: `This sample has no further question ${quoted(unasked)}.` });
 }
@@ -52,9 +52,9 @@ function quoted(names: string[]): string {
 }
 
 /** A person's latest answers to an item's further questions, where it has any. */
-export function furtherAnswers(db: Db, { id, task }: Annotator, item: string): Pick<ScreenAnswers, 'also'> {
-  const answers = listBorrowings(db, task).flatMap(({ task: { name } }): [string, string][] => {
-    const latest = latestLabel(db, item, id, name);
+export function furtherAnswers(db: Db, { task }: Annotator, { id }: Assignment): Pick<ScreenAnswers, 'also'> {
+  const answers = furtherQuestions(db, task).flatMap(({ task: { name } }): [string, string][] => {
+    const latest = latestLabel(db, id, name);
     return latest ? [[name, latest.label]] : [];
   });
   return answers.length > 0 ? { also: Object.fromEntries(answers) } : {};
@@ -65,6 +65,7 @@ export function furtherAnswers(db: Db, { id, task }: Annotator, item: string): P
  * open link doesn't, as that would lengthen what they agreed to do.
  */
 export function unfinishedItems(db: Db, annotator: Annotator): Offer[] {
-  const isAsked = !annotator.joined && !annotator.excluded && listBorrowings(db, annotator.task).length > 0;
-  return isAsked ? listUnfinished(db, annotator) : [];
+  const comesAgain =
+    !annotator.joined && !annotator.excluded && furtherQuestions(db, annotator.task).length > 0;
+  return comesAgain ? listUnfinished(db, annotator) : [];
 }

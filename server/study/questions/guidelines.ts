@@ -1,7 +1,7 @@
 // People read one set of guidelines, the first question's, with a section for each of the others.
 import type { Task } from '../../core/task.js';
 import type { Db } from '../../store/database.js';
-import { findLender, listBorrowings } from '../../store/questions.js';
+import { firstQuestion, furtherQuestions } from '../../store/questions.js';
 import { addGuidelines, listGuidelines } from '../../store/tasks.js';
 
 function section({ title, guidelines }: Task): string {
@@ -9,17 +9,17 @@ function section({ title, guidelines }: Task): string {
 }
 
 /** Adds a question's section, or puts it in the place of its earlier one if the owner hasn't edited that. */
-export function addSection(db: Db, lender: string, task: Task, earlier?: Task): void {
-  const current = listGuidelines(db, lender).at(-1)?.text ?? '';
+export function addSection(db: Db, first: string, task: Task, earlier?: Task): void {
+  const current = listGuidelines(db, first).at(-1)?.text ?? '';
   const isReplaced = earlier !== undefined && current.includes(section(earlier));
   const text = isReplaced ? current.replace(section(earlier), () => section(task)) : current + section(task);
-  addGuidelines(db, lender, text);
+  addGuidelines(db, first, text);
 }
 
 /** Makes the guidelines of a task file the ones that people read. `earlier` is the copy that it replaces. */
 export function adoptGuidelines(db: Db, task: Task, earlier?: Task): void {
-  const lender = findLender(db, task.name);
-  if (lender !== undefined) return addSection(db, lender, task, earlier);
-  const sections = listBorrowings(db, task.name).map((other) => section(other.task));
+  const first = firstQuestion(db, task.name);
+  if (first !== task.name) return addSection(db, first, task, earlier);
+  const sections = furtherQuestions(db, task.name).map((other) => section(other.task));
   addGuidelines(db, task.name, [task.guidelines, ...sections].join(''));
 }

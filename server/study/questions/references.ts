@@ -1,7 +1,7 @@
 import type { Task } from '../../core/task.js';
 import type { Db } from '../../store/database.js';
-import { listBorrowings } from '../../store/questions.js';
-import { readRulings, type Ruling } from '../../store/rulings.js';
+import { furtherQuestions } from '../../store/questions.js';
+import { findReference, type Ruling } from '../../store/rulings.js';
 import { shownRuling } from '../shown.js';
 
 export interface FurtherReferences {
@@ -10,12 +10,11 @@ export interface FurtherReferences {
 }
 
 export function furtherReferences(db: Db, task: Task): (item: string) => FurtherReferences {
-  const names = listBorrowings(db, task.name).map((other) => other.task.name);
+  const names = furtherQuestions(db, task.name).map((other) => other.task.name);
   if (names.length === 0) return () => ({});
-  const rulings = names.map((name) => readRulings(db, name));
   return (item) => ({
     also: Object.fromEntries(
-      names.map((name, index) => [name, shownRuling(db, task, item, rulings[index].get(item))]),
+      names.map((name) => [name, shownRuling(db, task, item, findReference(db, item, name))]),
     ),
   });
 }

@@ -10,10 +10,10 @@ import { cutCell } from '../../sampling/history.js';
 import type { PlannedStratum } from '../../sampling/strata.js';
 import type { Db } from '../../store/database.js';
 import { labelsByUnit } from '../../store/judge-pairs.js';
+import { listJudges, type Judge } from '../../store/judges.js';
 import type { Sample } from '../../store/samples.js';
-import { listJudges, type Judge } from '../../store/verdicts.js';
 import { requireJudge } from '../judges.js';
-import { readLedger } from '../ledger.js';
+import { blindEntry, readLedger } from '../ledger.js';
 import { firstTask } from '../questions/asked.js';
 
 export interface AimOptions {
@@ -101,9 +101,9 @@ export function readAiming(
   // With scores, for a win rate, or with no judge, only the groups' sizes can say where the places should go.
   if (!answerRules(task).aimsByVerdict || isForMean || judges.length === 0)
     return { cells: plain, target: null, references: new Map() };
-  const references = readLedger(db, task).flatMap(({ unit, reference }): [number, string][] =>
-    reference === null ? [] : [[unit, reference]],
-  );
+  const references = readLedger(db, task)
+    .map(blindEntry)
+    .flatMap(({ unit, reference }): [number, string][] => (reference === null ? [] : [[unit, reference]]));
   return {
     cells: judges.reduce((cut, judge) => cutByVerdict(db, task, cut, judge), plain),
     target: { aim, labels: labelNames(task), positive: task.positive },

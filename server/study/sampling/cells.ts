@@ -1,10 +1,12 @@
 // The run, sorted by the sampling judge's groups: its labels, or the bins of its scores.
 import { groupBy } from '../../core/collections.js';
-import { UNJUDGED, type Cell } from '../../core/design.js';
+import { latestWholeDraw, UNJUDGED, type Cell } from '../../core/design.js';
 import { binNames, groupFinder } from '../../core/scales/bins.js';
 import { answerRules, FAILED, labelNames, type Task } from '../../core/task.js';
-import type { VerdictCell } from '../../sampling/slices.js';
+import { cutCell } from '../../sampling/history.js';
+import { stratumFinder, type VerdictCell } from '../../sampling/slices.js';
 import type { Db } from '../../store/database.js';
+import { listDraws, listStrata, readStrata } from '../../store/draws.js';
 import { countLabels, readCells, setApartGroup } from '../../store/population.js';
 import type { Sample } from '../../store/samples.js';
 
@@ -54,4 +56,29 @@ function sortIntoBins(task: Task, { cuts }: Sample, cells: Cell[]): { merged: Ce
       merged: { group: findGroup(first), fields: first.fields, units: all('units'), lots: all('lots') },
     };
   });
+}
+
+/**
+ * The units that only other judges than the sample's have a verdict on: those that a draw has taken in, and if they
+ * are wanted, those `outside` every draw.
+ */
+export function readUnjudgedCells(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  fields: readonly string[],
+  wantsOutside = false,
+): Record<'covered' | 'outside', Cell[]> {
+  const draws = listDraws(db, task.name);
+  const latest = draws.at(latestWholeDraw(draws))?.number;
+  const isTakenIn =
+    latest !== undefined && listStrata(db, task.name, latest).some(({ group }) => group === UNJUDGED);
+  if (sample.judge === null || !(isTakenIn || wantsOutside)) return { covered: [], outside: [] };
+  const findStratum = stratumFinder(isTakenIn ? readStrata(db, task.name, latest) : []);
+  const pieces = readCells(db, task, null, fields, sample.judge).flatMap((cell) =>
+    cutCell(cell, (unit) => findStratum(unit) !== null),
+  );
+  const those = (wanted: boolean): Cell[] =>
+    pieces.flatMap(([isCovered, cell]) => (isCovered === wanted ? cell : []));
+  return { covered: those(true), outside: those(false) };
 }

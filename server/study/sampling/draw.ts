@@ -1,33 +1,33 @@
 import { unique } from '../../core/collections.js';
+import { SAMPLE_DEFAULTS } from '../../core/defaults.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { manualPage } from '../../core/package.js';
 import type { Remark } from '../../core/remark.js';
 import type { Task } from '../../core/task.js';
 import { count, listed } from '../../core/text.js';
 import { countConversations } from '../../store/conversations.js';
-import { snapshot, type Db } from '../../store/database.js';
-import { addOrdinaryPlaces, appendItems, listItems, type DescribedItem } from '../../store/items.js';
+import { rehearse, snapshot, write, type Db } from '../../store/database.js';
+import { appendItems, listItems } from '../../store/items.js';
+import { listJudges, type Judge } from '../../store/judges.js';
 import { countTakenPlaces } from '../../store/places.js';
-import { findSample, saveSample, type Sample } from '../../store/samples.js';
-import { listJudges, type Judge } from '../../store/verdicts.js';
+import { clearDraws, findSample, latestSample, saveSample, type Sample } from '../../store/samples.js';
 import { CHECKS_ONLY } from '../calibration/attempts.js';
-import { planCalibrationRound, type CalibrationRound } from '../calibration/rounds.js';
+import { calibrationSoFar, planCalibrationRound, type CalibrationRound } from '../calibration/rounds.js';
 import { requireFields } from '../fields.js';
 import { unfinishedImportWarnings } from '../intake.js';
+import { changeRaters } from '../item-state.js';
 import { chooseJudge, requireJudge } from '../judges.js';
+import { planQuestions, storeQuestions } from '../questions/adding.js';
 import { firstTask } from '../questions/asked.js';
-import { planQuestions, storeQuestions } from '../questions/borrow.js';
 import { keepTask } from '../tasks.js';
-import { endTiebreaks, reviewTiebreaks } from '../tiebreaks.js';
 import { checkAim } from './aim.js';
 import { chooseCuts } from './cells.js';
 import { forecastSample, type Forecast } from './forecast.js';
 import { isGiven } from './given.js';
 import { planGrowth, storeGrowth, type Growth, type GrowthOptions } from './growth.js';
+import { planHolding, storeHolding, type Holding } from './holding-out.js';
 import { planThenStore } from './plan-then-store.js';
-import { summariseSample, type SampleSummary } from './summary.js';
-
-export const SAMPLE_DEFAULTS = { size: 96, by: ['model', 'turn', 'category'], raters: 3, seed: '1' };
+import { requireSample, samplingJudge, summariseSample, type SampleSummary } from './summary.js';
 
 /** What is left out stays as it is in a sample that exists. */
 export interface SampleOptions extends GrowthOptions {
@@ -42,8 +42,10 @@ export interface SampleOptions extends GrowthOptions {
   seed?: string;
   judge?: string;
   holdout?: number;
-  /** The names of tasks to ask on the same screen. They borrow this sample. */
+  /** The names of tasks to ask on the same screen and sample. */
   also?: string[];
+  /** The user asked for no draw, so until someone has seen it, another may take its place. */
+  unasked?: boolean;
 }
 
 export interface DrawResult extends SampleSummary {
@@ -60,36 +62,94 @@ interface SamplePlan {
   questions: Task[];
   growth?: Growth;
   calibration?: CalibrationRound;
+  holding: Holding;
   result: DrawResult;
 }
 
-/** Draws the task's sample, or grows it. Every item and label that it has stays. */
+/** Draws the task's sample, or grows it. Every item and label that anyone has seen stays. */
 export function drawSample(db: Db, asked: Task, options: SampleOptions = {}): DrawResult {
   const task = taskToDrawFor(db, asked, options);
+  const redrawn = replacesDraw(db, task, options) && drawAgain(db, task, options);
+  if (redrawn) return redrawn;
   const makePlan = (): SamplePlan => planSample(db, task, options);
   return planThenStore(db, task.name, makePlan, (plan) => storeSample(db, task, plan)).result;
+}
+
+/** Makes a provisional draw anew, as it was but for these options. Undefined if the sample isn't provisional. */
+export function drawAgain(db: Db, task: Task, options: SampleOptions): DrawResult | undefined {
+  return write(db, () => {
+    if (!findSample(db, task.name)?.provisional) return undefined;
+    const plan = planInPlaceOfDraw(db, task, options);
+    storeSample(db, task, plan);
+    return plan.result;
+  });
 }
 
 /** What `drawSample` would do, with nothing stored. */
 export function previewSample(db: Db, asked: Task, options: SampleOptions): DrawResult {
   const task = taskToDrawFor(db, asked, options);
-  return snapshot(db, () => {
-    const { sample, growth, result } = planSample(db, task, options);
-    return { ...result, ...forecastSample(db, task, sample, growth, options) };
+  const withForecast = ({ sample, growth, questions, result }: SamplePlan): DrawResult => ({
+    ...result,
+    ...forecastSample(db, task, sample, growth, { ...options, addsQuestions: questions.length > 0 }),
   });
+  if (replacesDraw(db, task, options))
+    return rehearse(db, () => withForecast(planInPlaceOfDraw(db, task, options)));
+  return snapshot(db, () => withForecast(planSample(db, task, options)));
+}
+
+export interface Mining {
+  queued: number;
+  notes: Remark[];
+}
+
+/** The draw that `mine` makes. */
+export function mineDisagreements(db: Db, question: Task, judges: string[], size: number): Mining {
+  requireSample(db, question);
+  const { added, notes } = drawSample(db, question, { add: size, contested: { question, judges } });
+  return { queued: added, notes };
+}
+
+/** Whether the options ask for what a provisional draw can't grow into. */
+function replacesDraw(db: Db, task: Task, options: SampleOptions): boolean {
+  const sample = findSample(db, task.name);
+  if (!sample?.provisional) return false;
+  const drawn = listItems(db, task.name).filter(({ kind }) => kind === 'main').length;
+  const places = options.add ?? (options.size ?? drawn) - drawn;
+  const steersPlaces = options.aim !== undefined || Object.keys(options.where ?? {}).length > 0;
+  return places < 0 || (places === 0 && steersPlaces) || designChanges(db, task, sample, options).length > 0;
+}
+
+/** It takes the stored draw back, so call it in a transaction. */
+function planInPlaceOfDraw(db: Db, task: Task, options: SampleOptions): SamplePlan {
+  const sample = requireSample(db, task);
+  const drawn = listItems(db, task.name).filter(({ kind }) => kind === 'main').length;
+  const {
+    by = sample.fields,
+    seed = sample.seed,
+    judge = samplingJudge(db, sample) ?? undefined,
+    second,
+  } = options;
+  const size = options.size ?? drawn + (options.add ?? 0);
+  clearDraws(db, task.name);
+  saveSample(db, { ...sample, ...newDesign(db, task, { by, seed, judge, second }) });
+  const plan = planSample(db, task, { ...options, size, add: undefined });
+  plan.result.notes.unshift(
+    `Nobody had seen the ${count(drawn, 'item')} that were drawn at the start, so this draw takes their place.`,
+  );
+  return plan;
 }
 
 /** Draws if there are conversations and no sample. One that exists changes only as far as the options ask. */
 export function ensureSample(db: Db, task: Task, options: SampleOptions): DrawResult | undefined {
-  return countConversations(db) > 0 ? drawSample(db, task, options) : undefined;
+  return countConversations(db) > 0 ? drawSample(db, task, { ...options, unasked: true }) : undefined;
 }
 
-/** A borrowed sample grows as its lender's. */
+/** A sample is drawn for its first question. */
 function taskToDrawFor(db: Db, asked: Task, { aim, judge, second }: SampleOptions): Task {
   const first = firstTask(db, asked);
   if (first === asked || (aim ?? judge ?? second) === undefined) return first;
   throw new UsageError({
-    problem: `"${asked.name}" borrows the sample of "${first.name}", which is drawn by that task's judges.`,
+    problem: `"${asked.name}" is asked on the sample of "${first.name}", which is drawn by that task's judges.`,
     fix: { terminal: `Leave out --aim and --judge, or pass --task ${first.name}.` },
   });
 }
@@ -98,7 +158,8 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
   checkAim(task, options);
   const existing = findSample(db, task.name);
   if (existing) checkSameDesign(db, task, existing, options);
-  const sample = withSettings(existing ?? newSample(db, task, options), options);
+  const provisional = (existing?.provisional ?? true) && options.unasked === true;
+  const sample = { ...withSettings(existing ?? newSample(db, task, options), options), provisional };
   if (existing) checkRaters(db, existing, sample.raters);
   const questions = planQuestions(db, task, options.also);
 
@@ -106,11 +167,12 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
   const drawn = items.filter(({ kind }) => kind === 'main').length;
   const size = options.size ?? (existing ? drawn : SAMPLE_DEFAULTS.size);
   const places = options.add || size - drawn;
-  if (places <= 0) checkNeedsNoPlaces(items, drawn, options);
-  else if (existing) checkCanGrow(db, task);
+  if (places <= 0) checkNeedsNoPlaces(drawn, options);
+  else if (drawn > 0 && !options.contested) checkCanGrow(db, task);
   const attempted = places > 0 ? planGrowth(db, task, sample, places, options) : undefined;
   const growth = attempted?.items.length ? attempted : undefined;
 
+  const holding = planHolding(db, task, sample, growth);
   const inRounds = items.filter(({ kind, round }) => kind === 'calibration' && round !== CHECKS_ONLY);
   const missing = (options.calibration ?? 0) - inRounds.length;
   const hasNewExamples =
@@ -123,6 +185,7 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
   const notes: Remark[] = [
     ...unfinishedImportWarnings(db),
     ...(attempted?.notes ?? []),
+    ...holding.notes,
     ...questions.notes,
     ...(calibration?.notes ?? []),
   ];
@@ -138,44 +201,66 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
       terminal: 'Use --add.',
       page: 'Raise “Items”.',
     });
-  const summary = summariseSample(db, task, sample, growth);
+  const summary = summariseSample(db, task, sample, growth, holding.units);
   const also = [...summary.also, ...questions.tasks.map(({ name }) => name)];
   const result = { ...summary, also, added: growth?.items.length ?? 0, notes };
-  return { sample: calibration?.sample ?? sample, questions: questions.tasks, growth, calibration, result };
+  return {
+    sample: calibration?.sample ?? sample,
+    questions: questions.tasks,
+    growth,
+    calibration,
+    holding,
+    result,
+  };
 }
 
-function storeSample(db: Db, task: Task, { sample, questions, growth, calibration }: SamplePlan): void {
+function storeSample(
+  db: Db,
+  task: Task,
+  { sample, questions, growth, calibration, holding }: SamplePlan,
+): void {
   keepTask(db, task);
   const existing = findSample(db, task.name);
-  if (existing && existing.raters !== sample.raters) {
-    // Labels may have come in since the plan was made.
-    checkRaters(db, existing, sample.raters);
-    addOrdinaryPlaces(db, task.name, sample.raters - existing.raters);
-  }
+  // Labels may have come in since the plan was made.
+  if (existing) checkRaters(db, existing, sample.raters);
   saveSample(db, sample);
   storeQuestions(db, task, questions, existing !== undefined);
-  if (existing && existing.thirdOnDisagreement !== sample.thirdOnDisagreement) {
-    if (sample.thirdOnDisagreement) reviewTiebreaks(db, task);
-    else endTiebreaks(db, task, sample.raters);
-  }
+  if (existing) changeRaters(db, task, existing, sample);
   if (growth) storeGrowth(db, task.name, growth);
   if (calibration) appendItems(db, task.name, calibration.items);
+  storeHolding(db, task, holding);
 }
 
+/** A later run's sample is set up as the one before it, by the same judge if the run has that one. */
 function newSample(db: Db, task: Task, { by, judge, second, seed }: SampleOptions): Sample {
-  const usual = SAMPLE_DEFAULTS.by.filter((field) => field !== 'turn' || task.unit === 'turn');
-  const samplingJudge = chooseJudge(db, task, judge ?? onlyOtherJudge(db, task, second)?.name)?.id ?? null;
+  const before = latestSample(db, task.name);
+  const judgeBefore = second === undefined && before ? samplingJudge(db, before) : null;
+  const design = newDesign(db, task, { by, seed, second, judge: judge ?? judgeBefore ?? undefined });
   return {
+    ...design,
     task: task.name,
-    judge: samplingJudge,
-    cuts: chooseCuts(db, task, samplingJudge),
+    fields: by || !before ? design.fields : before.fields,
+    raters: before?.raters ?? SAMPLE_DEFAULTS.raters,
+    thirdOnDisagreement: before?.thirdOnDisagreement ?? false,
+    ...calibrationSoFar(db, task),
+    holdout: null,
+    provisional: false,
+  };
+}
+
+/** What the items' weights depend on. */
+function newDesign(
+  db: Db,
+  task: Task,
+  { by, judge: named, second, seed }: SampleOptions,
+): Pick<Sample, 'judge' | 'cuts' | 'seed' | 'fields'> {
+  const usual = SAMPLE_DEFAULTS.by.filter((field) => field !== 'turn' || task.unit === 'turn');
+  const judge = chooseJudge(db, task, named ?? onlyOtherJudge(db, task, second)?.name)?.id ?? null;
+  return {
+    judge,
+    cuts: chooseCuts(db, task, judge),
     seed: seed ?? SAMPLE_DEFAULTS.seed,
     fields: by ? unique(requireFields(db, by)) : usual,
-    raters: SAMPLE_DEFAULTS.raters,
-    thirdOnDisagreement: false,
-    calibrating: true,
-    round: 1,
-    holdout: null,
   };
 }
 
@@ -197,14 +282,26 @@ function withSettings(sample: Sample, { raters, calibration, holdout }: SampleOp
   };
 }
 
-function checkSameDesign(db: Db, task: Task, sample: Sample, { by, judge, seed }: SampleOptions): void {
-  const changed: [flag: string, drawnWith: string][] = [];
+type DesignChange = [flag: string, drawnWith: string];
+
+function designChanges(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  { by, judge, seed }: SampleOptions,
+): DesignChange[] {
+  const changed: DesignChange[] = [];
   if (by && unique(requireFields(db, by)).join() !== sample.fields.join())
     changed.push([`--by ${sample.fields.join()}`, `the fields ${sample.fields.join()}`]);
   if (seed !== undefined && seed !== sample.seed)
     changed.push([`--seed ${sample.seed}`, `the seed ${sample.seed}`]);
   if (judge !== undefined && requireJudge(db, task, judge).id !== sample.judge)
     changed.push(['its own --judge', 'another judge, or none']);
+  return changed;
+}
+
+function checkSameDesign(db: Db, task: Task, sample: Sample, options: SampleOptions): void {
+  const changed = designChanges(db, task, sample, options);
   if (changed.length === 0) return;
   throw new InputError({
     problem: `The sample was drawn with ${listed(changed.map(([, drawnWith]) => drawnWith))}, and its items' weights depend on that.`,
@@ -239,21 +336,10 @@ function checkCanGrow(db: Db, task: Task): void {
   });
 }
 
-function checkNeedsNoPlaces(
-  items: DescribedItem[],
-  drawn: number,
-  { where = {}, holdout }: SampleOptions,
-): void {
+function checkNeedsNoPlaces(drawn: number, { where = {} }: SampleOptions): void {
   if (Object.keys(where).length > 0)
     throw new UsageError({
       problem: `A condition applies to new items, and none is asked for: the sample has ${drawn} already.`,
       fix: { terminal: `Pass a --size above ${drawn}.`, page: `Set “Items” above ${drawn}.` },
     });
-  if (holdout !== undefined && !items.some(({ heldOut }) => heldOut)) {
-    const enough = `above ${drawn}; ${Math.ceil(drawn / (1 - holdout))} reaches the share.`;
-    throw new UsageError({
-      problem: 'Only newly drawn items can be held out, as you may have seen the verdicts of the others.',
-      fix: { terminal: `Pass a --size ${enough}`, page: `Set “Items” ${enough}` },
-    });
-  }
 }

@@ -11,14 +11,14 @@ import {
   type Goal,
   type WidthForecast,
 } from '../../estimate/forecast.js';
+import { countUnfinished } from '../../store/assignments.js';
 import type { Db } from '../../store/database.js';
 import { describeUnit } from '../../store/items.js';
+import { listJudges, type Judge } from '../../store/judges.js';
 import type { Sample } from '../../store/samples.js';
-import { listJudges, type Judge } from '../../store/verdicts.js';
-import { readLedger, type Entry } from '../ledger.js';
+import { blindEntry, labelsAnItem, readLedger, type Entry } from '../ledger.js';
 import { readDesign } from '../read-design.js';
 import { ratedItem } from '../read-table.js';
-import { labelsAnItem } from '../tiebreaks.js';
 import { aimJudges, type AimOptions } from './aim.js';
 import { isGiven } from './given.js';
 import type { Growth } from './growth.js';
@@ -47,19 +47,20 @@ export function forecastSample(
   task: Task,
   sample: Sample,
   growth: Growth | undefined,
-  { aim: asked, second }: AimOptions,
+  { aim: asked, second, addsQuestions }: AimOptions & { addsQuestions: boolean },
 ): { forecast: Forecast; outlook: string } {
   const judges = aimJudges(db, task, sample, second).map(({ name }) => name);
   const aim = judges.length === 0 ? 'rate' : (asked ?? 'kappa');
   const goal = {
     aim,
     judges: aim === 'difference' ? judges : judges.slice(0, 1),
-    where: growth?.draw.where ?? {},
+    where: growth?.draw?.where ?? {},
   };
   const ledger = readLedger(db, task, Object.keys(goal.where));
   const expected = forecastWidth(tableAfter(db, task, sample, ledger, growth, judges), goal);
   const canSuppose = answerRules(task).aimsByVerdict && judges.length > 0;
-  const labels = labelsToCome(db, task, sample, ledger, growth);
+  const askedAgain = sumBy(countUnfinished(db, task.name, { all: addsQuestions }).values(), Number);
+  const labels = labelsToCome(db, task, sample, ledger, growth) + askedAgain;
   return {
     forecast: { figure: expected.figure, width: expected.isSupposed ? null : expected.width, labels },
     outlook: `That takes ${sample.thirdOnDisagreement ? 'about ' : ''}${count(labels, ledger.length > 0 ? 'more label' : 'label')}. ${describeWidth(expected, goal, canSuppose)}`,
@@ -104,13 +105,13 @@ function tableAfter(
 
   const drawn = ledger.filter(({ draw }) => draw !== null);
   const added = growth?.items ?? [];
-  const planned = growth ? [{ ...growth.draw, strata: growth.strata }] : [];
-  const fields = Object.keys(growth?.draw.where ?? {});
+  const planned = growth?.draw ? [{ ...growth.draw, strata: growth.strata }] : [];
+  const fields = Object.keys(growth?.draw?.where ?? {});
   const { design, sliceByUnit } = readDesign(db, task, sample, [...drawn, ...added], fields, planned);
   const named = unique([...judges, ...design.draws.flatMap(({ pair }) => pair ?? [])]);
   const judgesOfDraws = listJudges(db, task.name).filter(({ name }) => named.includes(name));
   const items = [
-    ...drawn.map((entry) => ({ ...ratedItem(task, entry), slice: sliceByUnit.get(entry.unit) })),
+    ...drawn.map((entry) => ({ ...ratedItem(task, blindEntry(entry)), slice: sliceByUnit.get(entry.unit) })),
     ...added.map(({ id, unit }): RatedItem => {
       const slice = sliceByUnit.get(unit);
       const verdicts = verdictsOn(db, unit, judgesOfDraws);

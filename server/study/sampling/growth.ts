@@ -1,6 +1,6 @@
-// One more draw over the whole run: read the run, let a sampler decide, and store what it decided.
+// One more draw: read the run, let a sampler decide, and store what it decided.
 import { sumBy, unique } from '../../core/collections.js';
-import { UNJUDGED, type Aim, type Cell } from '../../core/design.js';
+import { UNJUDGED, type Aim, type Cell, type DrawKind } from '../../core/design.js';
 import { InputError } from '../../core/errors.js';
 import { matches, type Where } from '../../core/fields.js';
 import { FAILED, type Task } from '../../core/task.js';
@@ -9,51 +9,56 @@ import { UNITS } from '../../core/units.js';
 import { planAimedDraw } from '../../sampling/aimed.js';
 import { planBalancedDraw, type DrawRequest } from '../../sampling/balanced.js';
 import { inheritCells } from '../../sampling/history.js';
-import { chooseHeldOut } from '../../sampling/holdout.js';
 import { seedForDraw } from '../../sampling/seed.js';
 import type { Plan, PlannedStratum } from '../../sampling/strata.js';
 import type { Db } from '../../store/database.js';
 import { insertDraw, insertStratum, listDraws, readStrata, type StoredDraw } from '../../store/draws.js';
 import {
   appendItems,
-  holdOut,
-  findIdentity,
   listItems,
   moveToStratum,
   type DescribedItem,
   type NewItem,
 } from '../../store/items.js';
+import { tuningUnits } from '../../store/looks.js';
 import { countUnits, setApartGroup } from '../../store/population.js';
 import type { Sample } from '../../store/samples.js';
 import { requireFields } from '../fields.js';
+import { hasTunedVerdict } from '../looks.js';
 import { readHistory } from '../read-design.js';
 import { aimJudges, readAiming, thinnerBreakdowns, type AimOptions } from './aim.js';
-import { readSampleCells, verdictGroups } from './cells.js';
+import { readSampleCells, readUnjudgedCells, verdictGroups } from './cells.js';
+import { decideContested } from './contested.js';
 import { newItems, takenUnits } from './new-items.js';
 import { resolveWhere } from './where.js';
 
 export interface Growth {
-  draw: StoredDraw;
+  /** Null where items are mined for a sample that came with the logs. They then count as hand-picked. */
+  draw: StoredDraw | null;
   strata: PlannedStratum[];
   /** In the order in which they will be served. */
   items: NewItem[];
-  heldOut: number[];
   notes: string[];
 }
 
 export interface GrowthOptions extends AimOptions {
   where?: Where;
+  /** In place of a figure, aims at the items on which these judges of a question disagree. No names mean all. */
+  contested?: { question: Task; judges: string[] };
 }
 
-/** What either sampler is told. */
-interface Request extends Pick<
-  DrawRequest,
-  'cells' | 'reserved' | 'places' | 'sideGroups' | 'where' | 'seed'
-> {
+/** What every sampler is told. */
+export interface GrowthRequest extends Pick<DrawRequest, 'reserved' | 'places' | 'seed'> {
   items: DescribedItem[];
 }
 
-type Decided = Plan & Pick<StoredDraw, 'judges' | 'steeredBy'>;
+/** And those that cover the whole run. `counted` are the items that the sample is taken to have. */
+interface RunRequest
+  extends Omit<GrowthRequest, 'items'>, Pick<DrawRequest, 'cells' | 'sideGroups' | 'where'> {
+  counted: DescribedItem[];
+}
+
+export type Decided = Plan & Pick<StoredDraw, 'judges' | 'paired' | 'steeredBy'> & { where?: Where };
 
 export function planGrowth(
   db: Db,
@@ -62,44 +67,99 @@ export function planGrowth(
   places: number,
   options: GrowthOptions,
 ): Growth {
-  const { where: typedWhere = {}, aim, second } = options;
-  const whereFields = requireFields(db, Object.keys(typedWhere));
-  const cells = readSampleCells(db, task, sample, unique([...sample.fields, 'model', ...whereFields]));
-  const sideGroups = [FAILED, setApartGroup(task) ?? FAILED];
-  checkCells(task, sample, cells, sideGroups);
-  const where = resolveWhere(cells, whereFields, Object.values(typedWhere));
-
-  const kind = aim ? 'aimed' : 'balanced';
-  const earlierKinds = listDraws(db, task.name).map((draw) => draw.kind);
+  const { aim = null, contested } = options;
+  const earlier = listDraws(db, task.name);
   const items = listItems(db, task.name);
-  const seed = seedForDraw(sample.seed, earlierKinds, kind);
-  const request = { cells, items, reserved: takenUnits(items), places, sideGroups, where, seed };
-  const { strata, notes, judges, steeredBy } = aim
-    ? decideAimed(db, task, sample, request, aim, second)
-    : decideBalanced(db, task, sample, request);
+  const overTheRun: DrawKind = aim ? 'aimed' : 'balanced';
+  const kind = contested ? 'mined' : overTheRun;
+  // Tuning items tell nothing of a tuned judge. Counted as drawn, they would leave whole classes without a new item.
+  const afresh = !contested && hasTunedVerdict(db, task);
+  const seed = seedForDraw(sample.seed, [...earlier, { kind, afresh }]);
+  const request = { items, reserved: takenUnits(items), places, seed };
 
-  const number = earlierKinds.length + 1;
-  const picked = strata.flatMap((stratum) => stratum.picked);
-  const held = planHeldOut(db, sample, strata, items);
-  return {
-    draw: { number, kind, where, judges, paired: judges.length === 2, aim: aim ?? null, steeredBy },
+  const {
     strata,
-    items: newItems(db, sample, 'main', picked, number),
-    heldOut: held.units,
-    notes: [...notes, ...held.notes, ...notesOnVerdicts(db, task, sample, cells, where)],
+    notes,
+    where = {},
+    ...decided
+  } = contested
+    ? decideContested(db, contested.question, sample, contested.judges, request)
+    : decideOverTheRun(db, task, sample, request, { ...options, afresh });
+  const isHandPicked = contested && earlier.length === 0;
+  const draw = isHandPicked
+    ? null
+    : ({ ...decided, number: earlier.length + 1, kind, where, aim, afresh } satisfies StoredDraw);
+  const picked = strata.flatMap((stratum) => stratum.picked);
+  return {
+    draw,
+    strata,
+    items: newItems(db, sample, contested ? 'mined' : 'main', picked, draw?.number),
+    notes,
   };
 }
 
-function decideBalanced(db: Db, task: Task, sample: Sample, { items, ...request }: Request): Decided {
+function decideOverTheRun(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  { items, ...rest }: GrowthRequest,
+  { where: typedWhere = {}, aim, second, afresh }: GrowthOptions & { afresh: boolean },
+): Decided {
+  const whereFields = requireFields(db, Object.keys(typedWhere));
+  const fields = unique([...sample.fields, 'model', ...whereFields]);
+  const judged = readSampleCells(db, task, sample, fields);
+  const sideGroups = [FAILED, setApartGroup(task) ?? FAILED];
+  checkCells(task, sample, judged, sideGroups);
+  const { covered, outside } = readUnjudgedCells(db, task, sample, fields, whereFields.length > 0);
+  const where = resolveWhere([...judged, ...covered, ...outside], whereFields, Object.values(typedWhere));
+  // A part of the run that only another judge has scored is drawn from when it is asked for.
+  const isAskedFor = ({ fields: own }: Cell): boolean => matches(own, where);
+  const joining = judged.some(isAskedFor) ? [] : outside.filter(isAskedFor);
+  const cells = [...judged, ...covered, ...joining];
+
+  const tuning = afresh ? tuningUnits(db, task.name, { anyQuestion: true }) : new Set<number>();
+  const request = {
+    ...rest,
+    cells,
+    sideGroups,
+    where,
+    counted: items.filter(({ unit }) => !tuning.has(unit)),
+  };
+  const decided = aim
+    ? decideAimed(db, task, sample, request, aim, second)
+    : decideBalanced(db, task, sample, request, afresh);
+  const sampled = new Set(items.filter(({ kind }) => kind === 'main').map(({ unit }) => unit));
+  const withTuning = (stratum: PlannedStratum): PlannedStratum => ({
+    ...stratum,
+    kept: stratum.members.filter((unit) => sampled.has(unit)),
+  });
+  const onVerdicts =
+    joining.length > 0
+      ? [
+          "The sample's judge has no verdict there, so these items are balanced on the fields alone. As a run of their own, they would be balanced by their own judge.",
+        ]
+      : notesOnVerdicts(db, task, sample, cells, where);
+  const strata = afresh ? decided.strata.map(withTuning) : decided.strata;
+  const onAim = aim ? thinnerBreakdowns(cells, strata, sample.fields) : [];
+  return { ...decided, where, strata, notes: [...decided.notes, ...onAim, ...onVerdicts] };
+}
+
+function decideBalanced(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  { counted, ...request }: RunRequest,
+  afresh: boolean,
+): Decided {
   const draws = listDraws(db, task.name);
-  const drawn = new Set(items.filter(({ kind }) => kind === 'main').map(({ unit }) => unit));
+  const drawn = new Set(counted.filter(({ kind }) => kind === 'main').map(({ unit }) => unit));
   const lastBalanced = draws.findLast(({ kind }) => kind === 'balanced');
   const earlier = lastBalanced ? readStrata(db, task.name, lastBalanced.number) : [];
-  // Without an aimed draw, the earlier strata say all that there is to inherit.
-  const wasAimed = draws.some(({ kind }) => kind === 'aimed');
+  // Otherwise the earlier strata say all that there is to inherit.
+  const needsHistory = afresh || draws.some((draw) => draw.kind === 'aimed' || draw.afresh);
   const { strata, notes } = planBalancedDraw({
     ...request,
-    cells: wasAimed ? inheritCells(request.cells, readHistory(db, task, items)) : request.cells,
+    cells: needsHistory ? inheritCells(request.cells, readHistory(db, task, counted)) : request.cells,
     earlier: earlier.filter(({ members }) => members.some((unit) => drawn.has(unit))),
     drawn,
     fields: sample.fields,
@@ -107,14 +167,14 @@ function decideBalanced(db: Db, task: Task, sample: Sample, { items, ...request 
   });
   if (sample.judge === null)
     notes.push('No judge had run at the first draw, so the sample is balanced on the fields alone.');
-  return { strata, notes, judges: [], steeredBy: 0 };
+  return { strata, notes, judges: [], paired: false, steeredBy: 0 };
 }
 
 function decideAimed(
   db: Db,
   task: Task,
   sample: Sample,
-  { items, ...request }: Request,
+  { counted, ...request }: RunRequest,
   aim: Aim,
   second: string | undefined,
 ): Decided {
@@ -122,53 +182,31 @@ function decideAimed(
   const { strata, notes, steeredBy } = planAimedDraw({
     ...request,
     ...readAiming(db, task, request.cells, aim, judges),
-    history: readHistory(db, task, items),
+    history: readHistory(db, task, counted),
   });
   if (sample.judge === null)
     notes.push(
       'No judge had run at the first draw, so there are no verdicts to aim by: the draw is plainly random.',
     );
-  notes.push(...thinnerBreakdowns(request.cells, strata, sample.fields));
-  return { strata, notes, steeredBy, judges: judges.length === 2 ? judges.map(({ name }) => name) : [] };
+  const paired = judges.length === 2;
+  return { strata, notes, steeredBy, paired, judges: paired ? judges.map(({ name }) => name) : [] };
 }
 
-export function storeGrowth(db: Db, task: string, { draw, strata, items, heldOut }: Growth): void {
-  insertDraw(db, task, draw);
+export function storeGrowth(db: Db, task: string, { draw, strata, items }: Growth): void {
   const stratumByUnit = new Map<number, number>();
-  for (const stratum of strata) {
-    const id = insertStratum(db, task, draw.number, stratum);
+  if (draw) insertDraw(db, task, draw);
+  for (const stratum of draw ? strata : []) {
+    const id = insertStratum(db, task, draw?.number ?? null, stratum);
     for (const unit of stratum.kept) moveToStratum(db, task, unit, id);
     for (const unit of stratum.picked) stratumByUnit.set(unit, id);
   }
-  const placed = items.map((item) => ({ ...item, stratum: stratumByUnit.get(item.unit) ?? null }));
-  appendItems(db, task, placed);
-  for (const unit of heldOut) holdOut(db, task, unit);
-}
-
-function planHeldOut(
-  db: Db,
-  { holdout: share, seed }: Sample,
-  strata: PlannedStratum[],
-  items: DescribedItem[],
-): { units: number[]; notes: string[] } {
-  if (share === null) return { units: [], notes: [] };
-  const held = new Set(items.filter(({ heldOut }) => heldOut).map(({ unit }) => unit));
-  if (items.some(({ kind }) => kind === 'mined')) {
-    // Mined items have been seen, and a half without them would lack the judges' disagreements.
-    const problem = 'No item can be held out once disagreements have been mined.';
-    if (held.size === 0)
-      throw new InputError({
-        problem,
-        fix: {
-          terminal: 'Leave out --holdout, or start another study.',
-          page: 'Untick “Hold out half”, or start another study.',
-        },
-      });
-    return { units: [], notes: [`${problem} The held-out half stays as it is.`] };
-  }
-  const units = chooseHeldOut(strata, { share, seed, held, toKey: (unit) => findIdentity(db, unit) });
-  const total = count(held.size + units.length, 'item is', 'items are');
-  return { units, notes: [`${total} held out: they give scores, and no list of errors shows them.`] };
+  const findStratum = ({ kind, unit }: NewItem): number | null =>
+    kind === 'main' ? (stratumByUnit.get(unit) ?? null) : null;
+  appendItems(
+    db,
+    task,
+    items.map((item) => ({ ...item, stratum: findStratum(item) })),
+  );
 }
 
 function notesOnVerdicts(db: Db, task: Task, sample: Sample, cells: Cell[], where: Where): string[] {

@@ -1,7 +1,18 @@
-import { itemId, shuffled } from '../../core/hash.js';
+import { opaqueId, shuffled } from '../../core/hash.js';
+import { byName } from '../../core/text.js';
+import { readUnit } from '../../store/conversations.js';
 import type { Db } from '../../store/database.js';
-import { findIdentity, type DescribedItem, type ItemKind, type NewItem } from '../../store/items.js';
+import {
+  findIdentity,
+  findItemId,
+  isItemId,
+  type DescribedItem,
+  type ItemKind,
+  type NewItem,
+} from '../../store/items.js';
+import { showsBFirst } from '../../store/pairs.js';
 import type { Sample } from '../../store/samples.js';
+import { blindPair } from '../blind.js';
 
 /** Makes items of units, in a random order that says nothing of their strata. */
 export function newItems(
@@ -12,10 +23,9 @@ export function newItems(
   draw: number | null = null,
 ): NewItem[] {
   const isCalibration = kind === 'calibration';
-  const items = units.map((unit) => {
-    const { key, turn } = findIdentity(db, unit);
+  const items = withItemIds(db, sample.task, units).map(({ unit, id }) => {
     return {
-      id: itemId(sample.task, turn, key),
+      id,
       unit,
       kind,
       stratum: null,
@@ -25,6 +35,28 @@ export function newItems(
     };
   });
   return shuffled(items, sample.seed, ({ id }) => id);
+}
+
+/** An item has the same id in every study of the same logs. Where another run or a twin has that, it takes the next. */
+function withItemIds(db: Db, task: string, units: number[]): { unit: number; id: string }[] {
+  const given = new Set<string>();
+  const identities = units.map((unit) => ({ unit, ...findIdentity(db, unit) }));
+  return identities
+    .sort((a, b) => byName(a.key, b.key))
+    .map(({ unit, key, turn }) => {
+      const parts = [task, turn, pairMark(db, unit) ?? key];
+      let id = opaqueId(...parts);
+      for (let copy = 1; given.has(id) || isItemId(db, id); copy++) id = opaqueId(...parts, copy);
+      id = findItemId(db, task, unit) ?? id;
+      given.add(id);
+      return { unit, id };
+    });
+}
+
+/** A pair's key would give away its sides and models to anyone who can guess them. */
+function pairMark(db: Db, unit: number): string | undefined {
+  const { conversation } = readUnit(db, unit);
+  return conversation.pair && blindPair(conversation, conversation.pair).marks[Number(showsBFirst(db, unit))];
 }
 
 /** The units that a draw can't take. A hand-picked item stays open until one does, as only that gives it a known chance. */

@@ -1,15 +1,14 @@
 import { countBy } from '../../core/collections.js';
-import { DEFAULT_TASK } from '../../core/defaults.js';
 import { latestWholeDraw, stratumName, type StratumDefinition } from '../../core/design.js';
 import { InputError } from '../../core/errors.js';
-import { type Task } from '../../core/task.js';
-import { listed, shellWord } from '../../core/text.js';
+import type { Task } from '../../core/task.js';
 import type { Db } from '../../store/database.js';
 import { listDraws, listStrata, type StoredStratum } from '../../store/draws.js';
 import { describeUnit, listItems } from '../../store/items.js';
-import { listBorrowings } from '../../store/questions.js';
-import { findSample, sampledTasks, type Sample } from '../../store/samples.js';
-import { judgedTasks, listJudges } from '../../store/verdicts.js';
+import { listJudges } from '../../store/judges.js';
+import { furtherQuestions } from '../../store/questions.js';
+import { getRun, listRuns } from '../../store/runs.js';
+import { findSample, type Sample } from '../../store/samples.js';
 import { verdictGroups } from './cells.js';
 import { buildGrid } from './grid.js';
 import type { Growth } from './growth.js';
@@ -18,12 +17,14 @@ export interface SampleSummary {
   judge: string | null;
   by: string[];
   seed: string;
-  /** The tasks that borrow it. */
+  /** Its further questions. */
   also: string[];
   raters: number;
   thirdOnDisagreement: boolean;
   /** The share of items that is held out, if any. */
   holdout: number | null;
+  /** Nobody asked for this draw or has seen it, so another may take its place. */
+  provisional: boolean;
   strata: { name: string; population: number; drawn: number; group: string }[];
   grid: { columns: string[]; rows: string[][] };
   items: {
@@ -43,20 +44,8 @@ export interface SampleSummary {
 export function requireSample(db: Db, task: Task): Sample {
   const sample = findSample(db, task.name);
   if (sample) return sample;
-  const others = sampledTasks(db);
-  if (task.name === DEFAULT_TASK && others.length > 1)
-    throw new InputError({
-      problem: `Which task do you mean? ${listed(others)} each have a sample.`,
-      fix: { terminal: `Name one, as in --task ${shellWord(others[0])}.` },
-    });
-  const judged = judgedTasks(db);
-  if (task.name === DEFAULT_TASK && judged.length === 1 && judged[0] !== DEFAULT_TASK)
-    throw new InputError({
-      problem: `The task "${judged[0]}" has verdicts, but no sample and no labels from people yet.`,
-      step: { text: 'Draw a sample', action: { kind: 'run', words: ['sample', '--task', judged[0]] } },
-    });
   throw new InputError({
-    problem: `The task "${task.name}" has no sample yet.`,
+    problem: `The task "${task.name}" has no sample${listRuns(db).length > 1 ? ` in the run "${getRun(db).name}"` : ''} yet.`,
     step: { text: 'Draw one', action: { kind: 'visit', page: 'sample', words: ['sample'] } },
   });
 }
@@ -66,8 +55,8 @@ export function samplingJudge(db: Db, sample: Sample): string | null {
 }
 
 /**
- * The judge that a task's figures are about unless another is named: the one that its sample was drawn by. On a
- * borrowed sample it is its own judge of that name, or else its earliest.
+ * The judge that a task's figures are about unless another is named: the one that its sample was drawn by. For a
+ * further question it is its own judge of that name, or else its earliest.
  */
 export function mainJudge(db: Db, task: Task, sample: Sample): string | null {
   const drawnBy = samplingJudge(db, sample);
@@ -102,18 +91,28 @@ function grownLayout(before: Layout, growth: Growth): Layout {
   const indexes = new Map(
     growth.strata.flatMap(({ kept, picked }, index) => [...kept, ...picked].map((unit) => [unit, index])),
   );
-  const heldOut = new Set(growth.heldOut);
-  const added = growth.items.map(({ id, unit }) => ({ id, unit, heldOut: heldOut.has(unit) }));
+  const added = growth.items.map(({ id, unit }) => ({ id, unit, heldOut: false }));
   return {
     strata: growth.strata.map((stratum) => ({ ...stratum, population: stratum.members.length })),
     items: [...before.items, ...added].map((item) => ({ ...item, stratum: indexes.get(item.unit) ?? 0 })),
   };
 }
 
-/** The sample as it is, or as a draw that isn't stored yet would leave it. */
-export function summariseSample(db: Db, task: Task, sample: Sample, growth?: Growth): SampleSummary {
+/** The sample as it is, or as a draw that isn't stored yet would leave it. Mined items are no part of it. */
+export function sampleLayout(db: Db, task: Task, growth?: Growth): Layout {
   const stored = storedLayout(db, task);
-  const layout = growth ? grownLayout(stored, growth) : stored;
+  return growth?.draw && growth.draw.kind !== 'mined' ? grownLayout(stored, growth) : stored;
+}
+
+export function summariseSample(
+  db: Db,
+  task: Task,
+  sample: Sample,
+  growth?: Growth,
+  toHoldOut: number[] = [],
+): SampleSummary {
+  const layout = sampleLayout(db, task, growth);
+  const newlyHeld = new Set(toHoldOut);
   const drawn = countBy(layout.items, ({ stratum }) => stratum);
   const strata = layout.strata.map((stratum, index) => ({
     name: stratumName(stratum),
@@ -128,17 +127,18 @@ export function summariseSample(db: Db, task: Task, sample: Sample, growth?: Gro
       ...described,
       turn: described.turn || null,
       stratum: strata[stratum].name,
-      ...(sample.holdout !== null && { heldOut }),
+      ...(sample.holdout !== null && { heldOut: heldOut || newlyHeld.has(unit) }),
     };
   });
   return {
     judge: samplingJudge(db, sample),
     by: sample.fields,
     seed: sample.seed,
-    also: listBorrowings(db, task.name).map((other) => other.task.name),
+    also: furtherQuestions(db, task.name).map((other) => other.task.name),
     raters: sample.raters,
     thirdOnDisagreement: sample.thirdOnDisagreement,
     holdout: sample.holdout,
+    provisional: sample.provisional,
     strata,
     grid: buildGrid(strata, verdictGroups(task, sample)),
     items,

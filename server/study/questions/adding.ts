@@ -6,8 +6,7 @@ import { deleteTokens, listAnnotators } from '../../store/annotators.js';
 import type { Db } from '../../store/database.js';
 import { listItems } from '../../store/items.js';
 import { findOpenLink } from '../../store/open-links.js';
-import { findLender, insertBorrowing } from '../../store/questions.js';
-import { findSample } from '../../store/samples.js';
+import { firstQuestion, furtherQuestions, insertQuestion, isAsked, sampleId } from '../../store/questions.js';
 import { guidelinesVersion } from '../../store/tasks.js';
 import { keepTask, requireTask, taskNames } from '../tasks.js';
 import { addSection } from './guidelines.js';
@@ -19,11 +18,12 @@ export interface NewQuestions {
 
 /** Those of the task's own further questions, and of the named ones, that aren't asked yet. */
 export function planQuestions(db: Db, first: Task, names: readonly string[] = []): NewQuestions {
+  const asked = furtherQuestions(db, first.name).map(({ task }) => task.name);
   const named = [...(first.also ?? []), ...names].map((name) => requireTask(db, name));
   const tasks = [...new Map(named.map((task) => [task.name, task])).values()].filter(
-    ({ name }) => findLender(db, name) !== first.name,
+    ({ name }) => !asked.includes(name),
   );
-  for (const task of tasks) checkCanBorrow(db, first, task);
+  for (const task of tasks) checkCanAsk(db, first, task);
   return { tasks, notes: tasks.length > 0 ? notesOnQuestions(db, first, tasks) : [] };
 }
 
@@ -31,23 +31,28 @@ export function planQuestions(db: Db, first: Task, names: readonly string[] = []
 export function storeQuestions(db: Db, first: Task, tasks: Task[], isLate: boolean): void {
   for (const task of tasks) {
     // It may have got a sample of its own since the plan was made.
-    checkCanBorrow(db, first, task);
+    checkCanAsk(db, first, task);
     keepTask(db, task);
-    // An owner's link to the task alone would lead to no items.
-    for (const { id } of listAnnotators(db, task.name)) deleteTokens(db, id);
-    addSection(db, first.name, task);
-    insertBorrowing(db, task.name, first.name, isLate ? guidelinesVersion(db, first.name) : 0);
+    // Another run's sample may ask it already.
+    if (!isAsked(db, task.name)) {
+      // An owner's link to the task alone would lead to no items.
+      for (const { id } of listAnnotators(db, task.name)) deleteTokens(db, id);
+      addSection(db, first.name, task);
+    }
+    insertQuestion(db, sampleId(db, first.name), task.name, isLate ? guidelinesVersion(db, first.name) : 0);
   }
 }
 
 /** The study's tasks and the built-in ones that could be added to this task's screen. */
 export function askableTasks(db: Db, first: Task): Task[] {
+  const asked = furtherQuestions(db, first.name).map(({ task }) => task.name);
   return taskNames(db)
+    .filter((name) => !asked.includes(name))
     .map((name) => requireTask(db, name))
     .filter((task) => findObstacle(db, first, task) === undefined);
 }
 
-function checkCanBorrow(db: Db, first: Task, task: Task): void {
+function checkCanAsk(db: Db, first: Task, task: Task): void {
   const obstacle = findObstacle(db, first, task);
   if (!obstacle) return;
   const [why, wayOn] = obstacle;
@@ -68,10 +73,11 @@ function findObstacle(db: Db, first: Task, task: Task): [why: string, wayOn: Way
       action: { kind: 'run', words: ['sample', '--task', task.name] },
     },
   };
-  const lender = findLender(db, task.name);
+  const askedBeside = firstQuestion(db, task.name);
   if (task.name === first.name) return ['it is the first question already', { fix: 'Name only the others.' }];
-  if (lender !== undefined) return [`it is asked on that of "${lender}"`, underAnotherName];
-  if (findSample(db, task.name)) return ['it has a sample of its own', underAnotherName];
+  if (askedBeside === first.name) return undefined;
+  if (askedBeside !== task.name) return [`it is asked on that of "${askedBeside}"`, underAnotherName];
+  if (isAsked(db, task.name)) return ['it has a sample of its own', underAnotherName];
   if (findOpenLink(db, task.name) || listAnnotators(db, task.name).some(({ role }) => role !== 'owner'))
     return ['people have been invited to it', underAnotherName];
   if (task.unit !== first.unit) return [`it is about a ${task.unit}, not a ${first.unit}`, onItsOwn];

@@ -18,8 +18,8 @@ import {
 } from './trials.js';
 
 /** The first question has a rare positive label, so that its sample is far from a plain random one. */
-const LENDERS_RATE = 0.15;
-const LENDERS_JUDGES: Errors[] = [() => [0.1, 0.05], (difficulty) => [0.2 * difficulty, 0.2 * difficulty]];
+const FIRST_RATE = 0.15;
+const FIRST_JUDGES: Errors[] = [() => [0.1, 0.05], (difficulty) => [0.2 * difficulty, 0.2 * difficulty]];
 const JUDGE = 'own judge';
 
 interface Question {
@@ -67,14 +67,14 @@ const CASES: [name: string, question: Question, draw: typeof balanced][] = [
   ['scores from 1 to 5', SCORES, balanced],
 ];
 
-/** The lender's table with another question's answers, as a study reads it for a task that borrows. */
-function borrowed(lent: LabelTable, turns: Turn[], { spec }: Question): LabelTable {
-  const items = lent.items.map((item) => {
+/** The first question’s table with a further one’s answers, as a study reads it. */
+function asFurther(first: LabelTable, turns: Turn[], { spec }: Question): LabelTable {
+  const items = first.items.map((item) => {
     const { reference, verdicts } = turns[Number(item.id)];
     return { ...item, reference, ratings: new Map(), verdicts: new Map([[JUDGE, verdicts[0]]]) };
   });
-  const design = { ...lent.design, samplingJudge: null, lender: { task: 'first', sideGroups: [] } };
-  return { ...lent, ...spec, judges: [JUDGE], items, design };
+  const design = { ...first.design, samplingJudge: null, firstQuestion: { task: 'first', sideGroups: [] } };
+  return { ...first, ...spec, judges: [JUDGE], items, design };
 }
 
 function measure([name, question, draw]: (typeof CASES)[number]): Row {
@@ -82,7 +82,7 @@ function measure([name, question, draw]: (typeof CASES)[number]): Row {
   let turns: Turn[] = [];
   const figures = runTrials({
     simulate(random) {
-      const run = simulateRun(LENDERS_RATE, LENDERS_JUDGES, random);
+      const run = simulateRun(FIRST_RATE, FIRST_JUDGES, random);
       turns = run.map((turn) => {
         const [reference, verdict] = question.answer(turn.reference === YES, random);
         return { ...turn, reference, verdicts: [verdict] };
@@ -94,7 +94,7 @@ function measure([name, question, draw]: (typeof CASES)[number]): Row {
         ? [trueSpearman(turns), mean(turns.map(({ reference }) => Number(reference)))]
         : [trueKappa(turns), trueRate(turns)],
     play(study) {
-      const table = borrowed(draw(study).table(), turns, question);
+      const table = asFurther(draw(study).table(), turns, question);
       const scores = runScores(table);
       return [scores?.cohenKappa ?? scores?.spearman, runLevel(table)];
     },
@@ -102,14 +102,14 @@ function measure([name, question, draw]: (typeof CASES)[number]): Row {
   return { name: [name], figures };
 }
 
-export function borrowing(): Result[] {
+export function furtherQuestions(): Result[] {
   const all = printRows(
-    'A question that borrows a sample of 240',
+    'A further question on a sample of 240',
     ['Question', 'Kappa or Spearman', 'Corrected rate or mean'],
     CASES.map(measure),
   );
   return [
-    largestBias('Largest bias on a borrowed sample', all),
-    lowestCoverage('Lowest coverage on a borrowed sample', all),
+    largestBias('Largest bias on a further question', all),
+    lowestCoverage('Lowest coverage on a further question', all),
   ];
 }

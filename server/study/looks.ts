@@ -1,0 +1,83 @@
+// Keeps track of what the owner has seen, and of what was made after that.
+import { InputError } from '../core/errors.js';
+import { shuffled } from '../core/hash.js';
+import { taskPrompt, type Task } from '../core/task.js';
+import { fold } from '../core/text.js';
+import { listAssignments } from '../store/assignments.js';
+import { write, writeIfWritable, type Db } from '../store/database.js';
+import { listItems } from '../store/items.js';
+import { dateWording, insertLook, listLateVerdicts, type LookKind } from '../store/looks.js';
+import { reopenItems } from './item-state.js';
+import { hasAnswer, readLedger } from './ledger.js';
+import { askedWith } from './questions/asked.js';
+import { requireSample } from './sampling/summary.js';
+
+export const LOOK_NOT_RECORDED =
+  "The study can't be written to, so this look at the judge's errors was not recorded. A judge that you fit to them will score too well there.";
+
+/**
+ * Call it after reading a list of items with their verdicts and references, and before showing it. Every labelled item
+ * that isn't held out becomes a tuning item, as the rest alone would be those that the judge got right.
+ */
+export function recordLook(db: Db, task: Task, kind: LookKind, warn?: (text: string) => void): void {
+  const seen = readLedger(db, task).filter((entry) => !entry.heldOut && hasAnswer(entry));
+  if (seen.length === 0) return;
+  const items = seen.map(({ id, answersPass }) => ({ id, pass: answersPass }));
+  if (!writeIfWritable(db, () => markTuning(db, task, kind, items))) warn?.(LOOK_NOT_RECORDED);
+}
+
+/** Holding some items out gives these others up for tuning, on every question. */
+export function giveUpForTuning(db: Db, task: Task, ids: string[]): void {
+  if (ids.length === 0) return;
+  const items = ids.map((id) => ({ id, pass: null }));
+  for (const question of askedWith(db, task)) markTuning(db, question.task, 'holdout', items);
+}
+
+function markTuning(db: Db, task: Task, kind: LookKind, items: Parameters<typeof insertLook>[3]): void {
+  // The task's own prompt was written before this look, whether or not a model has been run with it.
+  dateWording(db, task.name, taskPrompt(task));
+  insertLook(db, task.name, kind, items);
+}
+
+/** Whether any judge has a tuned verdict on the sample. */
+export function hasTunedVerdict(db: Db, task: Task): boolean {
+  return askedWith(db, task).some((asked) =>
+    listLateVerdicts(db, asked.task.name).some(({ vouched }) => !vouched),
+  );
+}
+
+/** Gives the sample's items back to people. They are chosen without regard to the judge, so the new answers are blind. */
+export function relabel(db: Db, task: Task, { heldOut = false } = {}): { items: number; labels: number } {
+  return write(db, () => {
+    const sample = requireSample(db, task);
+    const drawn = listItems(db, task.name).filter(({ kind }) => kind !== 'calibration');
+    const chosen = drawn.filter((item) => !heldOut || item.heldOut);
+    if (chosen.length === 0)
+      throw new InputError({
+        problem: 'Nothing is held out.',
+        fix: 'Leave out --held-out to ask the whole sample again.',
+      });
+    // Asking twice before anyone has answered is asking once.
+    const answered = new Set(
+      listAssignments(db, task.name)
+        .filter(({ state }) => state !== 'leased' && state !== 'released')
+        .map(({ screen, pass }) => `${screen} ${pass}`),
+    );
+    if (chosen.some(({ id, pass }) => answered.has(`${id} ${pass}`)))
+      reopenItems(
+        db,
+        sample,
+        shuffled(chosen, [sample.seed, 'relabel'], ({ id, pass }) => [id, pass]),
+      );
+    else if (chosen.every(({ pass }) => pass === 0))
+      throw new InputError({
+        problem: 'Nobody has labelled these items yet.',
+        step: { text: 'Label them', action: { kind: 'visit', page: 'label' } },
+      });
+    return { items: chosen.length, labels: chosen.length * sample.raters };
+  });
+}
+
+export function isJudgeTuned(db: Db, task: Task, name: string): boolean {
+  return listLateVerdicts(db, task.name).some(({ judge, vouched }) => fold(judge) === fold(name) && !vouched);
+}
