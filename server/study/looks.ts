@@ -12,7 +12,7 @@ import { hasAnswer, readLedger } from './ledger.js';
 import { askedWith } from './questions/asked.js';
 import { requireSample } from './sampling/summary.js';
 
-export const LOOK_NOT_RECORDED =
+const LOOK_NOT_RECORDED =
   "The study can't be written to, so this look at the judge's errors was not recorded. A judge that you fit to them will score too well there.";
 
 /**

@@ -54,7 +54,7 @@ export function referenceFor(db: Db, task: Task, subject: Omit<Subject, 'questio
 }
 
 /** Nobody has to read a real item. A skipped worked example counts as a miss, or skipping would pass the round. */
-export function markExercise(db: Db, exercise: Exercise): Marked[] {
+function markExercise(db: Db, exercise: Exercise): Marked[] {
   return questionsOf(db, exercise).map(({ task: question }) => {
     const answer = latestLabel(db, exercise.id, question.name);
     const reference = referenceFor(db, question, exercise);
