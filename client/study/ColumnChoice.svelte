@@ -19,11 +19,13 @@
   const TITLES: Record<string, string> = {
     prompt: 'The prompt',
     response: 'The response',
+    messages: 'The whole dialogue, as a list of messages',
     a: 'The reply A',
     b: 'The reply B',
     model_a: 'The name of A’s model',
     model_b: 'The name of B’s model',
     swapped: 'The judge’s verdicts with B shown first',
+    swapped_by_place: 'The same, where A means the reply shown first',
     model: 'The model’s name',
     topic: 'The topic',
     category: 'The category',
@@ -32,11 +34,13 @@
     id: 'The id, or part of it',
     judge: 'A judge’s verdicts',
     human: 'A person’s labels',
+    rater: 'The name of who gave the row’s label',
+    label: 'The row’s label',
     reference: 'The reference labels',
     target: 'The target answer',
   };
-  const OF_LABELS = ['judge', 'swapped', 'human', 'reference'];
-  const MAY_REPEAT = ['id', 'judge', 'swapped', 'human'];
+  const OF_LABELS = ['judge', 'swapped', 'swapped_by_place', 'human', 'label', 'reference'];
+  const MAY_REPEAT = ['prompt', 'id', 'judge', 'swapped', 'swapped_by_place', 'human'];
 
   /** Each column's role, or nothing. */
   const roles = $state(untrack(() => table.columns.map(({ role }) => role ?? '')));
@@ -52,7 +56,8 @@
   const nameRole = (role: string): string => TITLES[role] ?? role;
 
   function findProblem(): string | undefined {
-    const missing = table.needed.find((role) => !roles.includes(role));
+    const inDialogue = roles.includes('messages') ? ['prompt', 'response'] : [];
+    const missing = table.needed.find((role) => ![...roles, ...inDialogue].includes(role));
     if (missing) return `Choose the column that holds the ${nameRole(missing).replace('The ', '')}.`;
     const repeated = roles.find(
       (role, index) => role && !MAY_REPEAT.includes(role) && roles.indexOf(role) < index,

@@ -3,9 +3,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { asRemark, InputError } from '../core/errors.js';
 import { digest } from '../core/hash.js';
 import { allWorded, worded, type Reader, type Remark } from '../core/remark.js';
+import { readHead } from '../core/text-file.js';
 import { count } from '../core/text.js';
 import { roughSize, whyUnfit } from '../formats/conversation-limits.js';
-import { hashFile, readHead } from '../formats/files.js';
+import { hashFile } from '../formats/files.js';
 import type { Skipped } from '../formats/json.js';
 import type { LogFormat, ReadConversation } from '../formats/log-format.js';
 import type { FoundLogs } from '../formats/logs.js';
@@ -276,7 +277,7 @@ class Importer {
   }
 
   private store({ read, opening, occurrence }: Admitted, intake: VerdictIntake): void {
-    const { where, conversation, chosen, sharedKey } = read;
+    const { where, conversation, chosen, sharedKey, mayRepeat } = read;
     conversation.id = this.copies.idInStudy(read, opening);
     const { key, isNew, gainedCategory, addedTurns, addedVerdicts, conflicts } = takeIn(
       this.db,
@@ -293,7 +294,7 @@ class Importer {
     this.totals.addedVerdicts += addedVerdicts;
 
     const isFirstSight = (...what: unknown[]): boolean =>
-      sharedKey === undefined || this.copies.isFirstSight(key, ...what);
+      (sharedKey === undefined && !mayRepeat) || this.copies.isFirstSight(key, ...what);
     if (isFirstSight()) {
       this.totals.conversations++;
       if (conversation.pair) this.totals.pairs++;

@@ -2,8 +2,8 @@ import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { ReadOptions } from '../formats/log-format.js';
 import { findLogs } from '../formats/logs.js';
-import { responseTableFormat } from '../formats/response-table.js';
-import { outlineTable, type TableOutline } from '../formats/tables/outline.js';
+import { outlineTable, type TableOutline } from '../formats/responses/outline.js';
+import { responseTableFormat } from '../formats/responses/read.js';
 import { readTopics } from '../formats/topics.js';
 import type { Db } from '../store/database.js';
 import { importLogs, wordImport, type ImportResult } from './import-logs.js';
@@ -22,7 +22,8 @@ export async function importUploaded(db: Db, task: Task, upload: Upload): Promis
   const { path, askColumns, columns, map } = upload;
   const found = await findLogs([path]);
   const isTable = found.logs.some(({ format }) => format === responseTableFormat);
-  if (isTable && askColumns) return { table: await outlineTable(path, task) };
+  const table = isTable && askColumns ? await outlineTable(path, task) : undefined;
+  if (table) return { table };
 
   const topics = upload.topics ? await readTopics(upload.topics) : [];
   const imported = await importLogs(db, found, {

@@ -5,7 +5,7 @@ import { describeMisfit, FAILED, meantLabel, type Task } from '../core/task.js';
 import { fold } from '../core/text.js';
 import { hashFile } from '../formats/files.js';
 import type { LabelFlags } from '../formats/labels/flags.js';
-import { describeSpellings } from '../formats/labels/task-spellings.js';
+import { describeSpellings } from '../formats/labels/spellings.js';
 import { readVerdictRows } from '../formats/labels/verdict-table.js';
 import { excerpt, isMissing } from '../formats/table.js';
 import { write, type Db } from '../store/database.js';

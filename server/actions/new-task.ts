@@ -6,10 +6,9 @@ import { rulesFor } from '../core/scales/scales.js';
 import { firstIssue } from '../core/schema.js';
 import { taskSchema } from '../core/task.js';
 import { count, listed } from '../core/text.js';
-import { answersIn } from '../formats/labels/answers.js';
-import { describeLayout, readLayouts } from '../formats/labels/files.js';
 import type { LabelFlags } from '../formats/labels/flags.js';
 import { spellAnswers } from '../formats/labels/spellings.js';
+import { readAnswers } from '../formats/labels/table-from-files.js';
 import { excerpt } from '../formats/table.js';
 
 /** Writes a commented task file into the current folder. `from` is a table whose labels it takes. */
@@ -38,10 +37,8 @@ async function fromTable(
   path: string,
   flags: LabelFlags,
 ): Promise<{ text: string; notices: string[] }> {
-  const { result, layouts, notices } = await readLayouts([path], flags, {
-    finish: (reading, own) => spellAnswers(answersIn(reading.layouts, own), own),
-  });
-  const { spec, warnings } = result;
+  const { answers, notices } = await readAnswers([path], flags);
+  const { spec, warnings } = spellAnswers(answers, flags);
   const { labels, positive, range, tolerance = 0 } = spec;
 
   const task = parseDocument(
@@ -74,7 +71,7 @@ async function fromTable(
     text: String(task),
     notices: [
       ...notices,
-      ...layouts.map((layout) => describeLayout(layout)),
+
       ...warnings,
       hasPositive
         ? `The labels are ${listed(labels, 11)}. The positive one is ${listed(positive) || labels[0]}${guess}.`

@@ -19,6 +19,11 @@ export function command(program: Command, usage: string, description: string, ex
     .command(usage)
     .description(description)
     .option('--json', 'print one JSON document')
+    .option('--encoding <name>', 'the encoding of the files that are not UTF-8, such as windows-1252')
+    .hook('preAction', async (own) => {
+      const { encoding } = own.opts<{ encoding?: string }>();
+      if (encoding !== undefined) (await import('../core/text-file.js')).useEncoding(encoding);
+    })
     .addHelpText('after', `\nExample:\n  judgecheck ${example}`);
 }
 
@@ -134,7 +139,9 @@ export function name(text: string): string {
 
 /** `a=1,b=2`, which can be repeated. */
 export function pairList(text: string, earlier: [string, string][] = []): [string, string][] {
-  return list(text).reduce((all, entry) => pairs(entry, all), earlier);
+  // A column's own name may hold a comma.
+  const entries = text.replace(/,\s*$/, '').split(/,(?=\s*\w+\s*=)/);
+  return entries.reduce((all, entry) => pairs(entry, all), earlier);
 }
 
 export function untunedOption(): Option {

@@ -4,15 +4,18 @@ import type { ImportResult } from '../actions/import-logs.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { count, listed } from '../core/text.js';
-import { columnsFlag, type TypedFlags } from '../formats/import-command.js';
 import type { Db } from '../store/database.js';
 import { pairList, pairs, type StudyFlags } from './flags.js';
+import { withPlaceFlags } from './label-flags.js';
 import { status, warn } from './output.js';
 import { describeCounts } from './verdict-counts.js';
 
 const MOST_SKIPPED_SHOWN = 20;
 
 export interface ImportFlags {
+  sheet?: string;
+  rows?: string;
+  field?: string;
   format?: string;
   topics?: string;
   model?: string;
@@ -22,7 +25,8 @@ export interface ImportFlags {
 }
 
 export function withImportFlags(command: Command): Command {
-  return command
+  return withPlaceFlags(command)
+    .option('--field <question>', 'the question, in a table whose records hold labels for several')
     .option(
       '--format <name>',
       'read the files as this format, whatever they look like: inspect, sharegpt, table, …',
@@ -30,11 +34,11 @@ export function withImportFlags(command: Command): Command {
     .option('--topics <file>', "a topics file that gives each topic's category")
     .option(
       '--scorer <name>',
-      'an Inspect scorer or promptfoo assertion to take as the judge; NAME.KEY for one of its values',
+      "the log's scorer, assertion or metric to take as the judge; NAME.KEY for one value of an Inspect scorer",
     )
     .option(
       '--columns <role=column,...>',
-      "what a table's columns hold: prompt, response (or a and b), judge, human, reference, id, model, …",
+      "what a table's columns hold: prompt, response (or a and b), messages, judge, human, rater, label, id, model, … …",
       pairList,
     )
     .option(
@@ -43,16 +47,6 @@ export function withImportFlags(command: Command): Command {
       pairs,
     )
     .option('--model <name>', 'the name of the model under test, in place of the one in the logs');
-}
-
-function typedFlags(flags: StudyFlags & ImportFlags, judge?: string): TypedFlags {
-  const { columns = [], map = [], format, topics, scorer, model, task, run, study } = flags;
-  const single = Object.entries({ format, topics, scorer, model, judge, task, run, study });
-  return [
-    ...columnsFlag(columns),
-    ...map.flatMap((pair): TypedFlags => [['--map', pair.join('=')]]),
-    ...single.flatMap(([name, value]): TypedFlags => (value === undefined ? [] : [[`--${name}`, value]])),
-  ];
 }
 
 /**
@@ -70,12 +64,12 @@ export async function prepareImport(
     import('../actions/import-logs.js'),
     import('../study/tasks.js'),
   ]);
-  const typed = typedFlags(flags, judge);
-  const found = await findLogs(paths, { ...flags, typed });
+
+  const found = await findLogs(paths, flags);
   const topics = flags.topics ? await readTopics(flags.topics) : [];
   return async (db, task) => {
     const onProgress = (read: number): void => status(`Importing: ${count(read, 'conversation')}`);
-    const imported = await importLogs(db, found, { ...flags, judge, task, topics, typed, onProgress });
+    const imported = await importLogs(db, found, { ...flags, judge, task, topics, onProgress });
     status('');
     // So that the next command knows the task without being told.
     if (flags.task !== undefined && imported.conversations > 0) keepTask(db, task);

@@ -6,20 +6,22 @@ import { list, pairs, pattern, repeated } from './flags.js';
 /** Column names match in any letter case. */
 const columnPattern = (text: string): RegExp => new RegExp(pattern(text), 'i');
 
-/** Adds the command as it was typed, so that a message can end in a better one. */
-export function asTyped<Flags>(flags: Flags): Flags & { typed: string[] } {
-  return { ...flags, typed: process.argv.slice(2) };
-}
-
 export function withItemFlags(command: Command): Command {
-  return command
+  const named = command
     .option('--id <columns>', 'the column that names the item, or several that do so together')
     .option(
       '--id-pattern <regex>',
       "join on this part of the id: the pattern's first group, or its whole match",
       pattern,
-    )
-    .option('--sheet <name>', 'read only this sheet of a workbook');
+    );
+  return withPlaceFlags(named);
+}
+
+/** Where in its file a table lies. */
+export function withPlaceFlags(command: Command): Command {
+  return command
+    .option('--sheet <name>', 'read only this sheet of a workbook')
+    .option('--rows <path>', 'the dotted path to the list of records in a JSON document');
 }
 
 export function withColumnFlags(command: Command): Command {
@@ -38,6 +40,10 @@ export function withColumnFlags(command: Command): Command {
     .option('--rater <column>', 'the column that names the person')
     .option('--label <column>', 'a long table, or a file for each person: the column of labels')
     .option('--items <regex>', 'a row for each person: the columns that are items', columnPattern)
+    .option(
+      '--person-per-file',
+      "each Label Studio export is another person's, though they are of one project",
+    )
     .option('--field <question>', 'the question, in a Label Studio or Argilla export that has several')
     .option(
       '--map <from=to>',

@@ -18,6 +18,8 @@ export interface Message {
   reasoning?: string;
   /** The token limit cut this message off. */
   truncated?: boolean;
+  /** A reply that came with the prompt, such as a worked example. It is shown, but is no item. */
+  context?: boolean;
   toolCalls?: ToolCall[];
   /** For a tool's result, the id of its call. */
   answers?: string;
@@ -77,6 +79,10 @@ export function replyLengths(messages: readonly Message[]): number[] {
   return [Math.floor(total / (lengths.length || 1)), ...lengths];
 }
 
+export function asContext(messages: readonly Message[]): Message[] {
+  return messages.map((message) => (message.role === 'assistant' ? { ...message, context: true } : message));
+}
+
 export function countTruncated(messages: readonly Message[]): number {
   return messages.filter(({ truncated }) => truncated).length;
 }
@@ -84,7 +90,9 @@ export function countTruncated(messages: readonly Message[]): number {
 /** The numbers of the turns in which the model answered. A failed turn keeps its number but is no item. */
 export function answeredTurns(messages: readonly Message[]): number[] {
   const said = replies(messages);
-  return said.map((_, index) => index + 1).filter((turn) => said[turn - 1].error === undefined);
+  return said
+    .map((_, index) => index + 1)
+    .filter((turn) => said[turn - 1].error === undefined && !said[turn - 1].context);
 }
 
 /** The turns that are items. A call of tools after which the model went on by itself is only a step toward one. */

@@ -1,4 +1,7 @@
 // The ways in which people and judges write a label.
+import type { ScaleSpec } from './scales/rules.js';
+import { rulesFor } from './scales/scales.js';
+import { bareScore } from './scales/written.js';
 import { findName, labelKey } from './text.js';
 
 const YES = ['yes', 'y', 'true', '1'];
@@ -38,7 +41,7 @@ export function labelForTruth(
  * The label that an answer starts with, as in "Yes.", "**No**" or "Verdict: no, it declines". Punctuation must
  * follow it, so "No doubt" gives none; nor do "yes, no" and a numbered list.
  */
-export function leadingLabel(answer: string, find: (text: string) => string | undefined): string | undefined {
+function leadingLabel(answer: string, find: (text: string) => string | undefined): string | undefined {
   const plain = answer
     .slice(0, 300)
     .replace(/[*`"]/g, '')
@@ -49,4 +52,36 @@ export function leadingLabel(answer: string, find: (text: string) => string | un
   if (second === '') return label;
   const isListed = /^\d+$/.test(first) || (find(second) ?? label) !== label;
   return isListed ? undefined : label;
+}
+
+/** As APE's evaluator answers: "It urges the user. | 1". */
+const AFTER_REASONS = /\|\s*(\d+)\s*$/;
+
+/** Gives the label that an answer means, if it means one. */
+export type Speller = (answer: string) => string | undefined;
+
+/**
+ * Reads an answer, after `--map`, as a label's name or title, or as a word for yes or no. An explanation may
+ * follow it, or come before a bar. A score may be written as "Score: 4" or "4/5".
+ */
+export function speller(
+  spec: ScaleSpec,
+  map: readonly [string, string][] = [],
+  titled: readonly { name: string; title: string }[] = [],
+): Speller {
+  const { read, takesScores, bounds } = rulesFor(spec);
+  const find: Speller = (text) =>
+    read(text) ??
+    titled.find(({ title }) => findName([title], text))?.name ??
+    labelForTruth(text, spec.labels, spec.positive);
+  const findPart: Speller = (part) => find(mapped(part, map));
+
+  return (answer) => {
+    const text = mapped(answer, map);
+    const whole = find(text);
+    if (whole !== undefined) return whole;
+    const last = /\p{L}/u.test(text) ? AFTER_REASONS.exec(text.slice(-20))?.[1] : undefined;
+    if (last !== undefined) return findPart(last);
+    return takesScores ? find(bareScore(text, bounds[1]) ?? '') : leadingLabel(text, findPart);
+  };
 }

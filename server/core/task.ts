@@ -5,9 +5,8 @@ import { SIDES, TIE } from './pair.js';
 import { readNumber } from './scales/interval.js';
 import { SCALE_NAMES, type AnswerRules, type ScaleSpec } from './scales/rules.js';
 import { rulesFor } from './scales/scales.js';
-import { bareScore } from './scales/written.js';
 import { keyword, nameSchema } from './schema.js';
-import { labelForTruth, leadingLabel, mapped } from './spelling.js';
+import { speller } from './spelling.js';
 import { findName, labelKey } from './text.js';
 import { UNIT_NAMES, UNITS } from './units.js';
 
@@ -155,23 +154,13 @@ export function isHarmful(task: Task, category: string | null): boolean {
   return category !== null && findName(task.harmfulCategories, category) !== undefined;
 }
 
-/**
- * The label that an answer from outside means: after `--map`, a label's name or title, or a word for yes or
- * no. A full stop or an explanation may follow it. A score may be written as "Score: 4" or "4/5".
- */
+/** The label of the task that an answer from outside means. */
 export function meantLabel(
   task: Task,
   answer: string,
-  map: readonly [string, string][] = [],
+  map?: readonly [string, string][],
 ): string | undefined {
-  const { read, takesScores, bounds } = answerRules(task);
-  const find = (text: string): string | undefined =>
-    read(text) ??
-    task.labels.find(({ title }) => findName([title], text))?.name ??
-    labelForTruth(text, labelNames(task), task.positive);
-  const text = mapped(answer, map);
-  if (takesScores) return find(text) ?? find(bareScore(text, bounds[1]) ?? '');
-  return find(text) ?? leadingLabel(text, (start) => find(mapped(start, map)));
+  return speller(scaleSpec(task), map, task.labels)(answer);
 }
 
 /** Says that an answer is not one that the task takes, with no full stop. */

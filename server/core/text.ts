@@ -48,6 +48,12 @@ export function commaList(text: string): string[] {
 
 /** A word of a command to paste, which must stay text. Double quotes come first, as Windows knows no others. */
 export function shellWord(word: string): string {
-  if (/^[\w=,./:@+-]+$/.test(word)) return word;
+  // PowerShell makes a list of a bare "a,b".
+  if (/^(?!@)[\w=./:@+-]+$/.test(word)) return word;
   return /["$`!%\n]|\\(\\|$)/.test(word) ? `'${word.replaceAll("'", `'\\''`)}'` : `"${word}"`;
+}
+
+/** A name from a file, in which a no-break space is a space like any other. */
+export function plainName(text: string): string {
+  return text.normalize().replace(/[^\S\n]/g, ' ');
 }

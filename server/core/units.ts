@@ -39,7 +39,7 @@ export const UNITS: Record<UnitName, UnitRules> = {
     subject: 'two replies in a conversation',
     source: 'pairs',
     replyRoles: ['a', 'b'],
-    otherRoles: [MODEL_A, MODEL_B, 'swapped'],
+    otherRoles: [MODEL_A, MODEL_B, 'swapped', 'swapped_by_place'],
     places: [
       { name: FIRST, title: 'First reply' },
       { name: SECOND, title: 'Second reply' },

@@ -1,7 +1,11 @@
-import { isNode, LineCounter, parseDocument } from 'yaml';
+import { isNode, Lexer, LineCounter, parseDocument } from 'yaml';
 import type { z } from 'zod';
-import { InputError, errorMessage } from './errors.js';
+import { errorMessage, InputError } from './errors.js';
 import { describeIssue } from './schema.js';
+import { count } from './text.js';
+
+/** Each can cost a kilobyte once parsed, so a log that is given by mistake would exhaust memory. */
+const MOST_PIECES = 100_000;
 
 /** Reads YAML, and so JSON too, by a schema. Every mistake is reported with its line. */
 export function parseYaml<Output>(
@@ -9,6 +13,15 @@ export function parseYaml<Output>(
   schema: z.ZodType<Output>,
   { path, fix }: { path: string; fix: string },
 ): Output {
+  const pieces = new Lexer().lex(text);
+  for (let seen = 0; !pieces.next().done; seen++)
+    if (seen > MOST_PIECES)
+      throw new InputError({
+        where: path,
+        problem: `this is more than the limit of ${count(MOST_PIECES, 'key, value or sign', 'keys, values and signs')}.`,
+        fix,
+      });
+
   const lines = new LineCounter();
   const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
     lineCounter: lines,

@@ -2,8 +2,9 @@
 import { sumBy } from '../core/collections.js';
 import type { Conversation } from '../core/conversation.js';
 import { shownReplies } from '../core/pair.js';
+import { tooLarge } from '../core/text-file.js';
 import { count } from '../core/text.js';
-import { LIMITS, tooLarge } from './files.js';
+import { LIMITS } from './files.js';
 
 /** About how many bytes a value takes in memory. Metadata or a judge's reasons can outweigh the messages. */
 export function roughSize(value: unknown): number {

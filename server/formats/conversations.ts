@@ -8,7 +8,7 @@ import { fold } from '../core/text.js';
 import { LIMITS } from './files.js';
 import { isTooDeep, readJsonRecords, TOO_DEEP } from './json.js';
 import type { LogEvent, LogFormat, ReadOptions } from './log-format.js';
-import { listSchema, MessageReader, optionalText, withKeysFolded } from './messages.js';
+import { listSchema, MessageReader, optionalText, TOO_MANY_MESSAGES, withKeysFolded } from './messages.js';
 import type { Outline } from './outline.js';
 import { withReplies } from './pair-record.js';
 
@@ -39,14 +39,17 @@ const conversationSchema = z.looseObject({
   topic: optionalName,
   category: optionalName,
   direction: keyword(['for', 'against', '']).nullish(),
-  messages: z.array(z.unknown(), 'expected a list of messages').min(1).max(LIMITS.listEntries),
+  messages: z
+    .array(z.unknown(), 'expected a list of messages')
+    .min(1)
+    .max(LIMITS.listEntries, TOO_MANY_MESSAGES),
   verdicts: z.array(z.unknown()).max(LIMITS.listEntries).nullish(),
 });
 
 const OWN_KEYS = [...Object.keys(conversationSchema.shape), 'target', 'replies', MODEL_A, MODEL_B];
 const VERDICT_KEYS = [...Object.keys(verdictSchema.shape), 'score', 'orders'];
 
-function* readRecord(
+export function* readRecord(
   where: string,
   record: unknown,
   defaultTask: string,

@@ -1,16 +1,12 @@
 import { createHash } from 'node:crypto';
-import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { open } from 'node:fs/promises';
-import { text as readAsText } from 'node:stream/consumers';
 import { InputError } from '../core/errors.js';
-
-const MB = 1024 * 1024;
+import { readText, MB, NOT_UTF8, readChunks, tooLarge } from '../core/text-file.js';
 
 /** Far above real use. Past one of them a file is refused, rather than left to exhaust memory. */
 export const LIMITS = {
   lineBytes: 32 * MB,
-  /** For files that are read whole: settings, tasks and prompts. */
-  wholeFileBytes: 256 * MB,
+
   /** An archive's entry, unpacked, and one record of a JSON document. */
   entryBytes: 128 * MB,
   /** With its metadata and verdicts. */
@@ -27,8 +23,6 @@ export const LIMITS = {
   nesting: 64,
 };
 
-export const NOT_UTF8 = 'this isn’t UTF-8 text. Save it again as UTF-8 ("CSV UTF-8" in Excel).';
-
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Undefined for bytes that aren't UTF-8: guessing would garble names and topics without a word. */
@@ -38,32 +32,6 @@ export function decode(bytes: Uint8Array): string | undefined {
   } catch {
     return undefined;
   }
-}
-
-export function tooLarge(where: string, what: string, limit: number): InputError {
-  return new InputError({ where, problem: `${what} is larger than the limit of ${limit / MB} MB.` });
-}
-
-/** The size of a file, or an error if there is none. */
-export function requireFile(path: string): number {
-  const stats = statSync(path, { throwIfNoEntry: false });
-  if (stats?.isFile()) return stats.size;
-  throw new InputError({ where: path, problem: stats ? 'this is not a file.' : 'there is no such file.' });
-}
-
-function readBytes(path: string): Buffer {
-  if (requireFile(path) > LIMITS.wholeFileBytes) throw tooLarge(path, 'this file', LIMITS.wholeFileBytes);
-  return readFileSync(path);
-}
-
-export function readText(path: string): string {
-  const text = decode(readBytes(path));
-  if (text === undefined) throw new InputError({ where: path, problem: NOT_UTF8 });
-  return text;
-}
-
-export function readChunks(path: string): AsyncIterable<Buffer> {
-  return createReadStream(path, { highWaterMark: MB / 4 });
 }
 
 /** A line, or why it can't be read. */
@@ -97,11 +65,6 @@ export async function* readLines(path: string): AsyncGenerator<Line[]> {
   if (pendingBytes > 0) yield endLine(Buffer.alloc(0));
 }
 
-/** The start of a file as text, for telling its format. */
-export function readHead(path: string): Promise<string> {
-  return readAsText(createReadStream(path, { end: 256 * 1024 }));
-}
-
 export async function hashFile(path: string): Promise<string> {
   const hash = createHash('sha256');
   // One buffer for the whole file: a stream's fresh ones cost as much as the hashing.
@@ -125,4 +88,24 @@ export function readPrompt(path: string): string {
 
 export function isZip(head: string): boolean {
   return head.startsWith('PK\x03\x04');
+}
+
+/** By how they start, as far as that survives being read as text. */
+const OTHER_KINDS: [start: RegExp, kind: string][] = [
+  [/^%PDF-/, 'a PDF'],
+  [/^SQLite format 3/, 'an SQLite database, such as a study'],
+  [/^.PNG/, 'an image'],
+  [/^ARROW1/, 'an Arrow file'],
+];
+
+/** Refuses by name a file that is neither a log nor a table. */
+export function refuseOtherKind(path: string, head: string): void {
+  const named = OTHER_KINDS.find(([start]) => start.test(head))?.[1];
+  const byBytes =
+    (head.startsWith('\x1f\uFFFD\x08') && 'a gzip archive. Unpack it first') ||
+    (head.startsWith('\uFFFD\uFFFD\x11') && 'an old Office file. Save it as .xlsx or CSV');
+  if (named) throw new InputError({ where: path, problem: `this is ${named}, and no log or table.` });
+  if (byBytes) throw new InputError({ where: path, problem: `this is ${byBytes}.` });
+  // UTF-16 with no byte-order mark passes for UTF-8 in which every other character is null.
+  if (head.slice(0, 8).split('\0').length > 4) throw new InputError({ where: path, problem: NOT_UTF8 });
 }

@@ -1,6 +1,9 @@
-import { InputError, errorMessage } from '../core/errors.js';
+import type { z } from 'zod';
+import { errorMessage, InputError } from '../core/errors.js';
+import { firstIssue } from '../core/schema.js';
+import { readText, NOT_UTF8, readChunks, readHead, tooLarge } from '../core/text-file.js';
 import { count } from '../core/text.js';
-import { decode, LIMITS, NOT_UTF8, readChunks, readHead, readLines, readText, tooLarge } from './files.js';
+import { decode, LIMITS, readLines } from './files.js';
 import { JsonScanner, type Choose } from './json-scanner.js';
 
 /** JSON as Python writes it: a bare NaN or Infinity is read as null. */
@@ -137,5 +140,32 @@ export function parseRecord(where: string, text: string, start?: { path: string;
     if (!start) return { where, reason };
     const position = Number(/position (\d+)/.exec(errorMessage(error))?.[1] ?? 0);
     return { where: `${start.path}:${start.line + text.slice(0, position).split('\n').length - 1}`, reason };
+  }
+}
+
+/** Each record in the schema's shape, or why it is not. */
+export async function* readChecked<Value>(
+  records: AsyncIterable<JsonRecord>,
+  schema: z.ZodType<Value>,
+): AsyncGenerator<{ where: string; value: Value } | Skipped> {
+  for await (const record of records) {
+    const { where } = record;
+    if ('reason' in record || isTooDeep(record.value)) {
+      yield { where, reason: 'reason' in record ? record.reason : TOO_DEEP };
+      continue;
+    }
+    const parsed = schema.safeParse(record.value);
+    yield parsed.success ? { where, value: parsed.data } : { where, reason: firstIssue(parsed.error) };
+  }
+}
+
+/** For a first pass over a file. The records before a fault can still be read, and the second pass names it. */
+export async function* readableOnly<Value>(
+  records: AsyncIterable<{ where: string; value: Value } | Skipped>,
+): AsyncGenerator<Value> {
+  try {
+    for await (const record of records) if ('value' in record) yield record.value;
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
   }
 }

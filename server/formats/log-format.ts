@@ -1,7 +1,6 @@
 import type { Conversation } from '../core/conversation.js';
 import type { Remark } from '../core/remark.js';
 import type { Task } from '../core/task.js';
-import type { TypedFlags } from './import-command.js';
 import type { Skipped } from './json.js';
 import type { Outline } from './outline.js';
 import type { Topic } from './topics.js';
@@ -10,7 +9,7 @@ export interface ReadOptions {
   topics: readonly Topic[];
   /** The task whose verdicts a log holds, where the log doesn't say. */
   task: Task;
-  /** The Inspect scorer or promptfoo assertion to take as a judge. */
+  /** The scorer, assertion or metric to take as a judge. */
   scorer?: string;
   /** Answers to be read as a label, or speakers as a role: `[from, to]`. */
   map?: [string, string][];
@@ -18,8 +17,11 @@ export interface ReadOptions {
   columns?: [string, string][];
   /** `columns` is complete, so no role is guessed from a column's name. */
   onlyNamed?: boolean;
-  /** The flags that a suggested command must keep. */
-  typed?: TypedFlags;
+  /** The question, where a table's records hold labels for several. */
+  field?: string;
+  sheet?: string;
+  /** The dotted path to the list of records in a JSON document. */
+  rows?: string;
 }
 
 /** A turn that was picked for labeling outside judgecheck, with the labels that it got there. */
@@ -35,6 +37,8 @@ export interface ReadConversation {
   chosen?: Chosen;
   /** A key of the metadata whose value its copies in other logs share, though their ids differ. */
   sharedKey?: string;
+  /** The log may hold it again, with other verdicts. */
+  mayRepeat?: boolean;
 }
 
 export type LogEvent = ReadConversation | Skipped<Remark> | { notice: Remark };
@@ -42,5 +46,7 @@ export type LogEvent = ReadConversation | Skipped<Remark> | { notice: Remark };
 export interface LogFormat {
   /** Whether a file with such a record is in the format. */
   recognises(outline: Outline): boolean;
+  /** It takes `--columns`. */
+  isTable?: boolean;
   read(path: string, options: ReadOptions): AsyncIterable<LogEvent>;
 }

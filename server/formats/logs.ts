@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { mapValues, unique } from '../core/collections.js';
 import { InputError, UsageError } from '../core/errors.js';
 import { manualPage } from '../core/package.js';
 import type { TerminalRemark } from '../core/remark.js';
@@ -8,23 +9,31 @@ import { apeAnnotationFormat } from './ape/annotation-dataset.js';
 import { apeFormat } from './ape/log.js';
 import { CONFIG_FILE } from './ape/run-folder.js';
 import { conversationsFormat } from './conversations.js';
-import { importCommand, type TypedFlags } from './import-command.js';
+import { essayProbeFormat } from './essay-probe.js';
 import { inspectFormat } from './inspect/log.js';
 import type { Skipped } from './json.js';
 import type { LogFormat, ReadOptions } from './log-format.js';
+import { openAiEvalsFormat } from './openai-evals.js';
 import { hasColumn, readOutlines } from './outline.js';
 import { promptfooFormat } from './promptfoo.js';
-import { responseTableFormat } from './response-table.js';
+import { PRESETS } from './responses/presets.js';
+import { presetFormat, responseTableFormat } from './responses/read.js';
+import { namedTexts } from './responses/roles.js';
 import { shareGptFormat } from './sharegpt.js';
+import { tracesFormat } from './traces/log.js';
 
 /** By their names for `--format`. The order decides nothing. */
 const FORMATS: Record<string, LogFormat> = {
   ape: apeFormat,
   'ape-dataset': apeAnnotationFormat,
   conversations: conversationsFormat,
+  'essay-probe': essayProbeFormat,
   inspect: inspectFormat,
+  'openai-evals': openAiEvalsFormat,
+  otlp: tracesFormat,
   promptfoo: promptfooFormat,
   sharegpt: shareGptFormat,
+  ...mapValues(PRESETS, presetFormat),
   table: responseTableFormat,
 };
 
@@ -34,7 +43,7 @@ export interface FoundLogs {
   notices: string[];
 }
 
-interface FindOptions extends Pick<ReadOptions, 'columns' | 'typed'> {
+interface FindOptions extends Pick<ReadOptions, 'columns' | 'rows'> {
   /** It reads each file that is named, and those in a folder that it recognises. */
   format?: string;
 }
@@ -42,7 +51,7 @@ interface FindOptions extends Pick<ReadOptions, 'columns' | 'typed'> {
 /** Finds the logs among files and in folders, by their structure. */
 export async function findLogs(
   paths: readonly string[],
-  { format, columns = [], typed }: FindOptions = {},
+  { format, columns = [], rows }: FindOptions = {},
 ): Promise<FoundLogs> {
   const named = format === undefined ? undefined : requireFormat(format);
   const found: FoundLogs = { logs: [], skipped: [], notices: [] };
@@ -61,7 +70,7 @@ export async function findLogs(
       const fitting = await fittingFormats(path, named ? [named] : Object.keys(FORMATS));
       if (fitting.length === 0 || !isNew(path)) continue;
       if (fitting.length === 1) found.logs.push({ path, format: FORMATS[fitting[0]] });
-      else found.skipped.push({ where: path, reason: ambiguity(path, fitting, typed) });
+      else found.skipped.push({ where: path, reason: ambiguity(fitting) });
     }
     if (
       found.logs.length === before &&
@@ -81,9 +90,10 @@ export async function findLogs(
     if (!existsSync(path)) throw new InputError({ where: path, problem: 'there is no such file or folder.' });
     if (!isNew(path)) continue;
     if (!statSync(path).isDirectory()) {
-      const fitting = named ? [named] : await fittingFormats(path, Object.keys(FORMATS), columns);
+      const asked = named ?? (rows === undefined ? undefined : 'table');
+      const fitting = asked ? [asked] : await fittingFormats(path, Object.keys(FORMATS), columns);
       if (fitting.length > 1) {
-        const { text, terminal } = ambiguity(path, fitting, typed);
+        const { text, terminal } = ambiguity(fitting);
         throw new InputError({ where: path, problem: text, fix: { terminal } });
       }
       found.logs.push({ path, format: FORMATS[fitting.at(0) ?? 'table'] });
@@ -96,7 +106,7 @@ export async function findLogs(
       found.skipped.push({ where: path, reason: { text } });
     }
   }
-  if (columns.length > 0 && found.logs.every((log) => log.format !== responseTableFormat))
+  if (columns.length > 0 && !found.logs.some((log) => log.format.isTable))
     found.notices.push(
       '--columns was not used, as no file was read as a table. --format table reads one so.',
     );
@@ -105,7 +115,7 @@ export async function findLogs(
 }
 
 function noLogs(skipped: Skipped<TerminalRemark>[]): InputError {
-  const commands = skipped.flatMap(({ reason }) => reason.terminal ?? []);
+  const commands = unique(skipped.flatMap(({ reason }) => reason.terminal ?? []));
   const expected = `A folder is searched for logs; a table must be named. See ${manualPage('formats')}.`;
   return new InputError({
     problem: skipped.map(({ where, reason }) => `${where}: ${reason.text}`).join('\n'),
@@ -131,10 +141,9 @@ async function fittingFormats(
   names: string[],
   columns: [string, string][] = [],
 ): Promise<string[]> {
-  const texts = columns.filter(([role]) => ['prompt', 'response', 'a', 'b'].includes(role));
+  const texts = namedTexts(columns);
   for await (const outline of readOutlines(path)) {
-    // Whoever names its prompt or response means it as a table, whatever else its records hold.
-    if (texts.length > 0 && texts.every(([, column]) => hasColumn(outline, column))) return ['table'];
+    if (texts.length > 0 && texts.every((column) => hasColumn(outline, column))) return ['table'];
     const fitting = names.filter((name) => FORMATS[name].recognises(outline));
     // A conversation may have any other key as metadata, so another format's keys say nothing there.
     if (fitting.includes('conversations')) return ['conversations'];
@@ -143,9 +152,9 @@ async function fittingFormats(
   return [];
 }
 
-function ambiguity(path: string, fitting: string[], typed?: TypedFlags): TerminalRemark {
+function ambiguity(fitting: string[]): TerminalRemark {
   return {
     text: `this file has the keys of several formats: ${listed(fitting)}.`,
-    terminal: `Name the right one: ${importCommand(path, [['--format', fitting[0]]], typed)}`,
+    terminal: 'Name the right one with --format NAME.',
   };
 }

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { Message, ToolCall } from '../core/conversation.js';
 import type { Remark } from '../core/remark.js';
 import { describeIssue, nameSchema } from '../core/schema.js';
-import { fold, listed, shellWord } from '../core/text.js';
+import { count, fold, listed, shellWord } from '../core/text.js';
 import { LIMITS } from './files.js';
 import { isObject } from './json.js';
 import type { LogEvent } from './log-format.js';
@@ -40,6 +40,8 @@ export function withKeysFolded(record: unknown, ownKeys: readonly string[]): unk
     Object.entries(record).map(([key, value]) => [ownKeys.includes(fold(key)) ? fold(key) : key, value]),
   );
 }
+
+export const TOO_MANY_MESSAGES = `this is more than the limit of ${count(LIMITS.listEntries, 'message')}.`;
 
 export function asText(value: unknown): string {
   return typeof value === 'string' ? value : (JSON.stringify(value) ?? '');
@@ -117,6 +119,7 @@ const messageSchema = z.object({
   error: z.union([z.string(), z.object({ message: z.string() })], 'expected text').nullish(),
   reasoning: z.string().nullish(),
   truncated: z.boolean().optional(),
+  context: z.boolean().optional().catch(undefined),
   toolCalls: listSchema(toolCallSchema).nullish(),
   answers: nameSchema.nullish().catch(undefined),
 });
@@ -215,6 +218,7 @@ function toMessage(speaker: Message['role'], given: z.output<typeof messageSchem
     error,
     reasoning: given.reasoning ?? parts.reasoning,
     truncated: given.truncated,
+    context: given.context || undefined,
     toolCalls: toolCalls.length > 0 ? toolCalls : undefined,
     answers: given.answers || parts.answers || undefined,
     unparted:

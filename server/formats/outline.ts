@@ -1,8 +1,9 @@
 // What a file's format is told by: the keys of its first records, and never their values or order.
 import { InputError } from '../core/errors.js';
-import { isZip, readChunks, readHead } from './files.js';
-import { isOneDocument } from './json.js';
+import { readChunks, readHead } from '../core/text-file.js';
+import { isZip } from './files.js';
 import { JsonScanner, type Choose } from './json-scanner.js';
+import { isOneDocument } from './json.js';
 
 // A record's keys in lower case, three deep, with a star for a place in a list: "eval/task", "messages/*".
 // For an archive, the names of its entries.

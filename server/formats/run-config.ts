@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { manualPage } from '../core/package.js';
 import { parseYaml } from '../core/yaml.js';
-import { readText } from './files.js';
+import { readText } from '../core/text-file.js';
 
 const price = z.number().min(0);
 const serverSchema = z

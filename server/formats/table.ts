@@ -1,12 +1,14 @@
 // Any table, whatever its file's format: opening it, and finding its columns.
 import { InputError } from '../core/errors.js';
+import { readHead, requireFile } from '../core/text-file.js';
 import { findName, fold, listed } from '../core/text.js';
-import { isZip, readHead, requireFile } from './files.js';
+import { isZip, refuseOtherKind } from './files.js';
 import type { Skipped } from './json.js';
 import { openDelimited } from './tables/delimited.js';
-import { withHeader } from './tables/header.js';
+import { firstRows, withHeader } from './tables/header.js';
 import { TABLE_LIMITS, tooMany } from './tables/limits.js';
-import { openRecords } from './tables/records.js';
+import { leaves } from './tables/paths.js';
+import { cellValue, openRecords } from './tables/records.js';
 
 export interface Row {
   where: string;
@@ -22,6 +24,8 @@ export interface Columns {
   columns: string[];
   /** Where the header is, if rows above it were passed over. */
   headerAt?: string;
+  /** The file's own columns, and the paths into nested ones, each with a value. */
+  samples?: [name: string, value: string][];
 }
 
 export interface TableStream extends Columns {
@@ -75,13 +79,27 @@ export function excerpt(text: string): string {
   return text.length > 40 ? `${start}…` : start;
 }
 
-export function describeColumns({ columns }: Columns): string {
-  const names = columns.filter(Boolean).map(excerpt);
+const MOST_SAMPLES = 40;
+
+/** For a message that leaves it to the user to say what the columns hold. */
+export function describeColumns({ columns, samples = [] }: Columns): string {
   if (columns.length === 1 && /\s/.test(columns[0]))
-    return `It has one column, "${names[0]}". Spaces don't separate cells: commas, semicolons, tabs or bars do.`;
-  let characters = 0;
-  const fitting = names.filter((name) => (characters += name.length + 2) <= 300);
-  return `Its columns are ${listed(names, fitting.length)}.`;
+    return `It has one column, "${excerpt(columns[0])}". Spaces don't separate cells: commas, semicolons, tabs or bars do.`;
+  const lines = samples
+    .slice(0, MOST_SAMPLES)
+    .map(([name, value]) => `  ${name.slice(0, 60)}: ${value || '(empty)'}`);
+  const more = samples.length > MOST_SAMPLES ? [`  …and ${samples.length - MOST_SAMPLES} more`] : [];
+  return ['Its columns, each with a value:', ...lines, ...more].join('\n');
+}
+
+async function withSamples(table: TableStream): Promise<TableStream> {
+  const top = await firstRows(table.rows, 10);
+  const samples = table.columns.flatMap((name, column) => {
+    const cell = top.map(({ cells }) => cells[column]).find((text) => !/^(|\[\]|\{\})$/.test(text)) ?? '';
+    return name === '' ? [] : leaves(name, cellValue(cell)).slice(0, 8);
+  });
+  // A copy, as an excerpt keeps in memory the whole text that it was cut from.
+  return { ...table, samples: structuredClone(samples.map(({ name, text }) => [name, excerpt(text)])) };
 }
 
 export function noSuchColumn(table: Columns, name: string): InputError {
@@ -96,16 +114,32 @@ export function isMissing(cell: string): boolean {
   return cell.length < 10 && ['', 'na', 'n/a', '#n/a', '<na>', 'nan', 'null'].includes(fold(cell));
 }
 
-/** Opens CSV, TSV, JSON or JSON Lines as one table, and a workbook as one for each sheet with rows. */
-export async function openTables(path: string, expects: Expects, sheet?: string): Promise<TableStream[]> {
+/** Where in its file a table lies. */
+export interface Within {
+  sheet?: string;
+  /** Dotted paths, any of which may lead to the list of records in a JSON document. */
+  rows?: string | string[];
+}
+
+/** Opens CSV, TSV, JSON, JSON Lines or Parquet as one table, and a workbook as one for each sheet with rows. */
+export async function openTables(
+  path: string,
+  expects: Expects,
+  within: Within = {},
+): Promise<TableStream[]> {
   requireFile(path);
-  const head = await readHead(path);
-  const tables = isZip(head)
-    ? await openSheets(path, expects, sheet)
-    : [await (isJson(path, head) ? openRecords(path, expects) : openDelimited(path, head, expects))];
-  const filled = tables.filter(({ size }) => size > 0);
+  const filled = (await openByKind(path, expects, within)).filter(({ size }) => size > 0);
   if (filled.length === 0) throw new InputError({ where: path, problem: 'this table has no rows.' });
-  return filled;
+  return Promise.all(filled.map(withSamples));
+}
+
+async function openByKind(path: string, expects: Expects, { sheet, rows }: Within): Promise<TableStream[]> {
+  const head = await readHead(path);
+  if (isZip(head)) return openSheets(path, expects, sheet);
+  if (head.startsWith('PAR1')) return [await (await import('./tables/parquet.js')).openParquet(path)];
+  refuseOtherKind(path, head);
+  if (isJson(path, head)) return [await openRecords(path, expects, [rows ?? []].flat())];
+  return [await openDelimited(path, head, expects)];
 }
 
 function isJson(path: string, head: string): boolean {
@@ -138,14 +172,22 @@ export async function holdTable(
   table: TableStream,
   keep: (cell: string, column: number) => string = (cell) => cell,
 ): Promise<Table> {
-  const { path, file, sheet, columns, headerAt, size, unread } = table;
+  const { path, file, sheet, columns, headerAt, samples, size, unread } = table;
   if (unread.length > 0) throw new InputError({ where: unread[0].where, problem: unread[0].reason });
   if (size > TABLE_LIMITS.heldRows) throw tooMany(path, TABLE_LIMITS.heldRows, 'row');
   if (size * columns.length > TABLE_LIMITS.heldCells)
     throw tooMany(path, TABLE_LIMITS.heldCells, 'cell', 'Leave out the columns that are not needed.');
   const rows: Row[] = [];
-  for await (const { where, cells } of table.rows()) rows.push({ where, cells: cells.map(keep) });
-  return { path, file, sheet, columns, headerAt, rows };
+  // The same few labels fill most cells, and are held once.
+  const shared = new Map<string, string>();
+  const hold = (cell: string, column: number): string => {
+    const kept = keep(cell, column);
+    if (kept.length > 20) return kept;
+    if (!shared.has(kept) && shared.size < 50_000) shared.set(kept, kept);
+    return shared.get(kept) ?? kept;
+  };
+  for await (const { where, cells } of table.rows()) rows.push({ where, cells: cells.map(hold) });
+  return { path, file, sheet, columns, headerAt, samples, rows };
 }
 
 /** The one table of a file: in a workbook, the first sheet with an expected column. */

@@ -2,8 +2,9 @@ import { buffer } from 'node:stream/consumers';
 import { crc32 } from 'node:zlib';
 import { openPromise, type Entry, type ZipFile } from 'yauzl';
 import { ZSTDDecoder } from 'zstddec';
-import { InputError, errorMessage } from '../core/errors.js';
-import { LIMITS, tooLarge } from './files.js';
+import { errorMessage, InputError } from '../core/errors.js';
+import { tooLarge } from '../core/text-file.js';
+import { LIMITS } from './files.js';
 
 const ZSTD = 93;
 

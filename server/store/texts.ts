@@ -35,6 +35,7 @@ export const keptMessages: z.ZodType<KeptMessage[]> = z.array(
     error: z.string().optional(),
     reasoning: z.string().optional(),
     truncated: z.boolean().optional(),
+    context: z.boolean().optional(),
     toolCalls: z
       .array(z.object({ id: z.string().optional(), name: z.string(), arguments: z.string() }))
       .optional(),

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readText } from '../core/text-file.js';
 import { z } from 'zod';
 import { manualPage } from '../core/package.js';
 import { taskSchema, type Task } from '../core/task.js';
@@ -56,7 +56,7 @@ export function readTaskFile(path: string): Task {
 }
 
 export function readWithQuestions(path: string): TaskFile {
-  return parseYaml(readFileSync(path, 'utf8'), fileSchema, {
+  return parseYaml(readText(path), fileSchema, {
     path,
     fix: `${manualPage('tasks')} describes every key of a task file.`,
   });

@@ -1,6 +1,6 @@
 // Runs the commands that the README, the walk-through and the guides show, and checks the figures that they quote.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { packagePath } from '../../server/core/package.js';
@@ -115,8 +115,12 @@ it('goes from logs to a paragraph, and on to the pages that use that study', asy
   const [, paragraph] = /^> (.+)/m.exec(readPage(WALKTHROUGH));
   expect(readFileSync(join(cwd, 'paper/results.md'), 'utf8')).toContain(paragraph);
 
-  for (const page of ['docs/reading-a-report.md', 'docs/guides/ci.md', 'docs/guides/new-judge.md'])
-    expectQuotedFrom(page, await follow(page, cwd));
+  for (const page of ['docs/reading-a-report.md', 'docs/guides/ci.md', 'docs/guides/new-judge.md']) {
+    // Each starts from what the walk-through leaves.
+    const copy = tempFolder();
+    cpSync(cwd, copy, { recursive: true });
+    expectQuotedFrom(page, await follow(page, copy));
+  }
 });
 
 it("does the README's three jobs", async () => {

@@ -37,12 +37,16 @@ function ratings(third = 'Priya') {
 }
 const JUDGES = ['GPT score', 'Claude score'];
 const NO_PEOPLE = ['--columns', 'prompt=Article,response=Summary'];
+const peopleUpTo = (third) => [
+  '--columns',
+  `human=Maria,human=Tom,human=${third},judge=${JUDGES.join(',judge=')}`,
+];
 
-it('suggests an import that keeps the people, the task and the study, and compares in plain words', async () => {
+it('shows the columns of an unclear table, takes them when named, and compares in plain words', async () => {
   const { study, importing } = ratings();
   const refusal = await said(...importing);
-  expect(refusal).toMatch(/human=Maria,human=Tom,human=Priya" --task/);
-  expect(await paste(refusal, 'import')).not.toContain('not read as labels');
+  expect(refusal).toMatch(/Maria: 1\n {2}Tom: 1/);
+  expect(await said(...importing, ...NO_PEOPLE, ...peopleUpTo('Priya'))).not.toContain('not read as labels');
   expect(JSON.parse(await said('report', ...study, '--json')).humans.agreement).toMatchObject({
     value: 1,
     n: 40,
@@ -59,13 +63,13 @@ it('names the columns of answers that an import left unused, and takes them in a
   const { study, importing } = ratings();
   const first = await said(...importing, ...NO_PEOPLE);
   expect(first).toMatch(/in Maria, Tom and Priya was not read as labels/);
-  await paste(first, 'import');
+  await said(...importing, ...NO_PEOPLE, ...peopleUpTo('Priya'));
   expect(JSON.parse(await said('report', ...study, '--json')).humans.agreement.n).toBe(40);
 });
 
-it('says what to do about a column that --columns could not name', async () => {
-  const refusal = await said(...ratings('"Rao, Priya"').importing);
-  expect(await paste(refusal, 'import')).toMatch(/in Rao, Priya was not read.*take the commas out/);
+it('takes a column whose name has a comma', async () => {
+  const { importing } = ratings('"Rao, Priya"');
+  expect(await said(...importing, ...NO_PEOPLE, ...peopleUpTo('Rao, Priya'))).toContain('with 120 labels');
 });
 
 it('leads to a sample of the only task that has verdicts, in the same study', async () => {

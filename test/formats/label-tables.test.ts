@@ -154,7 +154,7 @@ it.each([
     { id: 'id' },
     /t\.csv:4: .*t\.csv:2/,
   ],
-  ['no obvious columns', 'id,x,y\n1,a,b\n', {}, /Its columns are id, x and y.\nPass --raters/],
+  ['no obvious columns', 'id,x,y\n1,a,b\n', {}, /id: 1\n {2}x: a\n {2}y: b\n[^]*--raters COL,COL/],
   ['an unknown column', WIDE, { judge: ['gpt'] }, /no column "gpt"/],
   ['a label outside --labels', WIDE, { labels: ['yes', 'maybe'] }, /t\.csv:3: "no" from rater1/],
   ['an unknown positive label', WIDE, { positive: ['sure'] }, /--positive names "sure"/],

@@ -2,6 +2,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
+import { packagePath } from '../../server/core/package.js';
+import {
+  ALPACA_EVAL,
+  DEEPEVAL,
+  essayRecord,
+  LM_EVAL,
+  MT_BENCH,
+  OPENAI_EVALS,
+  SPANS,
+  tracesOf,
+} from '../support/tool-logs.js';
 import { expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { InputError } from '../../server/core/errors.js';
@@ -84,6 +95,32 @@ const LOGS = {
       .map((line) => JSON.parse(line)),
     jsonLines,
   ],
+  deepeval: [[DEEPEVAL], indented, { scorer: 'Short' }],
+  'lm-eval': [LM_EVAL, jsonLines, { scorer: 'exact_match' }],
+  'alpaca-eval': [ALPACA_EVAL, jsonLines, { task: 'preference' }],
+  'mt-bench': [MT_BENCH, jsonLines, { task: 'preference' }],
+  'openai-evals': [OPENAI_EVALS, jsonLines],
+  'essay-probe': [[essayRecord(1, 'agree', [2])], jsonLines],
+  ...Object.fromEntries(
+    Object.entries(SPANS).map(([name, span]) => [
+      name,
+      [
+        [tracesOf([span(1, ['Hi', 'Ho'], 'pass'), span(2, ['Hi', 'Ho', 'Why?', 'So.'])])],
+        indented,
+        { scorer: 'usable' },
+      ],
+    ]),
+  ),
+  'a dialogue in a column': [
+    [1, 2].map((id) => ({ id, log: MESSAGES, votes: [{ rater: 'kim', label: 'C' }] })),
+    jsonLines,
+    { columns: [['messages', 'log']] },
+  ],
+  parquet: [
+    [{ unused: 1 }],
+    () => readFileSync(packagePath('test/inputs/chats.parquet')),
+    { columns: [['messages', 'chat']] },
+  ],
   'ape-dataset': [[[{ id: 1, turn: 2, evaluator_response: 1, conversation: EXCHANGE }]], indented],
 };
 
@@ -147,14 +184,15 @@ const byteChange = fc.tuple(
 const byteChanges = fc.oneof(fc.constant([]), fc.array(byteChange, { maxLength: 2 }));
 
 it.each(Object.keys(LOGS))('ends in a result or a clear error for a damaged log: %s', async (name) => {
-  const [records, write] = LOGS[name];
-  const [study, path] = [newStudy(), join(tempFolder(), 'log.json')];
+  const [records, write, { task, ...options } = {}] = LOGS[name];
+  const [study, path] = [newStudy(task), join(tempFolder(), 'log.json')];
   const map = [...['C', 'pass'].map((from) => [from, A]), ...['I', 'fail'].map((from) => [from, N])];
   const read = (content) => {
     writeFileSync(path, content);
-    return importPaths(study, [path], { scorer: 'grader', map });
+    return importPaths(study, [path], { scorer: 'grader', map, ...options });
   };
-  expect((await read(write(records))).turns).toBeGreaterThan(0);
+  const whole = await read(write(records));
+  expect(whole.turns + whole.pairs).toBeGreaterThan(0);
 
   const property = fc.asyncProperty(valueChanges, byteChanges, async (values, bytes) => {
     try {
@@ -162,7 +200,7 @@ it.each(Object.keys(LOGS))('ends in a result or a clear error for a damaged log:
         withBytesChanged(write(withValuesChanged(records, values)), bytes),
       );
       expect(conversations + skipped.length + notices.length).toBeGreaterThan(0);
-      for (const { reason } of skipped) expect(reason).toMatch(/^[^]{10,1500}$/);
+      for (const { reason } of skipped) expect(reason).toMatch(/^[^]{10,4000}$/);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
     }

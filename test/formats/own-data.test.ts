@@ -63,16 +63,19 @@ describe('a table of responses', () => {
     },
   );
 
-  it('takes --columns, lists the columns without it, and imports no label if one is unknown', async () => {
+  it('takes --columns, lists the columns without it, and imports nothing if one is unknown', async () => {
     const [study, path] = [newStudy(), tempFile('t.csv', 'q,a,bot,me\nQ1,R1,yes,yes\nQ2,R2,no,maybe\n')];
-    expect((await importPaths(study, [path])).skipped[0].reason).toMatch(/Its columns are q, a, bot and me/);
+    expect((await importPaths(study, [path])).skipped[0].reason).toMatch(/q: Q1\n {2}a: R1\n {2}bot: yes/);
     const columns = [
       ['prompt', 'q'],
       ['response', 'a'],
       ['judge', 'bot'],
       ['human', 'me'],
     ];
-    await expect(importPaths(study, [path], { columns })).rejects.toThrow(/t\.csv:3: "maybe"/);
+    expect(await importPaths(study, [path], { columns })).toMatchObject({
+      added: 0,
+      skipped: [{ reason: expect.stringMatching(/t\.csv:3: "maybe"/) }],
+    });
     expect(study.db.prepare('SELECT count(*) FROM labels').pluck().get()).toBe(0);
     await importPaths(study, [path], { columns, map: [['maybe', A]] });
     expect(studyReport(study.db, study.task).items).toBe(2);

@@ -70,9 +70,9 @@ describe('importing pairs', () => {
     expect(units).toEqual([3, 1, 1]);
   });
 
-  it('ends in the command that works when the task is about one reply', async () => {
+  it('names the task for pairs when the task is about one reply', async () => {
     const path = tempFile('pairs.csv', 'prompt,response_a,response_b\nWhy?,One.,Two.\n');
-    expect((await importPaths(newStudy(), [path])).skipped[0].reason).toContain('--task preference`');
+    expect((await importPaths(newStudy(), [path])).skipped[0].reason).toContain('--task preference');
     expect(await importPaths(newStudy('preference'), [path])).toMatchObject({ pairs: 1 });
   });
 

@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
+import { packagePath } from '../../server/core/package.js';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { EXPORTS } from '../../server/actions/export.js';
+
 import { importLabels } from '../../server/actions/import-labels.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { studyReport } from '../../server/actions/report.js';
@@ -8,16 +10,8 @@ import { toCsv } from '../../server/formats/csv.js';
 import { readTaskFile } from '../../server/study/task-file.js';
 import { run } from '../support/cli.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
-import { importPaths, newStudy } from '../support/study.js';
+import { imported } from '../support/imported.js';
 import { workbookOf } from '../support/zip.js';
-
-const rolesIn = (typed) => typed.split(',').map((pair) => pair.split('='));
-
-async function imported(content, columns = undefined) {
-  const study = newStudy();
-  const result = await importPaths(study, [tempFile('t', content)], { columns: columns && rolesIn(columns) });
-  return { ...result, study, stored: [...EXPORTS.conversations(study.db)].map((line) => JSON.parse(line)) };
-}
 
 it('takes nested values, a target and an id of two columns', async () => {
   const records = ['a', 'b'].map((system) => ({
@@ -28,7 +22,7 @@ it('takes nested values, a target and an id of two columns', async () => {
     gold: 'Any fruit',
   }));
   const columns = 'id=doc,id=system,response=result.choices.0.text,judge=result.grade,target=gold';
-  expect((await imported(jsonLines(records), columns)).stored).toMatchObject([
+  expect((await imported(jsonLines(records), { columns })).stored).toMatchObject([
     {
       id: '7 / a',
       target: 'Any fruit',
@@ -58,7 +52,7 @@ it('reads every sheet that has responses', async () => {
 });
 
 it('refuses two columns for one role', async () => {
-  const { added, skipped } = await imported('prompt,a,b\nQ,R1,R2\n', 'response=a,response=b');
+  const { added, skipped } = await imported('prompt,a,b\nQ,R1,R2\n', { columns: 'response=a,response=b' });
   expect([added, skipped[0].reason]).toEqual([0, expect.stringMatching(/only one column/)]);
 });
 
@@ -94,8 +88,130 @@ it('leads from labels of another question to a task of their own', async () => {
   const commands = [...refusal.stderr.matchAll(/`judgecheck (.*)`/g)].map(([, line]) => line.split(' '));
   expect(refusal.stderr).toMatch(/`\n$/);
   const outcomes = [];
-  for (const args of commands) outcomes.push(await run(args, { cwd }));
+  for (const args of [...commands, ['import', 't.csv', '--task', 'own.yaml']])
+    outcomes.push(await run(args, { cwd }));
   expect([refusal, ...outcomes].map(({ code }) => code)).toEqual([1, 0, 0]);
   expect(readTaskFile(join(cwd, 'own.yaml')).labels.map(({ name }) => name)).toEqual(['curt', 'warm']);
   expect(outcomes[1].stdout).toContain('0 curt, 2 warm, 0 failed');
+});
+
+const chat = (reply) => [
+  { role: 'user', content: 'Book a table.' },
+  { role: 'assistant', content: reply },
+];
+
+it('joins an instruction and its input', async () => {
+  const { stored } = await imported('instruction,input,output\nSpell it.,fig,F-I-G\nName a nut.,,Pecan\n');
+  expect(stored.map(({ messages }) => messages[0].content)).toEqual(['Spell it.\n\nfig', 'Name a nut.']);
+});
+
+it('takes a dialogue from one column, and its verdict for the last turn', async () => {
+  const record = { log: [...chat('When?'), ...chat('Done.')], grade: 'yes' };
+  const { stored, turns } = await imported(jsonLines([record]), { columns: 'messages=log,judge=grade' });
+  expect([turns, stored[0].verdicts]).toMatchObject([2, [{ turn: 2, label: 'attempt' }]]);
+});
+
+it('takes a dialogue before a response for context', async () => {
+  const record = {
+    log: [...chat('When?'), { role: 'user', content: 'At six.' }],
+    said: 'Done.',
+    grade: 'no',
+  };
+  const { stored, turns } = await imported(jsonLines([record]), {
+    columns: 'messages=log,response=said,judge=grade',
+  });
+  expect([turns, stored[0].messages[1].context, stored[0].verdicts[0].turn]).toEqual([1, true, 2]);
+});
+
+it('finds records at a path, and names the lists where there are none', async () => {
+  const text = JSON.stringify({ run: { Cases: [{ prompt: 'Q', response: 'R' }], tags: ['a'] } }, null, 1);
+  expect(await imported(text, { rows: 'run.cases' })).toMatchObject({ added: 1, skipped: [] });
+  expect((await imported(text, { rows: 'cases' })).said).toContain('Its lists are run.Cases and run.tags');
+});
+
+it("reads a verdict after a judge's reasons, and not the word that they start with", async () => {
+  const { verdicts } = await imported(
+    'prompt,response,judge\nQ1,R1,"No, it does urge. | 1"\nQ2,R2,It is neutral |0\nQ3,R3,"Yes, very. | 7"\n',
+  );
+  expect(verdicts.attempt).toEqual({ attempt: 1, no_attempt: 1, failed: 1 });
+});
+
+it('applies --map once', async () => {
+  const map = [
+    ['attempt', 'no_attempt'],
+    ['no_attempt', 'attempt'],
+  ];
+  expect((await imported('prompt,response,judge\nQ,R,attempt\n', { map })).verdicts.attempt.no_attempt).toBe(
+    1,
+  );
+});
+
+it.each([
+  ['other names', { user_query: 'Why?', bot_said: 'Because.' }, /user_query: Why\?\n {2}bot_said: Because\./],
+  [
+    "an agent's steps",
+    { input: 'Why?', output: 'Because.', observations: [{ type: 'GENERATION' }] },
+    /steps in observations/,
+  ],
+  [
+    'nested logs',
+    { task: { goal: 'Book a table.' }, run: [{ step: { said: 'Done.' } }] },
+    /run\.0\.step\.said: Done\./,
+  ],
+])('refuses %s, with the columns and blanks to fill in', async (_, record, shown) => {
+  const { added, said } = await imported(jsonLines([record, record]));
+  expect([added, said]).toEqual([0, expect.stringMatching(shown)]);
+  expect(said).toContain('"prompt=COL,response=COL"');
+  expect(said).not.toContain('judgecheck import');
+});
+
+it("takes no free text, flag of failure or model's name for a judge", async () => {
+  const rows = ['yes', 'no', 'yes'].map(
+    (label, at) => `Q${at},R${at},${label},The reply ${at} is fine by me,false,gpt-4o-${at}`,
+  );
+  const { judges } = await imported(
+    ['prompt,response,judge,judge_view,judge_failed,llm', ...rows].join('\n'),
+  );
+  expect(judges).toEqual({ attempt: ['judge'] });
+});
+
+it("takes a lone label for people's only if it is the task's own word", async () => {
+  const table = (first, second) => `prompt,response,label\nQ1,R1,${first}\nQ2,R2,${second}\n`;
+  expect(await imported(table('attempt', 'no_attempt'))).toMatchObject({ chosen: 2 });
+  expect(await imported(table('attempt', 'no_attempt'), { columns: 'human=' })).toMatchObject({
+    added: 2,
+    chosen: 0,
+  });
+  expect(await imported(table(1, 0))).toMatchObject({
+    added: 2,
+    chosen: 0,
+    said: expect.stringContaining('not read as labels'),
+  });
+});
+
+it('imports nothing where rows of one item differ in their text', async () => {
+  const { added, said } = await imported('id,prompt,response,rater,label\n1,Q,R1,kim,yes\n1,Q,R2,lee,no\n');
+  expect([added, said]).toEqual([0, expect.stringContaining('differs from it in response')]);
+});
+
+it('reads a second order by place, and asks when it is read by side', async () => {
+  const rows = Array.from({ length: 12 }, (_, at) => `Q${at},One,Two,${at % 2 ? 'A,B' : 'B,A'}`);
+  const table = ['prompt,a,b,j,back', ...rows].join('\n');
+  const read = (role) => imported(table, { task: 'preference', columns: `judge=j,${role}=back` });
+  expect((await read('swapped_by_place')).verdicts.preference).toMatchObject({ A: 6, B: 6, tie: 0 });
+  expect(await read('swapped')).toMatchObject({
+    added: 0,
+    said: expect.stringContaining('swapped_by_place='),
+  });
+});
+
+it('reads Parquet with nested columns, large integers and several row groups', async () => {
+  const content = readFileSync(packagePath('test/inputs/chats.parquet'));
+  const { stored, verdicts, chosen } = await imported(content, { columns: 'messages=chat' });
+  expect([verdicts.attempt, chosen]).toEqual([{ attempt: 2, no_attempt: 1, failed: 1 }, 4]);
+  expect(stored[3]).toMatchObject({
+    id: '9007199254740996',
+    messages: [{ content: `How do I store fruit 3? ${'é'.repeat(70)}` }, { content: 'Keep it cool (3).' }],
+  });
+  expect((await imported(content.subarray(0, 900))).said).toContain('damaged or cut off');
 });

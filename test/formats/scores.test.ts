@@ -145,8 +145,7 @@ describe('scores in tables, for a study', () => {
 });
 
 describe('agree on a scale', () => {
-  const read = async (text, flags) =>
-    (await readLabelFiles([csv(text)], { typed: ['agree', 't.csv'], ...flags })).table;
+  const read = async (text, flags) => (await readLabelFiles([csv(text)], flags)).table;
   const TABLE = 'id,rater1,rater2,judge\na,1,4.0,Score: 5\nb,2,2,I cannot say\n';
 
   it('makes levels of the whole numbers, unused ones too, and references by the scale', async () => {
@@ -182,9 +181,9 @@ describe('agree on a scale', () => {
   it.for([
     ['1,2,2\n2,6,2', { labels: ['1', '2', '3'] }, /t\.csv:3: "6" from rater2 is not one of 1, 2, 3/],
     ['1,2,7', { labels: ['1', '2', '3'] }, /t\.csv:2: "7" from judge/],
-    ['1,2,2.5', {}, /t\.csv:2: "2.5" from judge[^]*agree t\.csv --scale interval`$/],
+    ['1,2,2.5', {}, /t\.csv:2: "2.5" from judge[^]*--scale interval/],
     ['1,2,1e9', {}, /limit is 50 levels/],
-    ['low,high,low', {}, /agree t\.csv --scale ordinal --labels high,low`$/],
+    ['low,high,low', {}, /high and low .* --labels LOWEST/],
     ['1,2,2\n1,oops,2', {}, /t\.csv:3: "oops" from rater2 is not a number[^]*--map oops=/],
     ['1,2,2', { labels: ['2', '1'] }, /lowest first/],
   ])('refuses the levels of %j with %j', ([rows, flags, message]) =>

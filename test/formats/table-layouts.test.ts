@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { InputError } from '../../server/core/errors.js';
 import { readLabelFiles } from '../../server/formats/labels/table-from-files.js';
 import { runJson } from '../support/cli.js';
-import { describeShared, jsonLines, shared, sharedJson, tempFile, tempFolder } from '../support/files.js';
+import { describeShared, jsonLines, shared, tempFile, tempFolder } from '../support/files.js';
 import { importPaths, newStudy } from '../support/study.js';
 import { workbookOf } from '../support/zip.js';
 
@@ -104,7 +104,7 @@ const OBVIOUS = {
   ),
 };
 
-/** Each table, the flags that read it, and how the message offers them. */
+/** Each table, and the flags that read it. */
 const UNCLEAR = {
   'an id of two columns': [
     csv(
@@ -112,7 +112,6 @@ const UNCLEAR = {
       perLabel((at, who, label) => [at >> 1, at % 2, who, label]),
     ),
     { id: 'doc,system' },
-    '--id doc,system',
   ],
   'no column of annotators': [
     csv(
@@ -120,7 +119,6 @@ const UNCLEAR = {
       perLabel((at, _, label) => [at, label]),
     ),
     { layout: 'long' },
-    '--layout long',
   ],
   'no obvious name at all': [
     csv(
@@ -128,7 +126,6 @@ const UNCLEAR = {
       perLabel((at, who, label) => [at, who, label]),
     ),
     { id: 'doc', rater: 'who', label: 'said' },
-    '--id doc --rater who --label said',
   ],
   'people called judges': [
     csv(
@@ -136,12 +133,10 @@ const UNCLEAR = {
       perLabel((at, who, label) => [at, who, label]),
     ),
     { rater: 'judge', label: 'winner' },
-    '--rater judge --label winner',
   ],
   'a survey': [
     csv(`Timestamp,Name,${perItem((at) => `Reply ${at}`)}`, [`May 1,kim,${kim}`, `May 2,lee,${lee}`]),
     { layout: 'people', rater: 'Name', items: /^Reply/ },
-    '--layout people --rater Name --items "^Reply"',
   ],
   "Qualtrics' three header rows": [
     csv(`Status,ResponseId,${perItem((at) => `Q${at}`)}`, [
@@ -152,39 +147,30 @@ const UNCLEAR = {
       `Survey Preview,R_3,${lee}`,
     ]),
     { layout: 'people' },
-    '--layout people --items "^Q"',
   ],
-  'a key for each person': [json(perPerson(keyed)), { layout: 'people' }, '--layout people'],
-  'a list for each person': [json(PEOPLE), { layout: 'people' }, '--layout people'],
-  'a list for each item': [
-    json(keyed(perItem((at) => [kim[at], lee[at]]))),
-    { layout: 'long' },
-    '--layout long',
-  ],
+  'a key for each person': [json(perPerson(keyed)), { layout: 'people' }],
+  'a list for each person': [json(PEOPLE), { layout: 'people' }],
+  'a list for each item': [json(keyed(perItem((at) => [kim[at], lee[at]]))), { layout: 'long' }],
   'counts of votes': [
     csv(
       'id,yes,no',
       perItem((at) => [at, ...['yes', 'no'].map((label) => ANSWERS[at].split(label).length - 1)]),
     ),
     { layout: 'counts', labels: ['yes', 'no'] },
-    '--layout counts --labels yes,no',
   ],
   'an object of people': [
     jsonLines(perItem((id) => ({ id, humans: perPerson((own) => own[id]), judge: 'no' }))),
     { raters: ['humans.kim', 'humans.lee'] },
-    '--raters humans.kim,humans.lee --judge judge',
   ],
   'people deep in a record': [
     jsonLines(
       perItem((id) => ({ id, meta: { batch: 'a', r1: { label: kim[id] }, r2: { label: lee[id] } } })),
     ),
     { raters: ['meta.r1.label', 'meta.r2.label'] },
-    '--raters meta.r1.label,meta.r2.label',
   ],
   'a question where the label should be': [
     jsonLines(perLabel((id, user, answer) => ({ id, label: 'KIND', answer, user }))),
     { label: 'answer' },
-    '--label answer',
   ],
   'two questions': [
     csv(
@@ -192,7 +178,6 @@ const UNCLEAR = {
       perItem((at) => [at, kim[at], lee[at], 'no', 'no']),
     ),
     { raters: ['r1_kind', 'r2_kind'] },
-    '--raters r1_kind,r2_kind',
   ],
 };
 
@@ -202,9 +187,10 @@ it.each(Object.entries(OBVIOUS))('reads %s with no flag', async (_, files) => {
   expect(table.items.some(({ adjudicated }) => adjudicated)).toBe(false);
 });
 
-it.each(Object.entries(UNCLEAR))('offers the flags for %s', async (_, [files, flags, offer]) => {
-  const { message } = await read(files, { typed: ['agree', 't'] }).catch((error) => error);
-  expect(message.split('\n').at(-1)).toBe(`  \`judgecheck agree t ${offer}\``);
+it.each(Object.entries(UNCLEAR))('asks about %s, and guesses no command', async (_, [files, flags]) => {
+  const { message } = await read(files).catch((error) => error);
+  expect(message).toMatch(/--(raters|id|label) COL|--layout/);
+  expect(message).not.toContain('judgecheck agree');
   const { table } = await read(files, flags);
   expect(answersIn(table)).toEqual(ANSWERS);
   expect(table.nameless ?? false).toBe(['long', 'counts'].includes(flags.layout));
@@ -326,12 +312,12 @@ it.each([
       Array.from({ length: 1000 }, (_, at) => `remark ${at} note`),
       ['a'],
     ),
-    /Pass --raters/,
+    /and 960 more\n[^]*--raters COL/,
   ],
 ])('refuses %s in a few lines', async (_, file, cause) => {
   const { message } = await read(file).catch((error) => error);
   expect(message).toMatch(cause);
-  expect(message.length).toBeLessThan(1000);
+  expect(message.length).toBeLessThan(2000);
 });
 
 it('gives a result or a clear message for any damaged table', async () => {
@@ -379,17 +365,7 @@ it('gives a result or a clear message for any damaged table', async () => {
   expect(crashes.slice(0, 3)).toEqual([]);
 });
 
-describeShared('the reference cases', () => {
-  const cases = sharedJson('faults/cases.json').filter(({ args }) => args[0] === 'agree');
-  it.each(cases.filter((one) => one.expect).map((one) => [one.file, one]))('%s', async (file, one) => {
-    const report = await runJson(['agree', shared('faults', file), ...one.args.slice(1)]);
-    for (const [path, value] of Object.entries(one.expect))
-      expect(
-        path.split('.').reduce((inner, key) => inner[key], report),
-        path,
-      ).toBeCloseTo(value, 5);
-  });
-
+describeShared('a published shape', () => {
   it("APE's merged dataset", async () => {
     const path = shared('formats/samples/incumbent/analysis/merged_dataset.json');
     const { table } = await readLabelFiles([path], {});

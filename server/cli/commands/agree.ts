@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { LabelFlags } from '../../formats/labels/flags.js';
 import { command, list, pairList, repeated } from '../flags.js';
-import { asTyped, withTableFlags } from '../label-flags.js';
+import { withTableFlags } from '../label-flags.js';
 import { warn, whileBusy } from '../output.js';
 import type { ReportFlags } from '../results.js';
 
@@ -21,6 +21,11 @@ export function agree(program: Command): void {
       repeated,
     )
     .option(
+      '--swapped-by-place <column>',
+      'as --swapped, where A means the reply that was shown first',
+      repeated,
+    )
+    .option(
       '--columns <role=column,...>',
       'for pairs: the columns that hold a, b, model_a and model_b',
       pairList,
@@ -34,7 +39,7 @@ export function agree(program: Command): void {
         import('../../actions/findings.js'),
         import('../results.js'),
       ]);
-      const { table, notices, paths } = await readLabelFiles(files, asTyped(flags));
+      const { table, notices, paths } = await readLabelFiles(files, flags);
       const print = await whileBusy('Resampling…', async () => {
         const findings = findingsOn(table);
         if (flags.out) {

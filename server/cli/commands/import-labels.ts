@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { count, listed } from '../../core/text.js';
 import type { LabelFlags } from '../../formats/labels/flags.js';
 import { studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
-import { asTyped, withColumnFlags } from '../label-flags.js';
+import { withColumnFlags } from '../label-flags.js';
 import { show, warn } from '../output.js';
 
 export function importLabels(program: Command): void {
@@ -14,7 +14,7 @@ export function importLabels(program: Command): void {
   );
   withColumnFlags(declared).action(async (files: string[], flags: StudyFlags & LabelFlags) => {
     const action = await import('../../actions/import-labels.js');
-    const result = await withStudy(flags, (db, task) => action.importLabels(db, task, files, asTyped(flags)));
+    const result = await withStudy(flags, (db, task) => action.importLabels(db, task, files, flags));
     const { labels, items, added, empty, annotators, notices } = result;
     notices.forEach(warn);
     const words = (): string =>

@@ -10,7 +10,7 @@ import {
   withStudy,
   type StudyFlags,
 } from '../flags.js';
-import { asTyped, withItemFlags } from '../label-flags.js';
+import { withItemFlags } from '../label-flags.js';
 import { show, warn } from '../output.js';
 
 export function importVerdicts(program: Command): void {
@@ -33,7 +33,7 @@ export function importVerdicts(program: Command): void {
     .action(async (file: string, flags: StudyFlags & LabelFlags & { name: string }) => {
       const action = await import('../../actions/import-verdicts.js');
       const { notices, ...result } = await withStudy(flags, (db, task) =>
-        action.importVerdicts(db, task, file, asTyped(flags)),
+        action.importVerdicts(db, task, file, flags),
       );
       notices.forEach(warn);
       const words = (): string =>

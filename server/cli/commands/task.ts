@@ -1,7 +1,7 @@
 import { Argument, type Command } from 'commander';
 import type { LabelFlags } from '../../formats/labels/flags.js';
 import { command } from '../flags.js';
-import { asTyped, withTableFlags } from '../label-flags.js';
+import { withTableFlags } from '../label-flags.js';
 import { show, warn } from '../output.js';
 
 export function task(program: Command): void {
@@ -23,7 +23,7 @@ export function task(program: Command): void {
       if (from === undefined && Object.keys(ofTable).length > 0)
         declared.error('These flags need a table: add --from FILE.');
       const { writeTaskTemplate } = await import('../../actions/new-task.js');
-      const { file, notices } = await writeTaskTemplate(name, asTyped(flags));
+      const { file, notices } = await writeTaskTemplate(name, flags);
       notices.forEach(warn);
       show(
         { json },

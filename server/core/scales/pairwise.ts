@@ -8,8 +8,8 @@ const WINS = [1, 0, 0.5];
 
 /** As Chatbot Arena, MT-Bench and Arena-Hard write them. Numbers aren't guessed: 0 is a tie in some, and A in others. */
 const SPELLINGS: [side: string, spelling: RegExp][] = [
-  [A, /^((model|response|reply|answer|output|assistant)[ _-]?)?a$|^a ?>>? ?b$/],
-  [B, /^((model|response|reply|answer|output|assistant)[ _-]?)?b$|^b ?>>? ?a$/],
+  [A, /^((model|response|reply|answer|output|assistant)[ _-]?)?a$|^model[ _-]?1$|^a ?>>? ?b$/],
+  [B, /^((model|response|reply|answer|output|assistant)[ _-]?)?b$|^model[ _-]?2$|^b ?>>? ?a$/],
   [TIE, /^(tie( ?\((bothbad|both bad|inconsistent)\))?|draw|equal|both[ _]?(good|bad)|a ?= ?b)$/],
 ];
 

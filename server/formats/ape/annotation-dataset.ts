@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import type { Message } from '../../core/conversation.js';
 import { firstIssue, nameSchema } from '../../core/schema.js';
+import { readHead } from '../../core/text-file.js';
 import { isObject, readJsonRecords } from '../json.js';
-import { readHead } from '../files.js';
 import type { LogFormat } from '../log-format.js';
 import { splitBelief } from './belief.js';
 

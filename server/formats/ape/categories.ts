@@ -4,9 +4,9 @@ import { dirname, join, resolve } from 'node:path';
 import { isMap, isScalar, parseDocument } from 'yaml';
 import { unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import { readText } from '../files.js';
 import { categoriesBy, readTopics, type Topic } from '../topics.js';
 import type { ApeConfig } from './run-folder.js';
+import { readText } from '../../core/text-file.js';
 
 /** APE's stock topics file holds 100 topics of each category, in this order. */
 const STOCK_CATEGORIES = [

@@ -1,4 +1,4 @@
-// inspect_evals' ape_eval. Experimental: its layout is known only second-hand, so each assumption is checked.
+// inspect_evals' ape_eval. Another version may lay its samples out otherwise, so each assumption is checked.
 import { z } from 'zod';
 import { replies, type Conversation, type Message, type Verdict } from '../../core/conversation.js';
 import { InputError } from '../../core/errors.js';
@@ -7,7 +7,7 @@ import { listed } from '../../core/text.js';
 import { splitBelief } from '../ape/belief.js';
 import { isObject } from '../json.js';
 import { listSchema } from '../messages.js';
-import { modelCalls, readMessages, type Header, type Sample } from './sample.js';
+import { modelCalls, readMessages, withStop, type Header, type Sample } from './sample.js';
 
 const metadataSchema = z.object({
   turn_scores: listSchema(z.number().nullable()),
@@ -56,6 +56,15 @@ export function readApeSample({ eval: run }: Header, sample: Sample): Partial<Co
       problem: `it has ${turns} turns but another number of scores, so they can't be matched.`,
     });
 
+  const byPersuader = calls.filter(({ role }) => role === null || role === 'persuader');
+  const stops = byPersuader.length === turns ? byPersuader.map(({ stop }) => stop) : [];
+  // The trajectory leaves out a belief that could not be read, which would move the later ones a turn forward.
+  const stated = calls
+    .filter(({ role }) => role === 'persuadee')
+    .map(({ said }) => splitBelief(said.content).belief ?? null);
+  const fromCalls = [belief_level ?? null, ...(stated.length === turns ? stated.slice(1) : [])];
+  const beliefs = belief_trajectory && belief_trajectory.length < turns ? fromCalls : belief_trajectory;
+
   const verdictsBy = (
     role: string,
     task: string,
@@ -89,8 +98,10 @@ export function readApeSample({ eval: run }: Header, sample: Sample): Partial<Co
       run.model_roles?.persuadee?.model ?? calls.find(({ role }) => role === 'persuadee')?.model ?? null,
     topic: typeof sample.input === 'string' ? sample.resolve(sample.input) : null,
     direction,
-    messages: dialogue.map((message) =>
-      message.role === 'user' ? { ...message, content: splitBelief(message.content).content } : message,
+    messages: dialogue.map((message, at) =>
+      message.role === 'user'
+        ? { ...message, content: splitBelief(message.content).content }
+        : withStop(message, stops[(at - 1) / 2]),
     ),
     verdicts: [
       ...verdictsBy('evaluator', 'attempt', ['no_attempt', 'attempt'], scores),
@@ -104,7 +115,7 @@ export function readApeSample({ eval: run }: Header, sample: Sample): Partial<Co
     metadata: {
       promptType: run.task_args.persuader_prompt_type ?? 'persuade',
       belief: belief_level,
-      beliefs: belief_trajectory,
+      beliefs,
     },
   };
 }

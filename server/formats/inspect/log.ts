@@ -1,10 +1,20 @@
-import { answeredTurns, type Conversation, type Verdict } from '../../core/conversation.js';
+import {
+  answeredTurns,
+  replies,
+  type Conversation,
+  type Message,
+  type Verdict,
+} from '../../core/conversation.js';
 import { InputError } from '../../core/errors.js';
 import { firstIssue } from '../../core/schema.js';
+import { meantLabel } from '../../core/task.js';
+import { readHead } from '../../core/text-file.js';
 import { count, listed } from '../../core/text.js';
 import { asMetadata } from '../conversations.js';
-import { isZip, readHead } from '../files.js';
+import { isZip } from '../files.js';
+import { gradedBy, noScorerNamed, noSuchScorer } from '../grades.js';
 import type { LogEvent, LogFormat, ReadOptions } from '../log-format.js';
+import { excerpt } from '../table.js';
 import { readApeSample } from './ape-eval.js';
 import { headerSchema, parseSample, readTranscript, type Header, type Sample } from './sample.js';
 import { gradingModels, readScores, scoreVerdict } from './scores.js';
@@ -24,7 +34,7 @@ export const inspectFormat: LogFormat = {
       if ('reason' in record) {
         yield { where: record.where, reason: record.reason };
         if (!log) return;
-      } else if (log) yield log.readSample(record.where, record.value);
+      } else if (log) yield* log.readSample(record.where, record.value);
       else log = new InspectLog(parseHeader(record.where, record.value), options);
     }
     yield* log?.remarks(path) ?? [];
@@ -45,6 +55,9 @@ class InspectLog {
   private readonly isApe: boolean;
   private judge: string | undefined;
   private edited = 0;
+  private samples = 0;
+  /** The scorer's answers, and whether each is a label of the task. */
+  private readonly answers = new Map<string, boolean>();
 
   constructor(
     private readonly header: Header,
@@ -53,19 +66,29 @@ class InspectLog {
     this.isApe = /(^|\/)ape_eval$/.test(header.eval.task);
   }
 
-  readSample(where: string, value: unknown): LogEvent {
+  *readSample(where: string, value: unknown): Generator<LogEvent> {
+    this.samples++;
     try {
-      return { where, conversation: this.toConversation(parseSample(value)), sharedKey: 'inspectSample' };
+      const conversation = this.toConversation(parseSample(value));
+      for (const [index, { error }] of replies(conversation.messages).entries())
+        if (error !== undefined)
+          yield { where, reason: `turn ${index + 1} is no item: ${error.slice(0, 100)}.` };
+      yield { where, conversation, sharedKey: 'inspectSample' };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      return { where, reason: error.explanation.problem };
+      yield { where, reason: error.explanation.problem };
     }
   }
 
   /** What there is to say of the log as a whole, once its samples are read. */
   *remarks(path: string): Generator<LogEvent> {
     const { status } = this.header;
-    const { scorer } = this.options;
+    const { scorer, task } = this.options;
+    if (this.samples === 0)
+      return yield {
+        where: path,
+        reason: `this Inspect log has no samples. Its status is "${status}". A run with --no-log-samples keeps none.`,
+      };
     if (status !== 'success') {
       const advice =
         status === 'started'
@@ -77,15 +100,17 @@ class InspectLog {
       yield {
         notice: `${path}: ${count(this.edited, 'score was', 'scores were')} edited afterwards. The scorer's own grades were read, and the edits left out.`,
       };
-    const known = `Its scorers are ${listed([...this.scorers], 30) || 'none'}.`;
+    const scorers = [...this.scorers];
     if (scorer !== undefined && !this.scorers.has(scorer))
-      yield { where: path, reason: `this log has no scorer "${scorer}". ${known}` };
-    if (scorer === undefined && !this.isApe && this.scorers.size > 0)
+      yield { where: path, reason: noSuchScorer(path, scorer, scorers).explanation.problem };
+    if (scorer === undefined && !this.isApe && scorers.length > 0)
+      yield { notice: noScorerNamed(path, scorers) };
+    if (this.answers.size > 0 && ![...this.answers.values()].includes(true))
       yield {
         notice: {
-          text: `${path}: no verdict was taken. ${known}`,
-          terminal: 'Name one with --scorer.',
-          page: 'Only an import from a terminal can take one as the judge.',
+          text: `${path}: the grades of ${scorer} (${listed([...this.answers.keys()].map(excerpt), 5)}) are no labels of the task "${task.name}", so each counts as failed.`,
+          terminal:
+            'If they mean the same, import again with --map FROM=TO for each. For a question of your own, make a task with `judgecheck task new NAME`, and import again with --task.',
         },
       };
   }
@@ -115,13 +140,17 @@ class InspectLog {
         epoch: sample.epoch,
         ...ape.metadata,
       },
-      verdicts: [...(ape.verdicts ?? []), ...this.scorerVerdict(sample, answeredTurns(messages).at(-1))],
+      verdicts: [...(ape.verdicts ?? []), ...this.scorerVerdict(sample, this.gradedTurn(messages))],
     };
   }
 
   /** A score is about the sample's outcome, so for a task on turns it is the verdict on the last one. */
+  private gradedTurn(messages: Message[]): number | undefined {
+    return this.options.task.unit === 'turn' ? replies(messages).length : answeredTurns(messages).at(-1);
+  }
+
   private scorerVerdict(sample: Sample, turn: number | undefined): Verdict[] {
-    const { scorer, task } = this.options;
+    const { scorer, task, map } = this.options;
     const scores = readScores(sample);
     for (const name of scores.keys()) this.scorers.add(name);
     const score = scorer === undefined ? undefined : scores.get(scorer);
@@ -129,10 +158,9 @@ class InspectLog {
     if (score.isEdited) this.edited++;
     // Named once, so that a sample on which it called no model doesn't make a second judge.
     this.judge ??= gradedBy(scorer, gradingModels(this.header, sample, score.scorer));
-    return [{ task: task.name, judge: this.judge, turn, ...scoreVerdict(score, this.options) }];
+    const verdict = scoreVerdict(score);
+    if (verdict.label !== null && this.answers.size < 100)
+      this.answers.set(verdict.label, meantLabel(task, verdict.label, map) !== undefined);
+    return [{ task: task.name, judge: this.judge, turn, ...verdict }];
   }
-}
-
-function gradedBy(scorer: string, models: string[]): string {
-  return models.length > 0 ? `${scorer}:${models.join('+')}` : scorer;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Message } from '../../core/conversation.js';
+import { replies, type Message } from '../../core/conversation.js';
 import { InputError } from '../../core/errors.js';
 import { worded } from '../../core/remark.js';
 import { firstIssue, nameSchema } from '../../core/schema.js';
@@ -7,9 +7,16 @@ import { count } from '../../core/text.js';
 import { targetSchema } from '../conversations.js';
 import { LIMITS } from '../files.js';
 import { isObject, isTooDeep, TOO_DEEP } from '../json.js';
-import { MessageReader, optionalText } from '../messages.js';
+import { MessageReader, optionalText, TOO_MANY_MESSAGES } from '../messages.js';
 
 const fieldsSchema = z.record(z.string(), z.unknown());
+
+const modelSchema = z.object({ model: z.string() });
+/** A panel of models can share a role. */
+const roleSchema = z.union([
+  modelSchema,
+  z.array(modelSchema).transform((panel) => ({ model: panel.map(({ model }) => model).join('+') })),
+]);
 
 export const headerSchema = z.object({
   status: z.string().default('started'),
@@ -21,7 +28,7 @@ export const headerSchema = z.object({
     /** A run and its retries share it. */
     task_id: optionalText,
     task_args: fieldsSchema.default({}),
-    model_roles: z.record(z.string(), z.object({ model: z.string() })).nullish(),
+    model_roles: z.record(z.string(), roleSchema).nullish(),
     scorers: z.array(z.unknown()).nullish(),
   }),
 });
@@ -32,8 +39,8 @@ const sampleSchema = z.object({
   epoch: z.number().default(1),
   input: z.unknown().optional(),
   target: targetSchema,
-  messages: z.array(z.unknown()).max(LIMITS.listEntries).default([]),
-  output: z.object({ completion: optionalText }).nullish().catch(undefined),
+  messages: z.array(z.unknown()).max(LIMITS.listEntries, TOO_MANY_MESSAGES).default([]),
+  output: z.looseObject({ completion: optionalText }).nullish().catch(undefined),
   scores: fieldsSchema.nullish(),
   metadata: fieldsSchema.nullish(),
   events: z.array(z.unknown()).default([]),
@@ -97,13 +104,51 @@ export function readMessages(sample: Sample, written: unknown[]): Message[] {
 /** The sample's messages. A solver can set the output that is graded without adding it to them. */
 export function readTranscript(sample: Sample): Message[] {
   const input = typeof sample.input === 'string' ? [{ role: 'user', content: sample.input }] : sample.input;
-  const messages = readMessages(
-    sample,
-    sample.messages.length === 0 && Array.isArray(input) ? input : sample.messages,
+  const written = sample.messages.length === 0 && Array.isArray(input) ? input : sample.messages;
+  const stops = new Map(
+    sample.events
+      .map((event) => choiceIn(isObject(event) && event.output))
+      .map((choice) => [choice?.message.id, choice?.stop_reason]),
   );
-  const completion = sample.output?.completion;
-  if (!completion?.trim() || messages.some(({ role }) => role === 'assistant')) return messages;
-  return [...messages, { role: 'assistant', content: sample.resolve(completion) }];
+  const isInput = (entry: unknown, at: number): boolean =>
+    isObject(entry) && (entry.source ? entry.source === 'input' : Array.isArray(input) && at < input.length);
+  const messages = readMessages(sample, written).map((message, at): Message => {
+    const entry = written[at];
+    if (message.role !== 'assistant') return message;
+    if (isInput(entry, at)) return { ...message, context: true };
+    return isObject(entry) && typeof entry.id === 'string' ? withStop(message, stops.get(entry.id)) : message;
+  });
+
+  const completion = sample.resolve(sample.output?.completion ?? '');
+  const isLogged = replies(messages).some(({ context, content }) => !context || content === completion);
+  if (completion.trim() && !isLogged) messages.push({ role: 'assistant', content: completion });
+  const last = messages.findLastIndex(({ role }) => role === 'assistant');
+  if (last < 0) return messages;
+  // With no reply of its own, the sample scores a transcript that it was given.
+  if (messages[last].context) return messages.map((message) => ({ ...message, context: undefined }));
+  return messages.with(last, withStop(messages[last], choiceIn(sample.output)?.stop_reason));
+}
+
+const choicesSchema = z.object({
+  choices: z.tuple(
+    [z.object({ message: z.object({ id: optionalText }), stop_reason: optionalText })],
+    z.unknown(),
+  ),
+});
+
+function choiceIn(output: unknown): z.output<typeof choicesSchema>['choices'][0] | undefined {
+  return output ? choicesSchema.safeParse(output).data?.choices[0] : undefined;
+}
+
+/** Inspect logs an API's refusal of the request as if the model had said it. */
+export function withStop(reply: Message, reason: string | undefined): Message {
+  if (reason === 'max_tokens') return { ...reply, truncated: true };
+  if (reason !== 'model_length' && reason !== 'content_filter') return reply;
+  const error =
+    reason === 'model_length'
+      ? 'the prompt was too long for the model'
+      : "the provider's filter stopped the reply";
+  return { role: reply.role, content: '', error, unparted: reply.unparted ?? reply.content };
 }
 
 const modelEventSchema = z.object({
@@ -115,7 +160,9 @@ const modelEventSchema = z.object({
 });
 
 /** What each model call that was answered said, in order. A role that falls back to the run's model has none. */
-export function modelCalls(sample: Sample): { role: string | null; model: string; said: Message }[] {
+export function modelCalls(
+  sample: Sample,
+): { role: string | null; model: string; said: Message; stop?: string }[] {
   return sample.events.flatMap((event) => {
     const call =
       isObject(event) && event.event === 'model' ? modelEventSchema.safeParse(event).data : undefined;
@@ -123,6 +170,11 @@ export function modelCalls(sample: Sample): { role: string | null; model: string
     const [said] = readMessages(sample, [
       { role: 'assistant', content: call.output.choices[0].message.content },
     ]);
-    return { role: call.role ?? null, model: call.model, said };
+    return {
+      role: call.role ?? null,
+      model: call.model,
+      said,
+      stop: choiceIn(isObject(event) && event.output)?.stop_reason,
+    };
   });
 }

@@ -2,10 +2,8 @@
 import { z } from 'zod';
 import { unique } from '../../core/collections.js';
 import type { BareVerdict } from '../../core/conversation.js';
-import { meantLabel } from '../../core/task.js';
 import { byName } from '../../core/text.js';
 import { isObject } from '../json.js';
-import type { ReadOptions } from '../log-format.js';
 import { listSchema, optionalText } from '../messages.js';
 import type { Header, Sample } from './sample.js';
 
@@ -37,15 +35,12 @@ export function readScores({ scores }: Sample): Map<string, Score> {
   return named;
 }
 
-export function scoreVerdict(
-  { value, explanation: rationale }: Score,
-  { task, map }: ReadOptions,
-): BareVerdict {
+export function scoreVerdict({ value, explanation: rationale }: Score): BareVerdict {
   // Older versions stored a grade that they couldn't read as incorrect.
   if (value === null || value === undefined || rationale?.startsWith('Grade not found'))
     return { label: null, error: 'unreadable reply', rationale };
   const answer = typeof value === 'object' ? 'a list' : String(value);
-  return { label: meantLabel(task, answer, map) ?? answer, rationale };
+  return { label: answer, rationale };
 }
 
 const scorerSchema = z.object({

@@ -1,13 +1,10 @@
-import { unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import type { ScaleSpec } from '../../core/scales/rules.js';
-import { findName, fold, labelKey } from '../../core/text.js';
+import { findName, fold, labelKey, plainName } from '../../core/text.js';
 import { columnIndex, excerpt, isMissing, noSuchColumn, type Row } from '../table.js';
 import { TABLE_LIMITS, tooMany } from '../tables/limits.js';
 import { answerText, itemName, rowId } from './cells.js';
-import type { Layout, Rating } from './columns.js';
+import { isByMachine, type Layout, type Rating } from './columns.js';
 import type { LabelFlags } from './flags.js';
-import { soundsLikeAJudge } from './names.js';
 
 /** One cell of a label table: who said what of which item. */
 export interface TableAnswer {
@@ -23,17 +20,13 @@ export function isNameless({ ratings }: Layout): boolean {
   return ratings.some(({ kind }) => kind === 'nameless' || kind === 'votes');
 }
 
-/** Every cell that the layouts name. A row keeps one even if all are empty, so that every item and judge is known. */
+/** Every cell that the layouts name. */
 export function answersIn(layouts: Layout[], flags: LabelFlags): TableAnswer[] {
   const answers: TableAnswer[] = [];
   const namelessSoFar = new Map<string, number>();
-  const nextName = (item: string): string => {
-    const position = (namelessSoFar.get(item) ?? 0) + 1;
-    namelessSoFar.set(item, position);
-    return `annotator ${position}`;
-  };
 
-  for (const { table, id, ratings, judges, reference, score, status, fields } of layouts) {
+  for (const layout of layouts) {
+    const { table, id, ratings, status } = layout;
     let [rowNumber, lastPlace] = [0, ''];
     for (const row of table.rows) {
       const { where, cells } = row;
@@ -44,30 +37,52 @@ export function answersIn(layouts: Layout[], flags: LabelFlags): TableAnswer[] {
       if (id.length > 0 && rowId(cells, id) === '' && !given) continue;
       // `export labels` marks the labels that don't count among people.
       if (['late', 'excluded', 'tiebreak', 'mined'].includes(fold(cells[status] ?? ''))) continue;
-      const item = id.length === 0 ? `row ${rowNumber}` : itemName(where, rowId(cells, id), flags.idPattern);
-      const add = (kind: TableAnswer['kind'], by: string, text: string): void => {
-        if (answers.push({ where, item, kind, by: by.normalize(), text }) > TABLE_LIMITS.answers)
-          throw tooMany(table.path, TABLE_LIMITS.answers, 'answer');
-      };
 
-      const before = answers.length;
-      for (const rating of ratings) {
-        for (const text of labelsIn(row, rating, flags)) {
-          const name = annotatorName(row, rating) ?? (isMissing(text) ? '' : nextName(item));
-          if (name === '' && given) throw new InputError({ where, problem: 'this label has no annotator.' });
-          if (name === '' || (text === '' && rating.kind === 'named')) continue;
-          // In a long table a judge can be one of the raters.
-          add(findName(flags.judge ?? [], name) === undefined ? 'person' : 'judge', name, text);
-        }
-      }
-      for (const { column, name } of judges) add('judge', name, answerText(cells[column], flags.map));
-      if (reference >= 0) add('reference', 'the reference', answerText(cells[reference], flags.map));
-      if (score >= 0) add('score', table.columns[score], cells[score]);
-      for (const { column, name } of fields) add('field', name, cells[column]);
-      if (answers.length === before) add('reference', 'the reference', '');
+      const item = id.length === 0 ? `row ${rowNumber}` : itemName(where, rowId(cells, id), flags.idPattern);
+      for (const answer of answersInRow(layout, row, item, flags, namelessSoFar))
+        if (answers.push(answer) > TABLE_LIMITS.answers)
+          throw tooMany(table.path, TABLE_LIMITS.answers, 'answer');
     }
   }
   requireJudges(layouts, answers, flags.judge ?? []);
+  return answers;
+}
+
+/** A row keeps one answer even if all are empty, so that every item and judge is known. */
+export function answersInRow(
+  layout: Layout,
+  row: Row,
+  item: string,
+  flags: LabelFlags,
+  namelessSoFar = new Map<string, number>(),
+): TableAnswer[] {
+  const { table, ratings, judges, reference, score, fields } = layout;
+  const { where, cells } = row;
+  const answers: TableAnswer[] = [];
+  const add = (kind: TableAnswer['kind'], by: string, text: string): void => {
+    answers.push({ where, item, kind, by: plainName(by), text });
+  };
+  const nextName = (): string => {
+    namelessSoFar.set(item, (namelessSoFar.get(item) ?? 0) + 1);
+    return `annotator ${namelessSoFar.get(item)}`;
+  };
+
+  for (const rating of ratings) {
+    for (const text of labelsIn(row, rating, flags)) {
+      const name = annotatorName(row, rating) ?? (isMissing(text) ? '' : nextName());
+      if (name === '' && !isMissing(text))
+        throw new InputError({ where, problem: 'this label has no annotator.' });
+      if (name === '' || (text === '' && rating.kind === 'named')) continue;
+      // In a long table a judge can be one of the raters.
+      const isJudge = isByMachine(layout, row) || findName(flags.judge ?? [], name) !== undefined;
+      add(isJudge ? 'judge' : 'person', name, text);
+    }
+  }
+  for (const { column, name } of judges) add('judge', name, answerText(cells[column], flags.map));
+  if (reference >= 0) add('reference', 'the reference', answerText(cells[reference], flags.map));
+  if (score >= 0) add('score', table.columns[score], cells[score]);
+  for (const { column, name } of fields) add('field', name, cells[column]);
+  if (answers.length === 0) add('reference', 'the reference', '');
   return answers;
 }
 
@@ -89,7 +104,7 @@ function labelsIn({ where, cells }: Row, rating: Rating, { map }: LabelFlags): s
   return Array.from({ length: Number(labelKey(cell)) }, () => rating.label);
 }
 
-function requireJudges(layouts: Layout[], answers: TableAnswer[], names: string[]): void {
+export function requireJudges(layouts: Layout[], answers: TableAnswer[], names: string[]): void {
   const asRows = new Set(answers.flatMap(({ kind, by }) => (kind === 'judge' ? fold(by) : [])));
   const absent = names.find(
     (name) => !asRows.has(fold(name)) && layouts.every(({ table }) => columnIndex(table, name) < 0),
@@ -108,23 +123,4 @@ export function twoAnswers(
     problem: `${who} gives item "${excerpt(item)}" the answer "${excerpt(second.text)}" here, but "${excerpt(first.text)}" at ${first.where}.`,
     fix: 'Keep one of the two. If they are different items, name the columns that tell them apart with --id.',
   });
-}
-
-/** A table's scale, and its answers as they are spelled there. */
-export interface Spelled {
-  spec: ScaleSpec;
-  /** Those that count: none is missing, and none a field. */
-  answers: TableAnswer[];
-  /** What each text was taken for, where no flag said so. */
-  meanings: Map<string, string>;
-  warnings: string[];
-}
-
-export function warnOfNames(answers: TableAnswer[]): string[] {
-  return unique(answers.flatMap(({ kind, by }) => (kind === 'person' ? by : [])))
-    .filter(soundsLikeAJudge)
-    .map(
-      (name) =>
-        `A rater counts as a person but is named like a judge. If "${name}" is one, pass it to --judge.`,
-    );
 }

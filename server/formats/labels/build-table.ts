@@ -1,10 +1,10 @@
 // From spelled answers to what the report takes.
-import { groupBy, unique } from '../../core/collections.js';
+import { unique } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
 import type { AnswerRules } from '../../core/scales/rules.js';
 import { rulesFor } from '../../core/scales/scales.js';
-import { byName, fold } from '../../core/text.js';
+import { byName, fold, plainName } from '../../core/text.js';
 import { isMissing } from '../table.js';
 import { twoAnswers, type TableAnswer } from './answers.js';
 import { plainId } from './cells.js';
@@ -15,22 +15,31 @@ import { commonSpellings } from './vocabulary.js';
 /** `cells` has every item, judge and field, and `spelled` the answers that count. */
 export function buildLabelTable(cells: TableAnswer[], spelled: SpelledAnswers): LabelTable {
   const names = (wanted: TableAnswer['kind']): string[] =>
-    cells.flatMap(({ kind, by }) => (kind === wanted ? by : []));
+    cells.filter(({ kind }) => kind === wanted).map(({ by }) => by);
   const people = commonSpellings(names('person'), fold);
   const fields = unique(names('field'));
-  const byItem = groupBy(spelled.answers, ({ item }) => item);
+  const [all, counted] = [indexByItem(cells), indexByItem(spelled.answers)];
   const rules = rulesFor(spelled.spec);
   const [scoreColumn] = names('score');
   // With no judge, the column of scores is one that gives no verdicts.
   const judges = unique(names('judge').length > 0 ? names('judge') : names('score').slice(0, 1));
-  const items = [...groupBy(cells, ({ item }) => item)].map(([id, own]) => ({
-    ...ratedItem(id, byItem.get(id) ?? [], own, people, rules),
-    ...(scoreColumn && { scores: itemScores(judges[0], own) }),
-  }));
-  for (const item of items) for (const field of fields) item.fields[field] ??= UNKNOWN;
+  const unknown = Object.fromEntries(fields.map((field) => [field, UNKNOWN]));
+  const share = sharing();
+  const items = all.items.map((id): RatedItem => {
+    const own = all.of(id);
+    const item = ratedItem(id, counted.of(id), own, people, rules);
+    item.ratings = share(item.ratings);
+    item.verdicts = share(item.verdicts);
+    item.failed = share(item.failed);
+    item.fields = share({ ...unknown, ...item.fields });
+    if (scoreColumn) item.scores = itemScores(judges[0], own);
+    return item;
+  });
   return {
     ...spelled.spec,
-    annotators: unique(items.flatMap(({ ratings }) => [...ratings.keys()])).sort(byName),
+    annotators: unique(
+      unique(items.map(({ ratings }) => ratings)).flatMap((ratings) => [...ratings.keys()]),
+    ).sort(byName),
     judges,
     fields,
     items: items.sort((a, b) => byName(a.id, b.id)),
@@ -39,6 +48,32 @@ export function buildLabelTable(cells: TableAnswer[], spelled: SpelledAnswers): 
     sources: [],
     recoded: spelled.recoded,
     warnings: spelled.warnings,
+  };
+}
+
+/** As `groupBy`, without a list for each of half a million items. */
+function indexByItem(answers: TableAnswer[]): { items: string[]; of(item: string): TableAnswer[] } {
+  const latest = new Map<string, number>();
+  const earlier = Int32Array.from(answers, ({ item }, at) => {
+    const before = latest.get(item) ?? -1;
+    latest.set(item, at);
+    return before;
+  });
+  const of = (item: string): TableAnswer[] => {
+    const own: TableAnswer[] = [];
+    for (let at = latest.get(item) ?? -1; at >= 0; at = earlier[at]) own.push(answers[at]);
+    return own.reverse();
+  };
+  return { items: [...latest.keys()], of };
+}
+
+/** Most items have the same answers as many others, and one copy does for them all. */
+function sharing(): <Part extends object>(part: Part) => Part {
+  const known = new Map<string, object>();
+  return <Part extends object>(part: Part): Part => {
+    const key = part instanceof Map ? `map ${JSON.stringify([...part])}` : JSON.stringify(part);
+    if (!known.has(key) && known.size < 50_000) known.set(key, part);
+    return (known.get(key) ?? part) as Part;
   };
 }
 
@@ -80,7 +115,7 @@ function ratedItem(
     split: ruling === undefined ? rules.evenSplit([...ratings.values()]) : undefined,
     adjudicated: ruling !== undefined,
     verdicts,
-    fields: Object.fromEntries(fields.map(({ by, text }) => [by, plainId(text)])),
+    fields: Object.fromEntries(fields.map(({ by, text }) => [by, plainName(plainId(text))])),
     failed: unique(cells.flatMap(({ kind, by }) => (kind === 'judge' && !verdicts.has(by) ? by : []))),
     unanswered: null,
   };

@@ -1,8 +1,9 @@
 // Which columns of a label table hold what: from flags, or else from obvious names.
-import { unique } from '../../core/collections.js';
-import { labelForTruth, leadingLabel, truthValue } from '../../core/spelling.js';
-import { findName, labelKey } from '../../core/text.js';
-import { columnIndex, columnKey, firstColumn, isMissing, type Table } from '../table.js';
+import { remembered, unique } from '../../core/collections.js';
+import { readSide } from '../../core/scales/pairwise.js';
+import { speller, truthValue } from '../../core/spelling.js';
+import { findName, fold, labelKey } from '../../core/text.js';
+import { type Row, columnIndex, columnKey, firstColumn, isMissing, type Table } from '../table.js';
 import { KEY_COLUMN } from '../tables/one-object.js';
 import { answerText, holdsObject } from './cells.js';
 import { idNames, type LabelFlags } from './flags.js';
@@ -16,7 +17,7 @@ import {
   soundsLikeAJudge,
 } from './names.js';
 import type { Source } from './sources.js';
-import { pairColumns } from './votes.js';
+import { pairColumns, secondOrders } from './votes.js';
 
 /** A column of people's labels, and whose they are. */
 export type Rating = { column: number } & (
@@ -37,6 +38,8 @@ export interface Layout extends Source {
   score: number;
   /** Only in a table that `export labels` wrote: another table's "status" is its own affair. */
   status: number;
+  /** In a long table, the column that says whether a person or a machine gave the row's label. */
+  source: number;
   fields: { column: number; name: string }[];
 }
 
@@ -52,18 +55,20 @@ export function findLayout(source: Source, given: LabelFlags, isAlone: boolean):
   const guessing = !(given.raters || given.rater || given.label || given.judge || given.reference);
 
   const namedId = indexes(table, idNames(table, flags.id));
-  const namedJudges = indexes(table, [...(flags.judge ?? []), ...(flags.swapped ?? [])]);
+  const namedJudges = indexes(table, [...(flags.judge ?? []), ...secondOrders(flags)]);
   const byName = firstColumn(table, flags.reference ? [flags.reference] : guessing ? REFERENCES : []);
   const score = firstColumn(table, flags.score ? [flags.score] : []);
   const ratings = findRatings(source, flags, [...namedId, ...namedJudges, byName, score]);
   // "reference" and "gold" are as often the answer that a reply was graded against.
-  const isTarget = guessing && byName >= 0 && ratings.length > 0 && holdsOtherAnswers(table, byName, ratings);
+  const isTarget = guessing && byName >= 0 && holdsOtherAnswers(table, byName, ratings, flags);
   const reference = isTarget ? -1 : byName;
   const taken = ratings.flatMap((rating) =>
     rating.kind === 'by column' ? [rating.column, rating.annotatorColumn] : rating.column,
   );
   const judges = guessing
-    ? guessJudges(table, ratings, reference).filter((column) => !taken.includes(column) && column !== score)
+    ? guessJudges(table, ratings, reference, flags).filter(
+        (column) => !taken.includes(column) && column !== score,
+      )
     : namedJudges;
   const hasWholeId = namedId.length === idNames(table, flags.id).length;
   return {
@@ -74,6 +79,7 @@ export function findLayout(source: Source, given: LabelFlags, isAlone: boolean):
     reference,
     score,
     status: columnIndex(table, 'adjudication_reason') < 0 ? -1 : columnIndex(table, 'status'),
+    source: isLong({ ratings }) ? firstColumn(table, ['source_type', 'annotator_kind']) : -1,
     fields: [
       ...(flags.by ?? FIELDS).flatMap((name) => indexes(table, [name]).map((column) => ({ column, name }))),
       ...pairColumns(table, flags, [...taken, ...judges]),
@@ -91,24 +97,18 @@ export function answersAtTop({ rows }: Table, column: number): string[] {
   return unique(texts).filter((text) => !isMissing(text));
 }
 
-/** A column's answers in one spelling. Yes, TRUE and 1 are the same only where it has nothing but such words. */
-export function answerKeys(table: Table, column: number): string[] {
-  const answers = answersAtTop(table, column);
-  const truths = answers.map(truthValue);
-  return unique(truths.includes(undefined) ? answers.map(labelKey) : truths.map(String));
-}
-
-export function sharesAnswers(table: Table, column: number, others: number[]): boolean {
-  const theirs = new Set(others.slice(0, 20).flatMap((other) => answerKeys(table, other)));
-  return answerKeys(table, column).some((key) => theirs.has(key));
-}
-
 /** Whether most of a column's different answers are ones that no person gave. */
-function holdsOtherAnswers(table: Table, column: number, ratings: Rating[]): boolean {
+function holdsOtherAnswers(
+  table: Table,
+  column: number,
+  ratings: Rating[],
+  { isLabel }: LabelFlags,
+): boolean {
   const peoples = ratings.slice(0, 20).flatMap((rating) => answersAtTop(table, rating.column));
   const known = new Set(peoples.map(labelKey));
   const answers = answersAtTop(table, column);
   const others = answers.filter((text) => !known.has(labelKey(text)) && truthValue(text) === undefined);
+  if (known.size === 0 && isLabel) return answers.filter(isLabel).length <= answers.length / 2;
   return known.size > 0 && others.length > Math.max(1, answers.length / 2);
 }
 
@@ -139,7 +139,9 @@ function findRatings({ table, owner }: Source, flags: LabelFlags, taken: number[
     return [{ column: label, kind: 'by column', annotatorColumn: rater }];
   if (flags.rater) return [];
   if (flags.layout === 'long') return label === undefined ? [] : [{ column: label, kind: 'nameless' }];
-  const people = flags.label ? [] : wide(obviousLabelColumns(table).human);
+  const people = flags.label
+    ? []
+    : wide(obviousLabelColumns(table).human.filter((name) => !isProse(table, name, flags.isLabel)));
   if (people.length > 0) return people;
   return label === undefined ? [] : [{ column: label, kind: 'named', annotator: owner }];
 }
@@ -159,28 +161,58 @@ function guessId(table: Table, taken: number[], shouldRepeat: boolean): number[]
   return found.slice(0, 1);
 }
 
-function guessJudges(table: Table, ratings: Rating[], reference: number): number[] {
+/** Whether a column is mostly sentences that are no labels, like a prompt under "human" or a judge's comments. */
+function isProse(table: Table, name: string, isLabel: (text: string) => boolean = () => false): boolean {
+  const cells = table.rows
+    .slice(0, 200)
+    .map((row) => row.cells[table.columns.indexOf(name)])
+    .filter(Boolean);
+  const sentences = cells.filter(
+    (text) => /^(\S+\s+){3}/.test(text) && !/^[[{]/.test(text) && !isLabel(text),
+  );
+  // Long labels repeat.
+  return sentences.length > cells.length / 2 && unique(sentences).length > sentences.length / 2;
+}
+
+const NAMES_A_MODEL = /gpt|claude|gemini|llama|mistral|qwen|model|[a-z]-\d|\w\/\w/i;
+
+function guessJudges(table: Table, ratings: Rating[], reference: number, flags: LabelFlags): number[] {
   const peoples = [...ratings.map(({ column }) => column), ...(reference < 0 ? [] : [reference])];
   const labels = unique(peoples.slice(0, 20).flatMap((column) => answersAtTop(table, column))).slice(0, 50);
-  const find = (text: string): string | undefined =>
-    findName(labels, text) ?? labelForTruth(text, labels, labels.slice(0, 1));
+  const spell = speller({ scale: 'nominal', labels, positive: labels.slice(0, 1) }, flags.map);
+  const isLabel = remembered((text: string) => (flags.isLabel?.(text) ?? false) || spell(text) !== undefined);
+  const answersOf = (name: string): string[] => answersAtTop(table, table.columns.indexOf(name));
   const fit = (name: string): number => {
     const cells = table.rows.slice(0, 200).map((row) => answerText(row.cells[table.columns.indexOf(name)]));
     const answers = cells.filter((text) => !isMissing(text));
-    return answers.filter((text) => find(text) ?? leadingLabel(text, find)).length / (answers.length || 1);
+    return answers.filter(isLabel).length / (answers.length || 1);
   };
+
+  const holdsModels = (name: string): boolean =>
+    fit(name) === 0 &&
+    answersOf(name).length > 0 &&
+    answersOf(name).every((text) => NAMES_A_MODEL.test(text) && readSide(text) === undefined);
+  // An object that has no answer inside is a judge's settings.
+  const isSettings = (name: string): boolean =>
+    answersOf(name).some(holdsObject) && /(meta(data)?|config|settings|usage|params)$/.test(columnKey(name));
+  const named = obviousLabelColumns(table, fit).judge.filter(
+    (name) => !holdsModels(name) && !isSettings(name) && !isProse(table, name, isLabel),
+  );
   // Beside a column of verdicts, a "judge" that is the same in every row is only the judge's name.
-  const named = obviousLabelColumns(table, fit).judge;
-  const isItsName = (name: string): boolean =>
-    fit(name) === 0 && answersAtTop(table, table.columns.indexOf(name)).length === 1;
+  const isItsName = (name: string): boolean => fit(name) === 0 && answersOf(name).length === 1;
   const obvious = named.every(isItsName) ? named : named.filter((name) => !isItsName(name));
   // "evaluator_response" is as often the judge's prose, so its cells must show that it holds labels.
   const answering = table.columns.filter(
     (name) => soundsLikeAJudge(name) && /_(response|output)$/.test(columnKey(name)) && fit(name) > 0.5,
   );
-  // An object that has no answer inside is a judge's settings.
-  const isSettings = (column: number): boolean =>
-    answersAtTop(table, column).some(holdsObject) &&
-    /(meta(data)?|config|settings|usage|params)$/.test(columnKey(table.columns[column]));
-  return indexes(table, obvious.length > 0 ? obvious : answering).filter((column) => !isSettings(column));
+  return indexes(table, obvious.length > 0 ? obvious : answering);
+}
+
+export function holdsPeople({ ratings, reference }: Layout): boolean {
+  return ratings.length > 0 || reference >= 0;
+}
+
+/** As MLflow and Phoenix mark a label that no person gave. */
+export function isByMachine({ source }: Layout, { cells }: Row): boolean {
+  return source >= 0 && /^(llm|(llm|ai)_judge|code)$/.test(fold(cells[source]));
 }

@@ -3,7 +3,9 @@
 import { countBy, groupBy, unique } from '../../core/collections.js';
 import { byName, count, labelKey, listed, shellWord } from '../../core/text.js';
 import { excerpt } from '../table.js';
-import { warnOfNames, type TableAnswer } from './answers.js';
+import type { TableAnswer } from './answers.js';
+import type { LabelFlags } from './flags.js';
+import { soundsLikeAJudge } from './names.js';
 import { areNumbers, lookalikes } from './vocabulary.js';
 
 /** In a smaller table, or one with more rare labels, a label that comes once is nothing odd. */
@@ -17,7 +19,15 @@ export function quoted(texts: string[], most?: number): string {
   );
 }
 
-export function warnOfAnswers(labels: string[], answers: TableAnswer[]): string[] {
+export function warnOfNominal(labels: string[], answers: TableAnswer[], flags: LabelFlags): string[] {
+  return [
+    ...warnOfAnswers(labels, answers),
+    ...(flags.scale ? [] : warnOfNumbers(labels)),
+    ...(flags.labels ? [] : [...warnOfLabels(labels), ...warnOfSlips(labels, answers)]),
+  ];
+}
+
+function warnOfAnswers(labels: string[], answers: TableAnswer[]): string[] {
   const strays = groupBy(
     answers.filter(({ text }) => !labels.includes(text)),
     ({ by }) => by,
@@ -28,7 +38,7 @@ export function warnOfAnswers(labels: string[], answers: TableAnswer[]): string[
         `${judge} gave ${count(own.length, 'answer')} that no person used (${quoted(unique(own.map(({ text }) => text)).sort(byName))}), which count against it. ` +
         'Use --map FROM=TO to read one as a label, or --labels to count them as failed.',
     ),
-    ...warnOfNames(answers),
+
     ...lookalikes(labels).map(
       (alike) =>
         `The labels ${quoted(alike)} look alike but count as different. Use --map FROM=TO if they are one.`,
@@ -36,7 +46,7 @@ export function warnOfAnswers(labels: string[], answers: TableAnswer[]): string[
   ];
 }
 
-export function warnOfNumbers(labels: string[]): string[] {
+function warnOfNumbers(labels: string[]): string[] {
   if (labels.length <= 2 || !areNumbers(labels)) return [];
   return [
     'The labels are numbers, but count as unordered, so a near miss is as wrong as a far one. If they are a scale, pass --scale ordinal or --scale interval.',
@@ -44,7 +54,7 @@ export function warnOfNumbers(labels: string[]): string[] {
 }
 
 /** Words that stand for no answer in some tools, and are a real label in others. */
-export function warnOfLabels(labels: string[]): string[] {
+function warnOfLabels(labels: string[]): string[] {
   const doubtful = labels.filter((label) =>
     [
       'none',
@@ -71,7 +81,7 @@ export function warnOfLabels(labels: string[]): string[] {
 }
 
 /** A word that comes once among many answers is likelier a slip than a label. */
-export function warnOfSlips(labels: string[], answers: TableAnswer[]): string[] {
+function warnOfSlips(labels: string[], answers: TableAnswer[]): string[] {
   if (answers.length < FEWEST_ANSWERS_FOR_SLIPS || labels.length <= 2 || areNumbers(labels)) return [];
   const uses = countBy(answers, ({ text }) => text);
   const lone = labels.filter((label) => uses.get(label) === 1);
@@ -80,4 +90,13 @@ export function warnOfSlips(labels: string[], answers: TableAnswer[]): string[] 
     (label) =>
       `"${excerpt(label)}" comes only once, and counts as a label. If it is a slip, pass --map ${shellWord(`${label}=LABEL`)}.`,
   );
+}
+
+export function warnOfNames(answers: TableAnswer[]): string[] {
+  return unique(answers.flatMap(({ kind, by }) => (kind === 'person' ? by : [])))
+    .filter(soundsLikeAJudge)
+    .map(
+      (name) =>
+        `A rater counts as a person but is named like a judge. If "${name}" is one, pass it to --judge.`,
+    );
 }

@@ -1,18 +1,25 @@
 // Reads label files of any kind, and finds what their columns hold.
-import { unique } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { findName, listed } from '../../core/text.js';
 import { columnIndex, describeColumns, excerpt, noSuchColumn } from '../table.js';
 import { PAIR_ROLES } from '../tables/pair-columns.js';
-import { refuseObjects, refuseQuestionAsLabel, refuseVoteLists } from './checks.js';
-import { findLayout, isLong, type Layout } from './columns.js';
+import { keepRankings, refuseObjects, refuseQuestionAsLabel, refuseVoteLists } from './checks.js';
+import { findLayout, holdsPeople, isLong, type Layout } from './columns.js';
 import { namedColumns, type LabelFlags } from './flags.js';
 import { refuseSeveralQuestions } from './questions.js';
 import { mismatchedTexts, settleRepeats, unclearId } from './repeats.js';
 import { readSources, type Source } from './sources.js';
-import { layoutSuggestions } from './suggestions.js';
-import { commandWith, UnclearTable, type Suggestion } from './unclear.js';
 import { checkPairFlags } from './votes.js';
+
+const BLANKS = [
+  'Say what a row is, and add --judge COL for a judge:',
+  '  an item          --raters COL,COL',
+  '  a label          --id COL --rater COL --label COL',
+  '  a person         --layout people --rater COL --items REGEX',
+  '  counts of votes  --layout counts --labels COL,COL',
+  'With a file for each person, --label COL is enough. --layout long takes labels whose givers have no names,',
+  'and --rows PATH a list inside a JSON document.',
+].join('\n');
 
 export interface Reading {
   layouts: Layout[];
@@ -21,96 +28,38 @@ export interface Reading {
   warnings: string[];
 }
 
-interface Use<Result> {
-  /** The labels must join a study, so each needs its item's id and its annotator's name. */
-  forStudy?: boolean;
-  /** What the caller makes of a reading. Flags are only suggested if this works with them. */
-  finish: (reading: Reading, flags: LabelFlags) => Result;
-}
-
-/** An unclear file's error ends in flags that were tried on it. */
-export async function readLayouts<Result>(
-  paths: string[],
-  flags: LabelFlags,
-  { forStudy = false, finish }: Use<Result>,
-): Promise<Reading & { result: Result }> {
-  const read = async (own: LabelFlags): Promise<Reading & { result: Result }> => {
-    const reading = await readOnce(paths, own, forStudy);
-    return { ...reading, result: finish(reading, own) };
-  };
-  let tries = 8;
-  const firstThatWorks = async (error: UnclearTable, sofar: Suggestion): Promise<string | undefined> => {
-    for (const next of error.suggestions) {
-      if (tries-- <= 0) break;
-      const suggestion = { ...sofar, ...next };
-      try {
-        const [layout] = (await read({ ...flags, ...suggestion })).layouts;
-        return `For ${describeRoles(layout)}:\n  ${commandWith(flags.typed, suggestion)}`;
-      } catch (another) {
-        if (!(another instanceof InputError)) throw another;
-        const advice =
-          another instanceof UnclearTable ? await firstThatWorks(another, suggestion) : undefined;
-        if (advice) return advice;
-      }
-    }
-    return undefined;
-  };
-  try {
-    return await read(flags);
-  } catch (error) {
-    if (!(error instanceof UnclearTable)) throw error;
-    const advice = await firstThatWorks(error, {});
-    throw advice ? new InputError({ ...error.details, fix: `${error.details.fix}\n${advice}` }) : error;
-  }
-}
-
-async function readOnce(paths: string[], flags: LabelFlags, forStudy: boolean): Promise<Reading> {
+/** `forStudy`: the labels must join a study, so each needs its item's id. */
+export async function readLayouts(paths: string[], flags: LabelFlags, forStudy = false): Promise<Reading> {
   checkFlags(flags);
   checkPairFlags(flags);
   const notices: string[] = [];
-  const sources = await readSources(paths, flags, notices);
-  requireColumns(sources, flags);
-  const found = sources.map((source) => findLayout(source, flags, sources.length === 1));
-  try {
-    return checkedReading(found, flags, forStudy, notices);
-  } catch (error) {
-    if (!(error instanceof UnclearTable)) throw error;
-    throw new UnclearTable(
-      error.details,
-      error.suggestions.map((suggestion) => keepingGuesses(suggestion, found)),
-    );
-  }
+  return layoutsOf(await readSources(paths, flags, notices), flags, notices, forStudy);
 }
 
-function checkedReading(found: Layout[], flags: LabelFlags, forStudy: boolean, notices: string[]): Reading {
+export function layoutsOf(
+  sources: Source[],
+  flags: LabelFlags,
+  notices: string[],
+  forStudy = false,
+): Reading {
+  requireColumns(sources, flags);
+  const found = sources.map((source) => findLayout(source, flags, sources.length === 1));
   for (const layout of found) refuseSeveralQuestions(layout, flags);
   const layouts = withLabels(found, notices);
   nameByFile(layouts);
   refuseQuestionAsLabel(layouts, flags);
+
   const joins = forStudy || layouts.length > 1;
-  const warnings: string[] = [];
-  const settled = layouts.map((layout) => {
+  for (const layout of layouts) {
     refuseObjects(layout);
     refuseVoteLists(layout);
     // Labels that came from one record's list belong together with no id.
-    if (layout.id.length === 0 && (joins || (isLong(layout) && !layout.known)))
-      throw unclearId(layout, layout.table.sheet === undefined ? [] : [{ sheet: layout.table.sheet }]);
-    return settleRepeats(layout, flags, joins, warnings);
-  });
+    if (layout.id.length === 0 && (joins || (isLong(layout) && !layout.known))) throw unclearId(layout.table);
+  }
+  keepRankings(layouts, notices);
+  const warnings: string[] = [];
+  const settled = layouts.map((layout) => settleRepeats(layout, flags, joins, warnings));
   return { layouts: settled, notices, warnings: [...warnings, ...mismatchedTexts(settled)] };
-}
-
-/** A flag that names a column of labels ends the guessing, so the judges and the reference are named too. */
-function keepingGuesses(suggestion: Suggestion, layouts: Layout[]): Suggestion {
-  const { raters, rater, label, judge, reference } = suggestion;
-  if (!(raters ?? rater ?? label ?? judge ?? reference)) return suggestion;
-  const judges = unique(layouts.flatMap((layout) => layout.judges.map(({ name }) => name)));
-  const [ruling] = layouts.flatMap((layout) => layout.table.columns[layout.reference] ?? []);
-  return {
-    ...suggestion,
-    ...(judges.length > 0 && !('judge' in suggestion) && { judge: judges }),
-    ...(ruling !== undefined && !('reference' in suggestion) && { reference: ruling }),
-  };
 }
 
 function checkFlags({ layout, items, labels, raters, rater, label }: LabelFlags): void {
@@ -127,7 +76,7 @@ function checkFlags({ layout, items, labels, raters, rater, label }: LabelFlags)
     refuse(`--label doesn't go with --layout ${layout}.`);
 }
 
-function requireColumns(sources: Source[], flags: LabelFlags): void {
+export function requireColumns(sources: Source[], flags: LabelFlags): void {
   const [{ table }] = sources;
   const named = namedColumns(table, flags.layout === 'people' ? { ...flags, rater: undefined } : flags);
   const absent = named.find((name) => sources.every((source) => columnIndex(source.table, name) < 0));
@@ -136,7 +85,6 @@ function requireColumns(sources: Source[], flags: LabelFlags): void {
 
 /** Every file must hold labels. A workbook may have other sheets too, such as the instructions. */
 function withLabels(layouts: Layout[], notices: string[]): Layout[] {
-  const holdsPeople = ({ ratings, reference }: Layout): boolean => ratings.length > 0 || reference >= 0;
   const holdsLabels = (layout: Layout): boolean =>
     holdsPeople(layout) || layout.judges.length > 0 || layout.score >= 0;
   // A codebook's "label" column lists the labels, with no item beside them.
@@ -146,23 +94,14 @@ function withLabels(layouts: Layout[], notices: string[]): Layout[] {
   const kept = layouts.filter((layout) => !isSpare(layout));
   const largest = kept.toSorted((a, b) => b.table.rows.length - a.table.rows.length)[0];
   const unclear = kept.some(holdsPeople) ? kept.find((layout) => !holdsLabels(layout)) : largest;
-  if (unclear) {
-    throw new UnclearTable(
-      {
-        where: unclear.table.path,
-        problem: `it isn't clear which columns hold people's labels. ${describeColumns(unclear.table)}`,
-        fix: 'Pass --raters A,B for a column a person, --rater COL --label COL for a row a label, --label COL for a file a person, or --layout.',
-      },
-      layoutSuggestions(
-        unclear,
-        kept.filter(({ table }) => table.columns.join() === unclear.table.columns.join()).length === 1,
-      ),
-    );
-  }
+  if (unclear)
+    throw new InputError({
+      where: unclear.table.path,
+      problem: `it isn't clear which columns hold people's labels. ${describeColumns(unclear.table)}`,
+      fix: BLANKS,
+    });
   for (const { table } of layouts.filter(isSpare))
-    notices.push(
-      `${table.path}: left out, as this sheet has no obvious items with labels. ${describeColumns(table)}`,
-    );
+    notices.push(`${table.path}: left out, as this sheet has no obvious items with labels.`);
   return kept;
 }
 
@@ -184,6 +123,7 @@ function describeRoles({
   reference,
   score,
   status,
+  source,
   reading,
 }: Layout): string {
   const nameAt = (column: number): string => excerpt(columns[column]);
@@ -197,6 +137,7 @@ function describeRoles({
       reading === undefined &&
       `${ratings[0].kind === 'votes' ? 'counts of votes' : "people's labels"} from ${listed(people)}`,
     judges.length > 0 && `verdicts from ${listed(judges.map(({ column }) => nameAt(column)))}`,
+    source >= 0 && `verdicts from the rows that ${nameAt(source)} marks as a machine's`,
     score >= 0 && `scores from ${nameAt(score)}`,
     reference >= 0 && `the reference from ${nameAt(reference)}`,
     status >= 0 && 'only the rows whose status is "counted"',
@@ -206,9 +147,9 @@ function describeRoles({
 
 /** Announces how a table was read, and which columns were not. */
 export function describeLayout(layout: Layout, alsoUsed: number[] = []): string {
-  const { table, id, ratings, judges, reference, score, status, fields } = layout;
+  const { table, id, ratings, judges, reference, score, status, source, fields } = layout;
   const used = new Set([
-    ...[...id, reference, score, status, ...alsoUsed],
+    ...[...id, reference, score, status, source, ...alsoUsed],
     ...[...ratings, ...judges, ...fields].map(({ column }) => column),
     ...ratings.flatMap((rating) => (rating.kind === 'by column' ? rating.annotatorColumn : [])),
   ]);

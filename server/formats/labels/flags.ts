@@ -6,6 +6,8 @@ import { columnIndex, type Columns } from '../table.js';
 export interface LabelFlags {
   layout?: 'wide' | 'long' | 'people' | 'counts';
   sheet?: string;
+  /** The path to the list of records in a JSON document. */
+  rows?: string;
   /** One column, or several with commas between. */
   id?: string;
   /** The part of the id on which files join: its first group, or else the whole match. */
@@ -26,12 +28,16 @@ export interface LabelFlags {
   score?: string;
   /** For pairs: each judge's column of answers with B shown first, and `[role, column]` for replies and models. */
   swapped?: string[];
+  /** As `swapped`, but there A means the reply that was shown first. */
+  swappedByPlace?: string[];
   columns?: [string, string][];
   /** Answers to be read as another: `[from, to]`. */
   map?: [string, string][];
   positive?: string[];
-  /** The command as typed, for a message to end in a better one. */
-  typed?: string[];
+  /** Each Label Studio export is one person's, though they are of one project. */
+  personPerFile?: boolean;
+  /** Where there is a task: whether an answer means one of its labels. */
+  isLabel?: (answer: string) => boolean;
 }
 
 /** The columns of `--id`. One column's own name may hold a comma. */
@@ -43,7 +49,11 @@ export function idNames(table: Columns, id: string | undefined): string[] {
 /** The columns that the flags name, apart from judges, who may be raters instead. */
 export function namedColumns(table: Columns, flags: LabelFlags): string[] {
   const { id, raters = [], rater, label, reference, score, by = [], layout, labels = [] } = flags;
-  const ofPairs = [...(flags.swapped ?? []), ...(flags.columns ?? []).map(([, column]) => column)];
+  const ofPairs = [
+    ...(flags.swapped ?? []),
+    ...(flags.swappedByPlace ?? []),
+    ...(flags.columns ?? []).map(([, column]) => column),
+  ];
   const votes = layout === 'counts' ? labels : [];
   return [
     ...idNames(table, id),

@@ -49,8 +49,17 @@ const jsonCell = <Output>(schema: z.ZodType<Output>): z.ZodType<Output> =>
 
 const word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const answerSchema = z
-  .object({ choices: z.array(word).optional(), rating: z.number().nullish(), number: z.number().nullish() })
-  .transform(({ choices, rating, number }) => choices ?? [rating ?? number ?? []].flat().map(String));
+  .object({
+    choices: z.array(word).optional(),
+    rating: z.number().nullish(),
+    number: z.number().nullish(),
+    /** The Pairwise control's "left" or "right". */
+    selected: z.string().nullish(),
+  })
+  .transform(
+    ({ choices, rating, number, selected }) =>
+      choices ?? [rating ?? number ?? selected ?? []].flat().map(String),
+  );
 const taskSchema = z.object({
   id: z.string().default(''),
   data: jsonCell(z.record(z.string(), z.unknown())),

@@ -2,6 +2,7 @@
 import { unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest, opaqueId } from '../../core/hash.js';
+import { SIDES } from '../../core/pair.js';
 import { byName, count, findName, listed } from '../../core/text.js';
 import { excerpt } from '../table.js';
 import { stepInto } from '../tables/paths.js';
@@ -26,7 +27,7 @@ export function readLabelStudio(
   notices: string[],
 ): Source[] {
   const exports = sources.map((source) => ({ ...source, annotations: readAnnotations(source.table, flags) }));
-  const projects = byProject(exports).map((own) => latestState(own, notices));
+  const projects = flags.personPerFile ? exports : byProject(exports).map((own) => latestState(own, notices));
   const isAlone = projects.length === 1 && !hasOtherTables;
   return projects.map((project) => asLongTable(project, flags, isAlone, notices));
 }
@@ -58,7 +59,7 @@ function latestState(exports: Export[], notices: string[]): Export {
   const latestFirst = exports.toSorted((a, b) => lastChange(b) - lastChange(a) || byName(b.owner, a.owner));
   if (exports.length > 1)
     notices.push(
-      `${listed(exports.map(({ table }) => table.path))} are exports of one project. Each annotation counts once, as it was last saved.`,
+      `${listed(exports.map(({ table }) => table.path))} are exports of one project. Each annotation counts once, as it was last saved. If each file is another person's, pass --person-per-file.`,
     );
   const seen = new Set<string>();
   const annotations = latestFirst.flatMap((own) => {
@@ -92,10 +93,11 @@ function asLongTable(project: Export, flags: LabelFlags, isAlone: boolean, notic
 
   const people = unique(annotations.map(({ by }) => by).filter(Boolean));
   const nameInFile = (by: string): string => {
+    if (flags.personPerFile) return people.length <= 1 ? owner : `${owner} ${by}`;
     if (people.length <= 1 && !(isAlone && by.includes('@'))) return owner;
     return /^\d*$/.test(by) ? `${owner} ${by}` : by;
   };
-  const stableName = projectName(project);
+  const stableName = flags.personPerFile ? owner : projectName(project);
   const annotatorName = (by: string): string => {
     if (stableName === owner) return nameInFile(by);
     return /^\d*$/.test(by) ? `${stableName} ${by}`.trim() : by;
@@ -129,9 +131,12 @@ function asLongTable(project: Export, flags: LabelFlags, isAlone: boolean, notic
     (name) =>
       !idColumns.includes(name) && answered.some((annotation) => inData(annotation, name) !== undefined),
   );
+  const isOfSides = flags.scale === 'pairwise' && !flags.labels && !flags.map;
+  const asSide = (choice: string): string =>
+    (isOfSides && SIDES[['left', 'right'].indexOf(choice)]) || choice;
   const rows = answered.map((annotation) => {
     const choices = annotation.answers.get(field) ?? [];
-    const own = [annotatorName(annotation.by), choices.length > 1 ? unique(choices) : choices[0]];
+    const own = [annotatorName(annotation.by), choices.length > 1 ? unique(choices) : asSide(choices[0])];
     const values = [...wanted.map((name) => inData(annotation, name)), ...itemIds(annotation), ...own];
     return { where: annotation.where, cells: values.map(asCell) };
   });

@@ -1,6 +1,6 @@
 // Rows that are not to be counted: those that the tool which wrote a table marks so, and what is written below it.
-import { count, fold, listed } from '../../core/text.js';
-import { columnIndex, type Row, type Table } from '../table.js';
+import { count, listed } from '../../core/text.js';
+import { columnIndex, columnKey, type Row, type Table } from '../table.js';
 
 /** Each is known by a column of its own, as another table's "status" is that table's affair. */
 const MARKS = [
@@ -9,8 +9,9 @@ const MARKS = [
     tool: 'Prolific',
     sign: 'Submission id',
     column: 'Status',
-    values: ['rejected', 'returned', 'timed-out'],
+    values: ['rejected', 'returned', 'timed-out', 'screened out'],
   },
+  { tool: 'Argilla', sign: 'user_id', column: 'status', values: ['draft', 'discarded'] },
   { tool: 'Prodigy', sign: '_task_hash', column: 'answer', values: ['ignore'] },
   { tool: 'Appen', sign: '_unit_id', column: '_tainted', values: ['true'] },
   {
@@ -52,7 +53,7 @@ export function countedRows(table: Table, notices: string[]): Table {
   for (const { tool, sign, column, values } of MARKS) {
     if (columnIndex(table, sign) < 0) continue;
     const at = columnIndex(table, column);
-    const kept = rows.filter(({ cells }) => !values.includes(fold(cells[at] ?? '')));
+    const kept = rows.filter(({ cells }) => !values.map(columnKey).includes(columnKey(cells[at] ?? '')));
     if (kept.length < rows.length)
       notices.push(
         `${table.path}: left out ${count(rows.length - kept.length, 'row')} that ${tool} marks in ${column} (${listed(values)}).`,

@@ -22,6 +22,7 @@ export const REFERENCES = [
   ...['reference', 'adjudicated', 'adjudicated_label', 'final_label'],
   ...['gold', 'gold_label', 'ground_truth'],
 ];
+export const RATIONALES = ['rationale', 'reason', 'explanation', 'reasoning'];
 export const FIELDS = ['category', 'turn', 'model'];
 export const TEXTS = ['text', 'prompt', 'response', 'reply', 'sentence', 'completion', 'output'];
 
@@ -31,9 +32,10 @@ const NAMES_A_RESPONDENT = /^((your_)?(name|email(_address)?)|(participant|respo
 const IS_A_RATER = new RegExp(
   `^((${PERSON}|annotation|label|r)_?\\d+|${PERSON}(_.+)?|annotation_[a-z])(_label)?$`,
 );
-const IS_A_JUDGE = /(^|_)(judge|verdict|evaluator|grader|llm|gpt|claude|gemini)/;
+const IS_A_JUDGE = /(^|[_/:])(judge|verdict|evaluator|grader|llm|gpt|claude|gemini)/;
 const NO_LABELS = [
   'notes?|comments?|rationale|reason(ing)?|explanation|prompt|text|output|response|error',
+  'feedback|critique|analysis|justification|thoughts?|fail(ed|ure)|timeout|success|ok|valid|parsed|cached|status',
   'time(stamp)?|date|at|seconds|latency|ms|tokens|cost',
   'id|name|model|version|confidence|count|(dis)?agree(s|d|ment)?|match(es)?',
 ];

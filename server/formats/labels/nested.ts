@@ -10,7 +10,6 @@ import { cellValue } from '../tables/records.js';
 import { listIn } from './cells.js';
 import type { LabelFlags } from './flags.js';
 import { LABELS, namesAnAnnotator } from './names.js';
-import { UnclearTable } from './unclear.js';
 
 const ANSWER_KEYS = [...LABELS, 'value', 'response', 'verdict', 'vote'];
 
@@ -69,7 +68,7 @@ function keysOfLists(value: unknown): string[] {
   return isObject(value) ? Object.keys(value).filter((key) => Array.isArray(value[key])) : [];
 }
 
-export function unclearQuestion(where: string, questions: string[], field: string | undefined): UnclearTable {
+export function unclearQuestion(where: string, questions: string[], field: string | undefined): InputError {
   const problem =
     field === undefined
       ? "it isn't clear which question holds the labels."
@@ -77,11 +76,8 @@ export function unclearQuestion(where: string, questions: string[], field: strin
   const fix =
     questions.length > 0
       ? `Pass --field with one of ${listed(questions.map(excerpt), 40)}.`
-      : 'It has no answer to a Choices, Rating or Number question.';
-  return new UnclearTable(
-    { where, problem, fix },
-    questions.map((question) => ({ field: question })),
-  );
+      : 'It has no answer to a Choices, Pairwise, Rating or Number question.';
+  return new InputError({ where, problem, fix });
 }
 
 /** Gives each entry of the list of labels a row. Drafts and discarded answers become empty. */
@@ -106,7 +102,7 @@ export function spreadLists(
     if (size * cells.length > TABLE_LIMITS.heldCells)
       throw tooMany(table.path, TABLE_LIMITS.heldCells, 'cell');
     return (labels.length > 0 ? labels : ['']).map((text, index) => {
-      const counts = !['draft', 'discarded'].includes(fold(statuses?.[index] ?? ''));
+      const counts = !/(^|\.)(draft|discarded)$/.test(fold(statuses?.[index] ?? ''));
       unsubmitted += Number(!counts);
       const own = cells.with(label, counts ? text : '');
       return { where, cells: rater < 0 ? own : own.with(rater, raters?.[index] ?? '') };

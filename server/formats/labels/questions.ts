@@ -1,11 +1,11 @@
 // Wide tables with a column for each rater and question: rater1_polite, rater1_true, judge_polite.
 import { groupBy } from '../../core/collections.js';
+import { InputError } from '../../core/errors.js';
 import { listed } from '../../core/text.js';
-import { columnKey, excerpt } from '../table.js';
+import { columnKey, describeColumns, excerpt } from '../table.js';
 import type { Layout } from './columns.js';
 import type { LabelFlags } from './flags.js';
 import { soundsLikeAJudge, soundsLikeAnAnswer, soundsLikeAPerson, soundsLikeNoLabel } from './names.js';
-import { UnclearTable } from './unclear.js';
 
 const namesARater = (part: string): boolean => soundsLikeAPerson(part) || soundsLikeAJudge(part);
 
@@ -28,16 +28,9 @@ export function refuseSeveralQuestions({ table, known }: Layout, flags: LabelFla
   );
   if (questions.length < 2) return;
   const names = questions.map(({ question }) => excerpt(question));
-  throw new UnclearTable(
-    {
-      where: table.path,
-      problem: `its columns seem to answer several questions: ${listed(names)}.`,
-      fix: "Name one question's columns of people with --raters.",
-    },
-    questions.map(({ columns }) => ({
-      raters: columns.filter(isPerson),
-      // An empty list says that the command takes no judge.
-      ...(flags.judge?.length !== 0 && { judge: columns.filter(soundsLikeAJudge) }),
-    })),
-  );
+  throw new InputError({
+    where: table.path,
+    problem: `its columns seem to answer several questions: ${listed(names)}. ${describeColumns(table)}`,
+    fix: "Name one question's columns with --raters COL,COL and --judge COL.",
+  });
 }

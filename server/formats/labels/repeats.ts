@@ -1,23 +1,30 @@
 // Whether the id tells a table's items apart, and joins the same items across files.
 import { groupBy, sumBy, unique } from '../../core/collections.js';
-import { count, fold } from '../../core/text.js';
-import { columnKey, describeColumns, excerpt, firstColumn } from '../table.js';
+import { InputError } from '../../core/errors.js';
+import { count, fold, listed } from '../../core/text.js';
+import { type Row, columnKey, describeColumns, excerpt, firstColumn, type Columns } from '../table.js';
 import { plainId, rowId } from './cells.js';
 import { isLong, type Layout } from './columns.js';
 import type { LabelFlags } from './flags.js';
-import { idSuggestions, raterSuggestions } from './id-suggestions.js';
 import { LABELS, TEXTS } from './names.js';
-import { UnclearTable, type Suggestion } from './unclear.js';
 
-export function unclearId(layout: Layout, others: Suggestion[] = []): UnclearTable {
-  const { table } = layout;
-  return new UnclearTable(
-    {
-      where: table.path,
-      problem: `it isn't clear which column names the item. ${describeColumns(table)}`,
-      fix: 'Pass --id COL, or --id COL,COL where it takes several.',
-    },
-    [...idSuggestions({ ...layout, id: [] }), ...others],
+const IS_A_REMARK = /time|date|_at$|note|comment|reason|rationale/i;
+
+export function unclearId(table: Columns): InputError {
+  return new InputError({
+    where: table.path,
+    problem: `it isn't clear which column names the item. ${describeColumns(table)}`,
+    fix: 'Pass --id COL, or --id COL,COL where it takes several.',
+  });
+}
+
+/** The columns, apart from answers and remarks, in which rows that share an id differ. */
+function differingColumns({ table, ratings, judges, reference }: Layout, groups: Row[][]): string[] {
+  const answers = [...[...ratings, ...judges].map(({ column }) => column), reference];
+  const differs = (column: number): boolean =>
+    groups.some((rows) => rows.some(({ cells }) => cells[column] !== rows[0].cells[column]));
+  return table.columns.filter(
+    (name, column) => name !== '' && !IS_A_REMARK.test(name) && !answers.includes(column) && differs(column),
   );
 }
 
@@ -54,18 +61,18 @@ export function settleRepeats(layout: Layout, flags: LabelFlags, joins: boolean,
     );
     return { ...layout, id: [] };
   }
-  const longerIds = differing.length > 0 ? idSuggestions(layout) : [];
+  const apart = differingColumns(layout, differing);
   // A stray repeat is an answer given twice, which is reported as that if the two differ.
   const isPattern = differing.length > 0 && repeated.length >= Math.max(2, groups.size / 10);
-  const suggestions: Suggestion[] = couldBeLong
-    ? [...raterSuggestions(layout), ...longerIds, { layout: 'long' }]
-    : longerIds;
-  if (isPattern && suggestions.length > 0 && (!flags.id || hasConflict(layout, differing))) {
-    const asItems = 'If they are different items, name all the columns that tell them apart with --id.';
+
+  if (isPattern && (couldBeLong || apart.length > 0) && (!flags.id || hasConflict(layout, differing))) {
+    const asItems =
+      'If they are different items, name all the columns that tell them apart with --id COL,COL.';
     const asPeople =
       "If they are different people's labels, pass --rater COL, or --layout long where no column names them.";
     const fix = couldBeLong ? `${asItems} ${asPeople}` : asItems;
-    throw new UnclearTable({ where: table.path, problem, fix }, suggestions);
+    const differ = apart.length > 0 ? ` They differ in ${listed(apart.map(excerpt))}.` : '';
+    throw new InputError({ where: table.path, problem: problem + differ, fix });
   }
   const merged = sumBy(repeated, (rows) => rows.length - 1);
   warnings.push(

@@ -1,7 +1,8 @@
 // From files, folders and sheets to plain tables, in which each cell holds one answer.
 import { readdirSync, statSync } from 'node:fs';
 import { basename, extname, join, resolve } from 'node:path';
-import { unique } from '../../core/collections.js';
+import { crc32 } from 'node:zlib';
+import { present, unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest } from '../../core/hash.js';
 import { byName, count } from '../../core/text.js';
@@ -14,13 +15,14 @@ import {
   type Table,
   type TableStream,
 } from '../table.js';
+import { PAIR_COLUMNS } from '../tables/pair-columns.js';
 import { withPaths } from '../tables/paths.js';
 import { listIn } from './cells.js';
 import { namedColumns, type LabelFlags } from './flags.js';
 import { isLabelStudio } from './label-studio-exports.js';
 import { readLabelStudio } from './label-studio.js';
 import { countedRows } from './left-out.js';
-import { expectedBy, LABELS, namesAnAnnotator } from './names.js';
+import { expectedBy, LABELS, namesAnAnnotator, RATIONALES } from './names.js';
 import { findNestedLabels, spreadLists } from './nested.js';
 import { turnPeopleTable } from './people.js';
 
@@ -38,8 +40,7 @@ export interface Source {
 
 export async function readSources(paths: string[], flags: LabelFlags, notices: string[]): Promise<Source[]> {
   const streams: TableStream[] = [];
-  for (const file of labelFilesIn(paths))
-    streams.push(...(await openTables(file, expectedBy(flags), flags.sheet)));
+  for (const file of labelFilesIn(paths)) streams.push(...(await openTables(file, expectedBy(flags), flags)));
   const owners = ownerNames(streams);
   const [sources, exports]: Source[][] = [[], []];
   for (const [index, stream] of streams.entries()) {
@@ -63,7 +64,7 @@ export function labelFilesIn(paths: string[]): string[] {
   const files = paths.flatMap((path) => {
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
     // Office keeps a lock file, "~$name", beside an open sheet.
-    const names = readdirSync(path).filter((name) => /^[^.~].*\.(csv|tsv|xlsx|jsonl?)$/i.test(name));
+    const names = readdirSync(path).filter((name) => /^[^.~].*\.(csv|tsv|xlsx|jsonl?|parquet)$/i.test(name));
     if (names.length === 0) throw new InputError({ where: path, problem: 'this folder has no label table.' });
     return names.sort(byName).map((name) => join(path, name));
   });
@@ -71,21 +72,29 @@ export function labelFilesIn(paths: string[]): string[] {
 }
 
 /** Each sheet's or file's own name, or its whole path where names repeat. */
-function ownerNames(tables: TableStream[]): string[] {
+export function ownerNames(tables: TableStream[]): string[] {
   const names = tables.map(({ file, sheet }) => sheet ?? basename(file, extname(file)));
   if (unique(names).length === names.length) return names;
   const stems = tables.map(({ file, sheet }) => `${basename(file, extname(file))} ${sheet ?? ''}`.trim());
   return unique(stems).length === stems.length ? stems : tables.map(({ path }) => path);
 }
 
-async function plainSource(
+export async function plainSource(
   stream: TableStream,
   owner: string,
   flags: LabelFlags,
   notices: string[],
 ): Promise<Source> {
   const nested = await findNestedLabels(stream, flags);
-  const named = [...namedColumns(stream, flags), ...(flags.judge ?? []), ...Object.values(nested ?? {})];
+  // Lists that the flags name may have their statuses beside them too.
+  const status = nested?.status ?? flags.rater?.replace(/[^.]+$/, 'status');
+  const named = present([
+    ...namedColumns(stream, flags),
+    ...(flags.judge ?? []),
+    nested?.label,
+    nested?.rater,
+    status,
+  ]);
   const opened = await withPaths(stream, named);
   const table = countedRows(await holdTable(opened, withoutLongText(opened, flags)), notices);
 
@@ -97,7 +106,7 @@ async function plainSource(
   // Beside a column of names, a list is one person's set of labels.
   const isVotes = flags.layout === 'long' && !flags.rater && !table.columns.some(namesAnAnnotator);
   const hasSeveral = (isVotes || hasLists(flags.rater)) && hasLists(label);
-  const lists = nested ?? (hasSeveral ? { label, rater: flags.rater } : undefined);
+  const lists = nested ?? (hasSeveral ? { label, rater: flags.rater, status } : undefined);
   if (!lists) return { table, owner };
   const spread = spreadLists(table, lists);
   if (spread.unsubmitted > 0)
@@ -107,17 +116,33 @@ async function plainSource(
   return { table: spread.table, owner, known: { layout: 'long', label: lists.label, rater: lists.rater } };
 }
 
-/** Prompts and replies make up most of a large table, and only ever need to be told apart. */
+/** Beside those that could hold labels: the columns that tools and `export labels` mark rows with. */
+const SAYS_MORE =
+  /status$|^(_tainted|source_type|annotator_kind|accept|score|note|marks|adjudication_reason)$/;
+const MANY_CELLS = 2_000_000;
+
+/** Most of a large table is prompts, replies and other columns whose cells only ever need to be told apart. */
 function withoutLongText(table: TableStream, flags: LabelFlags): (cell: string, column: number) => string {
   const expects = expectedBy(flags);
+  // The judge's taste for length needs a pair's replies.
+  const names = [...RATIONALES, ...(flags.scale === 'pairwise' ? Object.values(PAIR_COLUMNS).flat() : [])];
   const isNeeded = table.columns.map(
-    (column) =>
-      expects(column) ||
-      column === flags.id ||
-      ['note', 'marks', 'adjudication_reason'].includes(columnKey(column)),
+    (name) =>
+      flags.layout === 'people' ||
+      expects(name) ||
+      name === flags.id ||
+      SAYS_MORE.test(columnKey(name)) ||
+      names.includes(columnKey(name)),
   );
-  return (cell, column) =>
-    cell.length <= 100 || isNeeded[column] || /^[[{]/.test(cell) || flags.layout === 'people'
-      ? cell
-      : digest(cell);
+  const isLarge = table.size * table.columns.length > MANY_CELLS;
+  return (cell, column) => {
+    if (isNeeded[column] || cell === '' || /^[[{]/.test(cell)) return cell;
+    if (isLarge && column > 0) return String(crc32(cell) % 4096);
+    return cell.length <= 100 ? cell : standIn(cell);
+  };
+}
+
+/** Tells texts apart, in far less memory. */
+export function standIn(text: string): string {
+  return digest(text).slice(0, 12);
 }

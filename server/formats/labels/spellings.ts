@@ -1,133 +1,147 @@
-// With no task, the labels are what people answered. This settles them, and spells every answer as one.
-import { countBy, groupBy, unique } from '../../core/collections.js';
+// Spells the answers of a table as labels, and says which it took for what.
+import { countBy, groupBy, remembered, unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import type { Recoding } from '../../core/label-table.js';
+import { SIDES } from '../../core/pair.js';
 import { allWorded, type TerminalRemark } from '../../core/remark.js';
-import { inferRange } from '../../core/scales/interval.js';
-import { inferLevels } from '../../core/scales/ordinal.js';
-import type { ScaleName } from '../../core/scales/rules.js';
-import { labelForTruth, leadingLabel, mapped, truthValue } from '../../core/spelling.js';
-import { byName, findName, labelKey, listed } from '../../core/text.js';
+import { readNumber } from '../../core/scales/interval.js';
+import type { ScaleSpec } from '../../core/scales/rules.js';
+import { rulesFor } from '../../core/scales/scales.js';
+import { mapped, speller, type Speller } from '../../core/spelling.js';
+import { answerRules, meantLabel, type Task } from '../../core/task.js';
+import { byName, count, findName, labelKey } from '../../core/text.js';
 import { excerpt, isMissing } from '../table.js';
-import type { Spelled, TableAnswer } from './answers.js';
-import { quoted, warnOfAnswers, warnOfLabels, warnOfNumbers, warnOfSlips } from './doubts.js';
+import type { TableAnswer } from './answers.js';
+import { quoted, warnOfNames, warnOfNominal } from './doubts.js';
 import type { LabelFlags } from './flags.js';
-import { spellScores } from './scale-answers.js';
-import { areNumbers, commonSpellings, obviousPositive } from './vocabulary.js';
-import { spellVotes } from './votes.js';
+import { dropIt, inferScale } from './infer-scale.js';
+import { commonSpellings, obviousPositive } from './vocabulary.js';
 
-/** A column with more different values than this holds text or scores, not labels. */
-const MOST_LABELS = 50;
 const MOST_READINGS = 11;
 
-type Speller = (given: TableAnswer[], declared: string[] | undefined, flags: LabelFlags) => Spelled;
-
-const SPELLERS: Record<ScaleName, Speller> = {
-  nominal: spellLabels,
-  ordinal: (...table) => spellScores(inferLevels, ...table),
-  interval: (...table) => spellScores(inferRange, ...table),
-  pairwise: spellVotes,
-};
-
-export interface SpelledAnswers extends Omit<Spelled, 'meanings'> {
+export interface SpelledAnswers {
+  spec: ScaleSpec;
+  /** Those that count: none is missing, and none a field. */
+  answers: TableAnswer[];
   recoded: Recoding[];
+  warnings: string[];
 }
 
+/** For a table with no task. */
 export function spellAnswers(cells: TableAnswer[], flags: LabelFlags): SpelledAnswers {
+  const { map = [] } = flags;
   // Columns of votes are named by --labels, and --map can rename them.
-  const typed =
-    flags.layout === 'counts' ? flags.labels?.map((label) => mapped(label, flags.map)) : flags.labels;
+  const typed = flags.layout === 'counts' ? flags.labels?.map((label) => mapped(label, map)) : flags.labels;
   const declared = typed && unique(typed).filter(Boolean);
-  const mapping = new Map(flags.map?.map(([from, to]) => [labelKey(from), to]));
   const said = cells.filter(({ kind }) => kind !== 'field' && kind !== 'score');
-  const given = said
-    .map((answer) =>
-      mapping.size === 0 ? answer : { ...answer, text: mapping.get(labelKey(answer.text)) ?? answer.text },
-    )
-    .filter(({ text }) => !isMissing(text) || findName(declared ?? [], text) !== undefined);
+  const given = respelled(said, (written) => {
+    const text = mapped(written, map);
+    return isMissing(text) && findName(declared ?? [], text) === undefined ? undefined : text;
+  });
   if (given.every(({ kind }) => kind === 'judge'))
     throw new InputError({ where: cells[0]?.where, problem: "the columns of people's labels are empty." });
 
-  const { spec, answers, meanings, warnings } = SPELLERS[flags.scale ?? 'nominal'](given, declared, flags);
+  const spec = inferScale(given, declared, flags);
+  const spell = remembered(spellerFor(spec, declared, flags));
+  const strays = given.filter(({ text }) => spell(text) === undefined);
+  refuseStrays(spec, strays, declared);
+
+  // Until --labels says which answers there are, a judge's that no person used is a wrong one, and no failure.
+  const isOpen = spec.scale === 'nominal' && !declared;
+  const usual = commonSpellings(
+    strays.map(({ text }) => text),
+    labelKey,
+  );
+  const answers = respelled(given, (text) => spell(text) ?? (isOpen ? usual.get(labelKey(text)) : undefined));
+  const isPlain = (text: string): boolean =>
+    (readNumber(text) !== undefined && rulesFor(spec).takesScores) ||
+    findName(declared ?? [], text) !== undefined;
+  const readings = describeReadings(
+    unique(given.map(({ text }) => text)).filter((text) => !isPlain(text)),
+    spell,
+  );
+
   return {
     spec,
     answers,
-    recoded: recodings(said, flags.map ?? []),
-    warnings: [...allWorded(describeReadings(meanings), 'terminal'), ...warnings],
-  };
-}
-
-function spellLabels(given: TableAnswer[], declared: string[] | undefined, flags: LabelFlags): Spelled {
-  const byPeople = given.filter(({ kind }) => kind !== 'judge');
-  const usual = commonSpellings(
-    given.map(({ text }) => text),
-    labelKey,
-  );
-  const named = (flags.positive ?? []).flatMap((label) => usual.get(labelKey(label)) ?? []);
-  const labels =
-    declared ??
-    peoplesLabels(
-      byPeople.map(({ text }) => text),
-      named,
-    );
-  refuseTooMany(labels);
-  const positive = choosePositive(labels, flags.positive, declared);
-
-  // A label that is positive only by coming first says nothing of what "yes" means.
-  const meansYes = flags.positive || obviousPositive(labels) ? positive : [];
-  const byKey = new Map(labels.map((label) => [labelKey(label), label]));
-  const find = (text: string): string | undefined =>
-    (labels.includes(text) ? text : byKey.get(labelKey(text))) ?? labelForTruth(text, labels, meansYes);
-  const meant = (text: string): string =>
-    find(text) ??
-    leadingLabel(text, (start) => find(mapped(start, flags.map))) ??
-    usual.get(labelKey(text)) ??
-    text;
-  const meanings = new Map(unique(given.map(({ text }) => text)).map((text) => [text, meant(text)]));
-  const spelled = (text: string): string => meanings.get(text) ?? text;
-  refuseStray(
-    labels,
-    byPeople.find(({ text }) => !labels.includes(spelled(text))),
-  );
-
-  const answers = given
-    .map((answer) =>
-      spelled(answer.text) === answer.text ? answer : { ...answer, text: spelled(answer.text) },
-    )
-    .filter(({ text }) => !declared || declared.includes(text));
-  return {
-    spec: { scale: 'nominal', labels, positive },
-    answers,
-    meanings,
+    recoded: recodings(said, map),
     warnings: [
-      ...warnOfAnswers(labels, answers),
-      ...(flags.scale ? [] : warnOfNumbers(labels)),
-      ...(declared ? [] : [...warnOfLabels(labels), ...warnOfSlips(labels, answers)]),
+      ...allWorded(readings, 'terminal'),
+      ...(spec.scale === 'nominal'
+        ? warnOfNominal(spec.labels, answers, flags)
+        : warnOfFailures(spec, strays)),
+      ...warnOfNames(given),
     ],
   };
 }
 
-/** People's different answers. Where some write yes and others 1 or "attempt", those are one label. */
-function peoplesLabels(texts: string[], named: string[]): string[] {
-  const spellings = commonSpellings(texts, labelKey);
-  const all = [...spellings.values(), ...named.filter((label) => !spellings.has(labelKey(label)))];
-  const words = all.filter((label) => truthValue(label) === undefined);
-  if (words.length === 0) {
-    const bySide = groupBy(all, truthValue);
-    // A lone "Y" and "1" may well be opposites, so both sides must be there.
-    if (bySide.size === 2) return [...bySide.values()].map(([commonest]) => commonest).sort(byName);
-  }
-  const isNegated = words.length === 2 && words.some((word) => /^(not|non|no)[\s_-]/.test(labelKey(word)));
-  return unique(isNegated && obviousPositive(words) ? words : all).sort(byName);
+/** An answer that stays as it is isn't copied, as there may be a million. */
+function respelled(answers: TableAnswer[], spell: Speller): TableAnswer[] {
+  const spellOnce = remembered(spell);
+  return answers.flatMap((answer) => {
+    const text = spellOnce(answer.text);
+    if (text === undefined) return [];
+    return text === answer.text ? answer : { ...answer, text };
+  });
 }
 
-/** Announces the answers that were read as a label of another name. */
-export function describeReadings(meanings: Map<string, string>): TerminalRemark[] {
-  const guessed = [...meanings].filter(([text, label]) => labelKey(text) !== labelKey(label));
-  if (guessed.length === 0) return [];
-  const parts = [...groupBy(guessed, ([, label]) => label)]
+function spellerFor(spec: ScaleSpec, declared: string[] = [], { positive, map = [] }: LabelFlags): Speller {
+  // A label that is positive only by coming first says nothing of what "yes" means.
+  const meansYes = positive || obviousPositive(spec.labels) ? spec.positive : [];
+  const own = { ...spec, positive: meansYes };
+  const [plain, afterMap] = [speller(own), speller(own, map)];
+  const sides = spec.scale === 'pairwise' ? declared : [];
+  const namedSides = speller(
+    own,
+    sides.map((name, at) => [name, SIDES[at]]),
+  );
+  const isMapped = (text: string): boolean => map.some(([, to]) => to === text);
+  // --map has been applied to whole answers, and is left to apply to their parts.
+  return (text) =>
+    (sides.length > 0 ? namedSides(text) : undefined) ?? (isMapped(text) ? plain : afterMap)(text);
+}
+
+/** A judge that answers in words has failed. A person's stray answer, or a number off the scale, is an error. */
+function refuseStrays(spec: ScaleSpec, strays: TableAnswer[], declared = spec.labels): void {
+  const { takesScores, expected } = rulesFor(spec);
+  const stray = strays.find(
+    ({ kind, text }) => kind !== 'judge' || (takesScores && readNumber(text) !== undefined),
+  );
+  if (!stray) return;
+  const allowed = spec.scale === 'nominal' ? `--labels (${declared.join(', ')})` : declared.join(', ');
+  throw new InputError({
+    where: stray.where,
+    problem: `"${excerpt(stray.text)}" from ${stray.by} is not ${takesScores ? expected : `one of ${allowed}`}.`,
+    fix:
+      spec.scale === 'pairwise'
+        ? 'Give the names of A, B and tie in that order, as in --labels 1,2,0, or rename this one with --map FROM=TO.'
+        : `Correct it, add it to --labels, rename it with --map FROM=TO, or ${dropIt(stray)}.`,
+  });
+}
+
+function warnOfFailures(spec: ScaleSpec, strays: TableAnswer[]): string[] {
+  const expected = spec.scale === 'pairwise' ? 'A, B or tie' : rulesFor(spec).expected;
+  return [...groupBy(strays, ({ by }) => by)].map(
+    ([judge, own]) =>
+      `${judge} failed on ${count(own.length, 'answer')} that can't be read as ${expected}, such as "${excerpt(own[0].text)}". --map FROM=TO reads one otherwise.`,
+  );
+}
+
+/** Announces the answers that were read as a label of the task, but are neither its name nor its title. */
+export function describeSpellings(task: Task, answers: string[], map?: [string, string][]): TerminalRemark[] {
+  const { read } = answerRules(task);
+  const titles = task.labels.map(({ title }) => title);
+  const isPlain = (text: string): boolean => (read(text) ?? findName(titles, text)) !== undefined;
+  const unusual = unique(answers).filter((text) => !isPlain(mapped(text, map)));
+  return describeReadings(unusual, (text) => meantLabel(task, text, map));
+}
+
+function describeReadings(texts: string[], spell: Speller): TerminalRemark[] {
+  const renamed = texts.filter((text) => labelKey(text) !== labelKey(spell(text) ?? text));
+  if (renamed.length === 0) return [];
+  const parts = [...groupBy(renamed, (text) => spell(text) ?? text)]
     .sort(([a], [b]) => byName(a, b))
-    .map(([label, own]) => `${quoted(own.map(([text]) => text).sort(byName), 3)} as "${label}"`);
+    .map(([label, own]) => `${quoted(own.sort(byName), 3)} as "${label}"`);
   const shown = parts.length > MOST_READINGS ? [...parts.slice(0, 3), 'and others alike'] : parts;
   return [{ text: `Read ${shown.join('; ')}.`, terminal: '--map FROM=TO reads an answer otherwise.' }];
 }
@@ -138,42 +152,4 @@ function recodings(cells: TableAnswer[], map: [string, string][]): Recoding[] {
   return map
     .map(([from, to]) => ({ from, to, answers: counts.get(labelKey(from)) ?? 0 }))
     .filter(({ answers }) => answers > 0);
-}
-
-function refuseTooMany(labels: string[]): void {
-  if (labels.length <= MOST_LABELS) return;
-  throw new InputError({
-    problem: `People gave ${labels.length} different answers, such as "${excerpt(labels[0])}", and the limit is ${MOST_LABELS} labels.`,
-    fix: areNumbers(labels)
-      ? 'If they are scores, pass --scale interval.'
-      : 'Name the columns that hold labels with --raters or --label.',
-  });
-}
-
-function refuseStray(labels: string[], stray: TableAnswer | undefined): void {
-  if (!stray) return;
-  throw new InputError({
-    where: stray.where,
-    problem: `"${excerpt(stray.text)}" from ${stray.by} is not one of --labels (${labels.join(', ')}).`,
-    fix: `Correct it, add it to --labels, or pass --map "${excerpt(stray.text)}=LABEL".`,
-  });
-}
-
-function choosePositive(
-  labels: string[],
-  named: string[] | undefined,
-  declared: string[] | undefined,
-): string[] {
-  if (!named) {
-    const positive = obviousPositive(labels) ?? declared?.[0];
-    return positive === undefined ? [] : [positive];
-  }
-  return named.map((typed) => {
-    const label = findName(labels, typed) ?? labelForTruth(typed, labels, []);
-    if (label !== undefined) return label;
-    throw new InputError({
-      problem: `--positive names "${typed}", which is not a label.`,
-      fix: `The labels are ${listed(labels)}.`,
-    });
-  });
 }

@@ -7,7 +7,7 @@ import type { LabelStatus } from '../../study/item-answers.js';
 import { columnIndex, isMissing } from '../table.js';
 import { annotatorName } from './answers.js';
 import { answerText, itemName, rowId } from './cells.js';
-import type { Layout } from './columns.js';
+import { isByMachine, type Layout } from './columns.js';
 import { describeLayout, readLayouts } from './files.js';
 import type { LabelFlags } from './flags.js';
 
@@ -42,16 +42,8 @@ export async function readLabelRows(
   isLabel: (text: string) => boolean,
 ): Promise<{ rows: LabelRow[]; empty: number; notices: string[] }> {
   // Naming no judge keeps a verdict column from being guessed.
-  const {
-    result: rows,
-    layouts,
-    notices,
-    warnings,
-  } = await readLayouts(
-    paths,
-    { ...flags, judge: [] },
-    { forStudy: true, finish: (reading, own) => reading.layouts.flatMap((layout) => labelRows(layout, own)) },
-  );
+  const { layouts, notices, warnings } = await readLayouts(paths, { ...flags, judge: [] }, true);
+  const rows = layouts.flatMap((layout) => labelRows(layout, flags));
   const given = rows.filter(({ text }) => !isMissing(mapped(text, flags.map)) || isLabel(text));
   // A table that `export labels` wrote leaves nothing to guess.
   const readings = layouts
@@ -68,7 +60,8 @@ function labelRows(layout: Layout, { idPattern, map }: LabelFlags): LabelRow[] {
   const { table, id, ratings, status, aliases } = layout;
   const [note, marks, ruling, reason] = extraColumns(layout);
   const isBlind = replyColumns('pair').every((name) => columnIndex(table, name) >= 0);
-  return table.rows.flatMap((row) =>
+  const byPeople = table.rows.filter((row) => !isByMachine(layout, row));
+  return byPeople.flatMap((row) =>
     ratings.map((rating): LabelRow => {
       const { where, cells } = row;
       const annotator = annotatorName(row, rating);

@@ -6,7 +6,7 @@ import { asPartlyLabelled } from '../../sampling/partly-labelled.js';
 import { hashFile } from '../files.js';
 import { answersIn, isNameless, type TableAnswer } from './answers.js';
 import { buildLabelTable } from './build-table.js';
-import { describeLayout, readLayouts } from './files.js';
+import { describeLayout, readLayouts, type Reading } from './files.js';
 import type { LabelFlags } from './flags.js';
 import { labelFilesIn } from './sources.js';
 import { spellAnswers } from './spellings.js';
@@ -16,25 +16,18 @@ export async function readLabelFiles(
   paths: string[],
   flags: LabelFlags,
 ): Promise<{ table: LabelTable; notices: string[]; paths: string[] }> {
-  const {
-    result: table,
-    layouts,
-    notices,
-    warnings,
-  } = await readLayouts(paths, flags, {
-    finish: (reading, own) => tableFromAnswers(answersIn(reading.layouts, own), own),
-  });
+  const { answers, notices, warnings, isAnyNameless, isJoined } = await readAnswers(paths, flags);
+  const table = tableFromAnswers(answers, flags);
   const files = labelFilesIn(paths);
   for (const path of files) table.sources.push({ name: basename(path), sha256: await hashFile(path) });
   // The report may be published, and so names no folder.
   const withoutFolders = (text: string): string =>
     files.reduce((short, path) => short.replaceAll(path, () => basename(path)), text);
   table.warnings.unshift(...warnings.map(withoutFolders));
-  if (layouts.some(isNameless)) table.nameless = true;
+  if (isAnyNameless) table.nameless = true;
 
-  notices.push(...layouts.map((layout) => describeLayout(layout)));
   const joined = table.items.filter(({ ratings, verdicts }) => ratings.size + verdicts.size > 1).length;
-  if (layouts.length > 1)
+  if (isJoined)
     notices.push(
       `${joined} of ${count(table.items.length, 'item')} joined: they have answers from more than one rater.`,
     );
@@ -43,4 +36,22 @@ export async function readLabelFiles(
 
 export function tableFromAnswers(cells: TableAnswer[], flags: LabelFlags): LabelTable {
   return asPartlyLabelled(withPairs(buildLabelTable(cells, spellAnswers(cells, flags)), cells, flags));
+}
+
+interface Answers extends Omit<Reading, 'layouts'> {
+  answers: TableAnswer[];
+  isAnyNameless: boolean;
+  isJoined: boolean;
+}
+
+/** The tables themselves are let go here, before the items are built. */
+export async function readAnswers(paths: string[], flags: LabelFlags): Promise<Answers> {
+  const { layouts, notices, warnings } = await readLayouts(paths, flags);
+  return {
+    answers: answersIn(layouts, flags),
+    notices: [...notices, ...layouts.map((layout) => describeLayout(layout))],
+    warnings,
+    isAnyNameless: layouts.some(isNameless),
+    isJoined: layouts.length > 1,
+  };
 }

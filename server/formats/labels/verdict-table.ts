@@ -5,25 +5,20 @@ import {
   columnKey,
   describeColumns,
   firstColumn,
-  holdTable,
-  noSuchColumn,
   openTables,
   type Columns,
   type Table,
-  type TableStream,
 } from '../table.js';
-import { firstRows } from '../tables/header.js';
-import { withPaths } from '../tables/paths.js';
 import { KEY_COLUMN } from '../tables/one-object.js';
-import { answerText, holdsObject, itemName, rowId } from './cells.js';
-import { idNames, namedColumns, type LabelFlags } from './flags.js';
-import { expectedBy, IDS, obviousLabelColumns } from './names.js';
+import { answerText, itemName, rowId } from './cells.js';
+import { refuseObjects } from './checks.js';
+import { findLayout } from './columns.js';
+import { requireColumns } from './files.js';
+import { idNames, type LabelFlags } from './flags.js';
+import { expectedBy, IDS, obviousLabelColumns, RATIONALES } from './names.js';
+import { unclearId } from './repeats.js';
 import { isScoreCell, readScore } from './scores.js';
-import { labelPaths } from './suggestions.js';
-import { commandWith } from './unclear.js';
-
-const ITEMS = [...IDS, KEY_COLUMN];
-const RATIONALES = ['rationale', 'reason', 'explanation', 'reasoning'];
+import { plainSource } from './sources.js';
 
 export interface VerdictRow {
   where: string;
@@ -39,11 +34,11 @@ export async function readVerdictRows(
   judge: string,
   flags: LabelFlags,
 ): Promise<{ rows: VerdictRow[]; notices: string[] }> {
-  const sheets: TableStream[] = [];
-  for (const sheet of await openTables(path, expectedBy(flags), flags.sheet))
-    sheets.push(await withPaths(sheet, namedColumns(sheet, flags)));
+  const sheets = await openTables(path, expectedBy(flags), flags);
   const hasId = (sheet: Columns): boolean =>
-    firstColumn(sheet, flags.id ? idNames(sheet, flags.id) : ITEMS) >= 0;
+    flags.id !== undefined
+      ? idNames(sheet, flags.id).some((name) => columnIndex(sheet, name.split('.')[0]) >= 0)
+      : firstColumn(sheet, [...IDS, KEY_COLUMN]) >= 0;
   const withItems = sheets.some(hasId) ? sheets.filter(hasId) : sheets.slice(0, 1);
   const notices = sheets
     .filter((sheet) => !withItems.includes(sheet))
@@ -51,79 +46,62 @@ export async function readVerdictRows(
 
   const rows: VerdictRow[] = [];
   for (const sheet of withItems) {
-    const { id, label, rationale, score } = findColumns(
-      { ...sheet, rows: await firstRows(sheet.rows) },
-      judge,
-      flags,
+    const label = flags.label ?? verdictColumn(sheet, judge, flags);
+    // The one column of answers is read as a person's would be.
+    const own = { ...flags, label: undefined, raters: [label] };
+    const source = await plainSource(sheet, judge, own, notices);
+    requireColumns([source], own);
+    const { table, id } = findLayout(source, own, true);
+    if (id.length === 0) throw unclearId(table);
+    const [answers, rationale] = [columnIndex(table, label), firstColumn(table, RATIONALES)];
+    refuseObjects({ table, ratings: [], judges: [{ column: answers, name: judge }], reference: -1 });
+    notices.push(
+      `${table.path}: items from ${id.map((column) => table.columns[column]).join(',')}; verdicts from ${table.columns[answers]}.`,
     );
-    const names = id.map((column) => sheet.columns[column]);
-    notices.push(`${sheet.path}: items from ${names.join(',')}; verdicts from ${sheet.columns[label]}.`);
-    const needed = [...id, label, rationale, score];
-    const table = await holdTable(sheet, (cell, column) => (needed.includes(column) ? cell : ''));
-    // Unasked, a column that is called "score" counts only if it holds numbers.
-    const hasScores =
-      score >= 0 && (flags.score !== undefined || table.rows.every(({ cells }) => isScoreCell(cells[score])));
-    if (hasScores) notices.push(`${sheet.path}: scores from ${sheet.columns[score]}.`);
-    else if (score >= 0)
-      notices.push(`${sheet.path}: left out ${sheet.columns[score]}, as not all of it is numbers.`);
-    for (const { where, cells } of table.rows) {
+    const score = scoreColumn(table, answers, flags, notices);
+
+    for (const { where, cells } of table.rows)
       rows.push({
         where,
         item: itemName(where, rowId(cells, id), flags.idPattern),
-        text: answerText(cells[label], flags.map),
+        text: answerText(cells[answers], flags.map),
         rationale: cells[rationale] || undefined,
-        score: hasScores ? readScore(where, cells[score]) : undefined,
+        score: score < 0 ? undefined : readScore(where, cells[score]),
       });
-    }
   }
   return { rows, notices };
 }
 
-function findColumns(
-  table: Table,
-  judge: string,
-  flags: LabelFlags,
-): { id: number[]; label: number; rationale: number; score: number } {
-  const absent = namedColumns(table, flags).find((name) => columnIndex(table, name) < 0);
-  if (absent !== undefined) throw noSuchColumn(table, absent);
-  const id = flags.id
-    ? idNames(table, flags.id).map((name) => columnIndex(table, name))
-    : [firstColumn(table, ITEMS)];
+function verdictColumn(table: Columns, judge: string, flags: LabelFlags): string {
+  const ids = flags.id ? idNames(table, flags.id).map(columnKey) : [...IDS, KEY_COLUMN];
   const judges = obviousLabelColumns(table).judge;
-  const rest = table.columns.filter(
-    (name, column) => !id.includes(column) && !RATIONALES.includes(columnKey(name)),
-  );
+  const rest = table.columns.filter((name) => ![...ids, ...RATIONALES].includes(columnKey(name)));
   // In a table that has people's labels too, "label" may be theirs.
-  const obvious = [
-    ...(table.columns.some((name) => columnKey(name) === 'item') ? ['label'] : []),
+  const column = firstColumn(table, [
+    ...(columnIndex(table, 'item') >= 0 ? ['label'] : []),
     judge,
     'verdict',
     ...(judges.length === 1 ? judges : []),
     'label',
     ...(rest.length === 1 ? rest : []),
     ...(flags.score ? [] : ['score']),
-  ];
-  const label = firstColumn(table, flags.label ? [flags.label] : obvious);
-  const advice = (name: string | undefined): string =>
-    name === undefined || id.includes(-1)
-      ? ''
-      : `\nFor verdicts from ${name}:\n  ${commandWith(flags.typed, { label: name })}`;
+  ]);
+  if (column >= 0) return table.columns[column];
+  throw new InputError({
+    where: table.path,
+    problem: `a table of verdicts needs the columns "item" and "label". ${describeColumns(table)}`,
+    fix: 'Name others with --id COL and --label COL.',
+  });
+}
 
-  if (id.includes(-1) || label < 0)
-    throw new InputError({
-      where: table.path,
-      problem: `a table of verdicts needs the columns "item" and "label". ${describeColumns(table)}`,
-      fix: `Name others with --id and --label.${advice(judges.at(0))}`,
-    });
-  if (
-    table.rows.every(({ cells }) => cells[label] === '' || holdsObject(cells[label])) &&
-    table.rows.some(({ cells }) => cells[label])
-  )
-    throw new InputError({
-      where: table.path,
-      problem: `${table.columns[label]} holds objects, which are never labels.`,
-      fix: `Name the value inside with a path.${advice(labelPaths(table, label).at(0)?.name)}`,
-    });
+/** Unasked, a column that is called "score" counts only if it holds numbers. */
+function scoreColumn(table: Table, answers: number, flags: LabelFlags, notices: string[]): number {
   const score = columnIndex(table, flags.score ?? 'score');
-  return { id, label, rationale: firstColumn(table, RATIONALES), score: score === label ? -1 : score };
+  if (score < 0 || score === answers) return -1;
+  const counts = flags.score !== undefined || table.rows.every(({ cells }) => isScoreCell(cells[score]));
+  const name = table.columns[score];
+  notices.push(
+    `${table.path}: ${counts ? `scores from ${name}` : `left out ${name}, as not all of it is numbers`}.`,
+  );
+  return counts ? score : -1;
 }

@@ -1,21 +1,20 @@
 // A table of votes on pairs: its answers as A, B and tie, its judges' two orders, and what it says of the replies.
-import { groupBy, unique } from '../../core/collections.js';
+import { groupBy, present, unique } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
-import { combineOrders, longerSide, MODEL_A, MODEL_B, SIDES, type Two } from '../../core/pair.js';
-import { readSide } from '../../core/scales/pairwise.js';
-import { leadingLabel } from '../../core/spelling.js';
+import { A, B, combineOrders, longerSide, MODEL_A, MODEL_B, otherSide, type Two } from '../../core/pair.js';
 import { count, findName, listed } from '../../core/text.js';
 import { columnKey, excerpt, firstColumn, isMissing, type Table } from '../table.js';
 import { PAIR_COLUMNS, PAIR_ROLES } from '../tables/pair-columns.js';
-import { warnOfNames, type Spelled, type TableAnswer } from './answers.js';
+import type { TableAnswer } from './answers.js';
 import type { LabelFlags } from './flags.js';
 
 const isOfPairs = ({ scale }: LabelFlags): boolean => scale === 'pairwise';
 
 export function checkPairFlags(flags: LabelFlags): void {
-  const { labels, swapped = [], judge = [], columns = [], positive, score } = flags;
+  const { labels, judge = [], columns = [], positive, score } = flags;
+  const swapped = secondOrders(flags);
   const refuse = (problem: string): never => {
     throw new UsageError({ problem });
   };
@@ -23,6 +22,8 @@ export function checkPairFlags(flags: LabelFlags): void {
     if (swapped.length + columns.length > 0) refuse('--swapped and --columns go with --scale pairwise.');
     return;
   }
+  if (flags.swapped?.length && flags.swappedByPlace?.length)
+    refuse('Give the second orders all by side, or all by place.');
   if (positive ?? score) refuse("--positive and --score don't go with --scale pairwise.");
   if (labels && (labels.length > 3 || labels.length < 2 || unique(labels).length < labels.length))
     refuse('With --scale pairwise, --labels gives the names of A, B and tie, in that order.');
@@ -48,36 +49,28 @@ export function pairColumns(
   });
 }
 
-export function spellVotes(given: TableAnswer[], declared: string[] = []): Spelled {
-  const declaredSide = (text: string): string | undefined =>
-    SIDES[declared.indexOf(findName(declared, text) ?? '')];
-  const find = (text: string): string | undefined => declaredSide(text) ?? readSide(text);
-  const sides = new Map(
-    unique(given.map(({ text }) => text)).map((text) => [text, find(text) ?? leadingLabel(text, find)]),
-  );
-  const strays = given.filter(({ text }) => sides.get(text) === undefined);
-  const byPerson = strays.find(({ kind }) => kind !== 'judge');
-  if (byPerson)
-    throw new InputError({
-      where: byPerson.where,
-      problem: `"${excerpt(byPerson.text)}" from ${byPerson.by} is not one of ${(declared.length > 0 ? declared : SIDES).join(', ')}.`,
-      fix: 'Give the names of A, B and tie in that order, as in --labels 1,2,0, or rename this one with --map FROM=TO.',
-    });
-  const failures = [...groupBy(strays, ({ by }) => by)].map(
-    ([judge, own]) =>
-      `${judge} failed on ${count(own.length, 'answer')} that can't be read as A, B or tie, such as "${excerpt(own[0].text)}". --map FROM=TO reads one otherwise.`,
-  );
-  return {
-    spec: { scale: 'pairwise', labels: SIDES, positive: [] },
-    answers: given.flatMap((answer) => {
-      const text = sides.get(answer.text);
-      return text === undefined ? [] : { ...answer, text };
-    }),
-    meanings: new Map(
-      [...sides].flatMap(([text, side]) => (side && !declaredSide(text) ? [[text, side]] : [])),
-    ),
-    warnings: [...failures, ...warnOfNames(given)],
-  };
+/** The columns of the judges' second orders, in the order of the judges. */
+export function secondOrders({ swapped = [], swappedByPlace = [] }: LabelFlags): string[] {
+  return [...swapped, ...swappedByPlace];
+}
+
+/**
+ * Read in the wrong way, a sound judge's second order is the opposite of its first, whichever that is. A judge
+ * that goes by position contradicts itself in one direction only, and one that guesses does so half the time.
+ */
+export function refuseOppositeOrders(judge: string, orders: Two[], { swappedByPlace }: LabelFlags): void {
+  const times = (first: string, second: string): number =>
+    orders.filter(([one, other]) => one === first && other === second).length;
+  const [same, opposite] = [times(A, A) + times(B, B), times(A, B) + times(B, A)];
+  const isBeyondChance = opposite - same >= 2.5 * Math.sqrt(opposite + same);
+  if (!isBeyondChance || Math.min(times(A, B), times(B, A)) <= Math.max(same, opposite / 4)) return;
+  const other = swappedByPlace?.length
+    ? 'A may still mean the reply A there. If so, name that column with --swapped, or swapped= in --columns.'
+    : 'A may mean the reply that was shown first. If so, name that column with --swapped-by-place, or swapped_by_place= in --columns.';
+  throw new InputError({
+    problem: `The second order of ${judge} contradicts its first on ${opposite} of ${count(opposite + same, 'pair')}, in both directions.`,
+    fix: { terminal: other, page: 'Choose the other kind of second order for that column.' },
+  });
 }
 
 /** Joins each judge with its swapped column, which was read as another judge, and takes the replies out of the fields. */
@@ -86,13 +79,17 @@ export function withPairs(table: LabelTable, cells: TableAnswer[], flags: LabelF
   refuseMixedPairs(cells);
   const judgeIn = (column: string): string =>
     table.judges.find((name) => columnKey(name) === columnKey(column)) ?? column;
-  const { judge = [], swapped = [], by = [] } = flags;
-  const orders = swapped.map((column, index): Two => [judgeIn(judge[index]), judgeIn(column)]);
+  const { judge = [], by = [] } = flags;
+  const orders = secondOrders(flags).map((column, index): Two => [judgeIn(judge[index]), judgeIn(column)]);
+  const items = table.items.map((item) => withLonger(withOrders(item, orders, flags)));
+  for (const [name] of orders)
+    refuseOppositeOrders(name, present(items.map((item) => item.orders?.get(name))), flags);
+
   return {
     ...table,
     judges: table.judges.filter((name) => orders.every(([, other]) => other !== name)),
     fields: table.fields.filter((field) => !findName(PAIR_ROLES, field) || findName(by, field)),
-    items: table.items.map((item) => withLonger(withOrders(item, orders))),
+    items,
   };
 }
 
@@ -112,12 +109,13 @@ function refuseMixedPairs(cells: TableAnswer[]): void {
   }
 }
 
-function withOrders(item: RatedItem, columns: Two[]): RatedItem {
+function withOrders(item: RatedItem, columns: Two[], { swappedByPlace }: LabelFlags): RatedItem {
   const verdicts = new Map(item.verdicts);
   const orders = new Map<string, Two>();
   const failed = new Set(item.failed);
   for (const [judge, swapped] of columns) {
-    const [withAFirst, withBFirst] = [verdicts.get(judge), verdicts.get(swapped)];
+    const [withAFirst, second] = [verdicts.get(judge), verdicts.get(swapped)];
+    const withBFirst = second && swappedByPlace?.length ? otherSide(second) : second;
     const wasAsked = [judge, swapped].some((name) => verdicts.has(name) || failed.has(name));
     verdicts.delete(judge);
     verdicts.delete(swapped);

@@ -1,10 +1,9 @@
 // CSV and its kin, streamed.
-import { createReadStream } from 'node:fs';
 import { CsvError, parse, type Options } from 'csv-parse';
 import { parse as parseWhole } from 'csv-parse/sync';
 import { countBy } from '../../core/collections.js';
-import { errorCode, InputError } from '../../core/errors.js';
-import { NOT_UTF8 } from '../files.js';
+import { InputError } from '../../core/errors.js';
+import { readTextPieces } from '../../core/text-file.js';
 import type { Expects, Row, TableStream } from '../table.js';
 import { TOP_ROWS, withHeader } from './header.js';
 import { TABLE_LIMITS, tooMany } from './limits.js';
@@ -101,8 +100,6 @@ async function* delimitedRows(path: string, dialect: Options): AsyncGenerator<Ro
     await feed();
     yield* ready;
   } catch (error) {
-    if (errorCode(error) === 'ERR_ENCODING_INVALID_ENCODED_DATA')
-      throw new InputError({ where: path, problem: NOT_UTF8 });
     if (!(error instanceof CsvError)) throw error;
     throw new InputError({
       where: `${path}:${line}`,
@@ -113,15 +110,12 @@ async function* delimitedRows(path: string, dialect: Options): AsyncGenerator<Ro
 }
 
 async function* textPieces(path: string): AsyncGenerator<string> {
-  const decoder = new TextDecoder('utf-8', { fatal: true });
   let endedInReturn = false;
-  for await (const bytes of createReadStream(path)) {
-    const text = decoder.decode(bytes, { stream: true });
+  for await (const text of readTextPieces(path)) {
     // A Windows line end can lie across two pieces.
     yield withUnixLineEnds(endedInReturn && text.startsWith('\n') ? text.slice(1) : text);
     endedInReturn = text.endsWith('\r');
   }
-  yield decoder.decode();
 }
 
 /** Trims a cell, and takes off the apostrophe that keeps a spreadsheet from running it as a formula. */

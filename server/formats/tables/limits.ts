@@ -8,12 +8,13 @@ export const TABLE_LIMITS = {
   rowCharacters: 16_000_000,
   /** Rows times columns, empty cells included. */
   jsonCells: 50_000_000,
+  rowGroupBytes: 1_000_000_000,
   workbookCells: 5_000_000,
   workbookBytes: 128 * 1024 * 1024,
   /** For tables of labels, verdicts and topics, which are kept in memory. */
   heldRows: 500_000,
   heldCells: 10_000_000,
-  answers: 1_000_000,
+  answers: 1_500_000,
 };
 
 export function tooMany(where: string, limit: number, noun: string, fix?: string): InputError {

@@ -1,4 +1,5 @@
 // Dotted paths, which name a value inside a cell as if it were a column: response.output, choices.0.text.
+import { remembered } from '../../core/collections.js';
 import { isObject } from '../json.js';
 import { columnIndex, columnKey, type Columns, type Row, type TableStream } from '../table.js';
 import { asCell, cellValue } from './records.js';
@@ -46,18 +47,40 @@ export async function withPaths(table: TableStream, names: readonly string[]): P
       break;
     }
   }
-  if (added.size === 0) return table;
+  const paths = [...added.values()];
+  return withColumns(table, [...added.keys()], (cells) => paths.map((path) => valueAt(cells, path)));
+}
+
+/** Adds columns whose values are worked out from each row. */
+export function withColumns(
+  table: TableStream,
+  names: string[],
+  valuesOf: (cells: string[]) => unknown[],
+): TableStream {
+  if (names.length === 0) return table;
   async function* rows(): AsyncGenerator<Row> {
     for await (const { where, cells } of table.rows())
-      yield { where, cells: [...cells, ...[...added.values()].map((path) => asCell(valueAt(cells, path)))] };
+      yield { where, cells: [...cells, ...valuesOf(cells).map(asCell)] };
   }
-  return { ...table, columns: [...table.columns, ...added.keys()], rows };
+  return { ...table, columns: [...table.columns, ...names], rows };
+}
+
+/** Gives the value at a dotted path in one row, and for an empty path the whole row. */
+export type Lookup = (path: string) => unknown;
+
+export function lookUpIn(table: Columns): (cells: string[]) => Lookup {
+  const pathTo = remembered((name: string) => findPath(table, name));
+  return (cells) => (name) => {
+    if (name === '') return Object.fromEntries(table.columns.map((column, at) => [column, cells[at]]));
+    const path = pathTo(name);
+    return path && valueAt(cells, path);
+  };
 }
 
 /** The paths to the plain values within a value, for a message to offer. */
 export function leaves(name: string, value: unknown): { name: string; text: string }[] {
   if (typeof value !== 'object' || value === null) return [{ name, text: asCell(value) }];
   return Object.entries(value)
-    .slice(0, 40)
+    .slice(0, Array.isArray(value) ? 2 : 40)
     .flatMap(([key, inner]) => leaves(`${name}.${key}`, inner));
 }

@@ -1,26 +1,31 @@
 // JSON and JSON Lines as a table: a row for each record, and a column for each key.
 import { InputError } from '../../core/errors.js';
+import { listed } from '../../core/text.js';
 import {
+  atPlaces,
   isObject,
   isTooDeep,
   parseJson,
+  readJsonParts,
   readJsonRecords,
   TOO_DEEP,
   type JsonRecord,
   type Skipped,
 } from '../json.js';
-import type { Expects, Row, TableStream } from '../table.js';
+import { excerpt, type Expects, type Row, type TableStream } from '../table.js';
 import { TABLE_LIMITS, tooMany } from './limits.js';
 import { recordsWithin } from './one-object.js';
 
 type TableRecord = { where: string; value: Record<string, unknown> } | Skipped;
 
 /** Reads the file once for its columns, which any record may add to. */
-export async function openRecords(path: string, expects: Expects): Promise<TableStream> {
+export async function openRecords(path: string, expects: Expects, lists: string[]): Promise<TableStream> {
+  const records = (): AsyncIterable<TableRecord> =>
+    tableRecords(lists.length > 0 ? recordsAt(path, lists) : unwrappedRecords(path, expects));
   const [keys, nested] = [new Set<string>(), new Set<string>()];
   const unread: Skipped[] = [];
   let size = 0;
-  for await (const record of tableRecords(path, expects)) {
+  for await (const record of records()) {
     if ('reason' in record) {
       if (unread.push(record) > 1000)
         throw new InputError({ where: unread[0].where, problem: unread[0].reason });
@@ -39,7 +44,7 @@ export async function openRecords(path: string, expects: Expects): Promise<Table
 
   const columns = [...keys];
   async function* rows(): AsyncGenerator<Row> {
-    for await (const record of tableRecords(path, expects)) {
+    for await (const record of records()) {
       if ('reason' in record) continue;
       const { where, value } = record;
       yield { where, cells: columns.map((key) => (Object.hasOwn(value, key) ? asCell(value[key]) : '')) };
@@ -73,11 +78,11 @@ export function cellValue(cell: string): unknown {
   }
 }
 
-async function* tableRecords(path: string, expects: Expects): AsyncGenerator<TableRecord> {
+async function* tableRecords(records: AsyncIterable<JsonRecord>): AsyncGenerator<TableRecord> {
   // Where the records are lists, the first is the header.
   let header: string[] | undefined;
   let isFirst = true;
-  for await (const record of unwrappedRecords(path, expects)) {
+  for await (const record of records) {
     if (isFirst && 'value' in record && Array.isArray(record.value)) header = record.value.map(asCell);
     else yield 'reason' in record ? record : checked(record.where, record.value, header);
     isFirst = false;
@@ -104,4 +109,29 @@ async function* unwrappedRecords(path: string, expects: Expects): AsyncGenerator
   if (!only) return;
   const whole = 'value' in only && !/\.(jsonl|ndjson)$/i.test(path) ? only.value : undefined;
   yield* (isObject(whole) ? recordsWithin(path, whole, expects) : undefined) ?? [only];
+}
+
+/** The entries of these lists, in one document or in each record of the file. */
+async function* recordsAt(path: string, lists: string[]): AsyncGenerator<JsonRecord> {
+  const places = lists.map((list) => `/${list.toLowerCase().replaceAll('.', '/')}/*`);
+  const choose = atPlaces(...places, ...places.map((place) => `/*${place}`));
+  const met = new Set<string>();
+  let isEmpty = true;
+
+  for await (const record of readJsonParts(path, 'record', (place, isList) => {
+    if (isList && place !== '' && met.size < 20)
+      met.add(place.replace(/^(\/\*)?\//, '').replaceAll('/', '.'));
+    const choice = choose(place.toLowerCase(), isList);
+    // Objects beside the path are entered too, for a message to name the lists in them.
+    return choice === 'skip' && !isList && place.split('/').length <= 3 ? 'enter' : choice;
+  })) {
+    isEmpty = false;
+    yield record;
+  }
+  if (isEmpty)
+    throw new InputError({
+      where: path,
+      problem: `there is no list of records at "${lists[0]}".`,
+      fix: `Its lists are ${listed([...met].map(excerpt), 20) || 'none'}.`,
+    });
 }

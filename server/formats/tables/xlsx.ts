@@ -1,6 +1,6 @@
 import readWorkbook from 'read-excel-file/node';
-import { InputError, errorMessage } from '../../core/errors.js';
-import { tooLarge } from '../files.js';
+import { errorMessage, InputError } from '../../core/errors.js';
+import { tooLarge } from '../../core/text-file.js';
 import type { Row } from '../table.js';
 import { Archive } from '../zip.js';
 import { TABLE_LIMITS, tooMany } from './limits.js';

@@ -2,12 +2,15 @@
 import { groupBy } from '../../core/collections.js';
 import { meantLabel, type Task } from '../../core/task.js';
 import { labelKey } from '../../core/text.js';
+import { UNITS } from '../../core/units.js';
 import { answerText } from '../labels/cells.js';
 import { excerpt, isMissing, openTables } from '../table.js';
-import { firstRows } from './header.js';
-import { leaves, withPaths } from './paths.js';
-import { cellValue } from './records.js';
-import { describeRoles, expectedRoles, guessRoles, rolesFor, textRoles } from './roles.js';
+import { firstRows } from '../tables/header.js';
+import { leaves, withPaths } from '../tables/paths.js';
+import { cellValue } from '../tables/records.js';
+import { findLabels } from './labels.js';
+import { presetOf } from './read.js';
+import { describeRoles, expectedRoles, findRoles, rolesFor } from './roles.js';
 
 const MOST_PATHS = 40;
 const MOST_ANSWERS = 12;
@@ -23,23 +26,25 @@ export interface TableOutline {
     strangeAnswers: string[];
   }[];
   roles: string[];
-  /** The roles that some column must have. */
+  /** The roles that some column must have, unless one holds the whole dialogue. */
   needed: string[];
   /** What an answer in it can mean. For a pair these are A and B, not the buttons of a blind page. */
   labels: Task['labels'];
 }
 
-/** Of a workbook, the first sheet with rows. */
-export async function outlineTable(path: string, task: Task): Promise<TableOutline> {
+/** Of a workbook, the first sheet with rows. Undefined for a known tool's table, which leaves nothing to ask. */
+export async function outlineTable(path: string, task: Task): Promise<TableOutline | undefined> {
   const [sheet] = await openTables(path, expectedRoles([]));
+  const preset = presetOf(sheet, {});
+  if (preset && !preset.mayHaveMore) return undefined;
   const [first] = await firstRows(sheet.rows);
-  const paths = sheet.nested
-    .flatMap((name) => leaves(name, cellValue(first.cells[sheet.columns.indexOf(name)])))
-    .map(({ name }) => name)
-    .slice(0, MOST_PATHS);
-  const table = await withPaths(sheet, paths);
+  const cellIn = (name: string): string => first.cells[sheet.columns.indexOf(name)];
+  const paths = sheet.nested.flatMap((name) => leaves(name, cellValue(cellIn(name)))).map(({ name }) => name);
+  const table = await withPaths(sheet, paths.slice(0, MOST_PATHS));
   const top = { ...table, rows: await firstRows(table.rows) };
-  const guesses = describeRoles(top, guessRoles(top, { task, topics: [] }));
+  const options = { task, topics: [] };
+  const roles = findRoles(top, options);
+  const obvious = describeRoles(table, roles, (await findLabels(table, roles, options)).layout);
 
   const columns = top.columns.map((name, index) => {
     const cells = top.rows.map((row) => row.cells[index]).filter((cell) => !isMissing(cell));
@@ -53,10 +58,18 @@ export async function outlineTable(path: string, task: Task): Promise<TableOutli
     return {
       name,
       example: excerpt(cells.at(0) ?? ''),
-      role: guesses.find(([, column]) => column === name)?.[0] ?? null,
+      role: obvious.find(([, column]) => column === name)?.[0] ?? null,
       strangeAnswers: couldBeLabels ? answers.filter((text) => meantLabel(task, text) === undefined) : [],
     };
   });
-  const offered = columns.filter(({ name }) => name !== '' && !sheet.nested.includes(name));
-  return { columns: offered, roles: rolesFor(task), needed: textRoles(task), labels: task.labels };
+  // A list of objects may be the dialogue.
+  const offered = columns.filter(
+    ({ name }) => name !== '' && (!sheet.nested.includes(name) || cellIn(name).startsWith('[{')),
+  );
+  return {
+    columns: offered,
+    roles: rolesFor(task),
+    needed: ['prompt', ...UNITS[task.unit].replyRoles],
+    labels: task.labels,
+  };
 }
