@@ -103,3 +103,15 @@ export function rememberedFor<Owner extends object, Value>(
 export function present<Value>(values: readonly (Value | false | null | undefined)[]): Value[] {
   return values.filter((value): value is Value => value !== false && value !== null && value !== undefined);
 }
+
+const MOST_SHARED = 50_000;
+
+/** Gives one copy for all equal values, to save memory. None of them may be changed afterwards. */
+export function sharing(): <Value extends object>(value: Value) => Value {
+  const known = new Map<string, object>();
+  return <Value extends object>(value: Value): Value => {
+    const key = value instanceof Map ? `map ${JSON.stringify([...value])}` : JSON.stringify(value);
+    if (!known.has(key) && known.size < MOST_SHARED) known.set(key, value);
+    return (known.get(key) ?? value) as Value;
+  };
+}

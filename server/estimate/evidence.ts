@@ -1,4 +1,5 @@
 // From items to observations: which are usable, what they weigh, and what a phantom may keep of them.
+import { sharing } from '../core/collections.js';
 import { isDrawn, isLabelled, knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { FAILED } from '../core/task.js';
 import { listed } from '../core/text.js';
@@ -10,17 +11,28 @@ import type { Scale } from './scales/scale.js';
 import type { Needs } from './usable.js';
 import { weigh, type WeightedItem } from './weigh.js';
 
+const MANY_ITEMS = 50_000;
+
 /** The usable items of the sample, at a weight of 1 each. */
 export function sampleEvidence(part: Part, needs: Needs, scale: Scale): Evidence {
   const sorter = sortingJudge(part.table, needs, 'sample');
-  const items = sampledItems(part)
-    .filter(needs.usable)
-    .map((item) => {
-      const name = (isDrawn(part.table) && item.slice?.group) || classByVerdict(item, sorter, scale);
-      return { item, weight: 1, itemClass: { name } };
-    });
-  const observations = items.flatMap((item) => observe(item, needs, scale, sorter));
+  const items = sampledItems(part).filter(needs.usable);
+  const compact = items.length > MANY_ITEMS ? compacting() : undefined;
+  const observations = items.flatMap((item) => {
+    const name = (isDrawn(part.table) && item.slice?.group) || classByVerdict(item, sorter, scale);
+    const own = observe({ item, weight: 1, itemClass: { name } }, needs, scale, sorter);
+    return compact ? own.map(compact) : own;
+  });
   return { scope: 'sample', observations, phantoms: scale.phantoms };
+}
+
+/** In a table of half a million rows, each observation's own lists would exhaust memory. */
+function compacting(): (observation: Observation) => Observation {
+  const share = sharing();
+  return (observation) => {
+    const { answers, isFixed, classVerdicts } = observation;
+    return Object.assign(observation, share({ answers, isFixed, classVerdicts }));
+  };
 }
 
 export interface RunEvidence extends Evidence {

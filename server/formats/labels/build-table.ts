@@ -1,5 +1,5 @@
 // From spelled answers to what the report takes.
-import { unique } from '../../core/collections.js';
+import { sharing, unique } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
 import type { AnswerRules } from '../../core/scales/rules.js';
@@ -24,6 +24,7 @@ export function buildLabelTable(cells: TableAnswer[], spelled: SpelledAnswers): 
   // With no judge, the column of scores is one that gives no verdicts.
   const judges = unique(names('judge').length > 0 ? names('judge') : names('score').slice(0, 1));
   const unknown = Object.fromEntries(fields.map((field) => [field, UNKNOWN]));
+  // Most items have the same answers as many others.
   const share = sharing();
   const items = all.items.map((id): RatedItem => {
     const own = all.of(id);
@@ -31,6 +32,7 @@ export function buildLabelTable(cells: TableAnswer[], spelled: SpelledAnswers): 
     item.ratings = share(item.ratings);
     item.verdicts = share(item.verdicts);
     item.failed = share(item.failed);
+    item.split &&= share(item.split);
     item.fields = share({ ...unknown, ...item.fields });
     if (scoreColumn) item.scores = itemScores(judges[0], own);
     return item;
@@ -65,16 +67,6 @@ function indexByItem(answers: TableAnswer[]): { items: string[]; of(item: string
     return own.reverse();
   };
   return { items: [...latest.keys()], of };
-}
-
-/** Most items have the same answers as many others, and one copy does for them all. */
-function sharing(): <Part extends object>(part: Part) => Part {
-  const known = new Map<string, object>();
-  return <Part extends object>(part: Part): Part => {
-    const key = part instanceof Map ? `map ${JSON.stringify([...part])}` : JSON.stringify(part);
-    if (!known.has(key) && known.size < 50_000) known.set(key, part);
-    return (known.get(key) ?? part) as Part;
-  };
 }
 
 function itemScores(judge: string, cells: TableAnswer[]): Map<string, number> {
