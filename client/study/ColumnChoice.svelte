@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
   import type { Upload } from '../../server/actions/import-upload.js';
-  import type { TableOutline } from '../../server/formats/tables/outline.js';
+  import type { TableOutline } from '../../server/formats/responses/outline.js';
   import { bringIntoView } from '../shared/in-view.js';
   import Problem from '../shared/Problem.svelte';
   import type { TaskView } from '../shared/words.js';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { ImportResult } from '../../server/actions/import-logs.js';
   import type { Upload, UploadResult } from '../../server/actions/import-upload.js';
-  import type { TableOutline } from '../../server/formats/tables/outline.js';
+  import type { TableOutline } from '../../server/formats/responses/outline.js';
   import { api } from '../shared/api.js';
   import { bringIntoView } from '../shared/in-view.js';
   import Problem from '../shared/Problem.svelte';
