@@ -2,11 +2,12 @@
   import Header from '../shared/Header.svelte';
   import Problem from '../shared/Problem.svelte';
   import { Action } from '../shared/resource.svelte.js';
-  import { join, type Invitation } from './invitation.js';
+  import { join, lastJoinedAs, resume, type Invitation } from './invitation.js';
 
   let { invitation }: { invitation: Invitation } = $props();
 
   const action = new Action();
+  const earlierId = $derived(invitation.id === undefined ? lastJoinedAs(invitation.token) : undefined);
   let typedId = $state('');
 
   function submit(event: SubmitEvent): void {
@@ -17,6 +18,14 @@
 
 <Header briefing={undefined} />
 <main>
+  {#if earlierId !== undefined}
+    <section class="card" aria-label="You have already joined">
+      <p>You have already joined this study in this browser. The form below is for someone else.</p>
+      <button class="primary" onclick={() => resume(invitation.token, earlierId)}>
+        Continue as {earlierId}
+      </button>
+    </section>
+  {/if}
   <form class="card" onsubmit={submit}>
     <h1>Take part in this study</h1>
     <p>You'll read conversations with AI models and answer a question about each.</p>
@@ -30,7 +39,9 @@
         Answers may be checked for care. If they seem to be guesses, or come faster than anyone can read, your
         part may end early.
       </li>
-      <li>When you finish, you get a completion code.</li>
+      <li>
+        When you finish, you get a completion code. If your part ends early, you are told how to be paid.
+      </li>
     </ul>
     {#if invitation.id === undefined}
       <label class="field">

@@ -35,9 +35,26 @@ export function resume(token: string, id: string): boolean {
   return Boolean(own);
 }
 
+/** The id under which someone last joined by this link in this browser. */
+export function lastJoinedAs(token: string): string | undefined {
+  return tryStorage(() => localStorage.getItem(`judgecheck:joined-as:${token}`)) ?? undefined;
+}
+
+const freshRequestId = crypto.getRandomValues(new Uint32Array(4)).join('-');
+
+/** The same in every try, also after a reload, so that a lost reply locks nobody out. */
+function requestIdFor(token: string): string {
+  const key = `judgecheck:joining:${token}`;
+  const requestId = tryStorage(() => localStorage.getItem(key)) ?? freshRequestId;
+  tryStorage(() => localStorage.setItem(key, requestId));
+  return requestId;
+}
+
 export async function join(token: string, id: string): Promise<void> {
   if (resume(token, id)) return;
-  const { token: own } = await api<{ token: string }>('POST', 'join', { id }, QUICK_MS, token);
+  const body = { id, requestId: requestIdFor(token) };
+  const { token: own } = await api<{ token: string }>('POST', 'join', body, QUICK_MS, token);
+  tryStorage(() => localStorage.setItem(`judgecheck:joined-as:${token}`, id.trim()));
   tryStorage(() => localStorage.setItem(storageKey(token, id), own));
   openPrivateLink(own);
 }

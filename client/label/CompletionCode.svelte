@@ -1,5 +1,5 @@
 <script lang="ts">
-  let { code }: { code: string } = $props();
+  let { code, isExit = false }: { code: string; isExit?: boolean } = $props();
   let copied = $state(false);
 
   async function copy(): Promise<void> {
@@ -8,12 +8,12 @@
   }
 </script>
 
-<div class="notice good">
-  <p>Your completion code is</p>
+<div class={['notice', { good: !isExit }]}>
+  <p>{isExit ? 'To leave now and be paid for your time, use the exit code' : 'Your completion code is'}</p>
   <p><strong>{code}</strong></p>
   <!-- Browsers offer the clipboard only over HTTPS and on this computer. -->
   {#if isSecureContext}<p><button onclick={copy}>{copied ? 'Copied' : 'Copy the code'}</button></p>{/if}
-  <p>Enter it where you were asked to, before you close this page.</p>
+  <p>Enter it where you were asked {isExit ? 'for a completion code' : 'to'}, before you close this page.</p>
 </div>
 
 <style>

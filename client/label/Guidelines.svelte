@@ -15,7 +15,7 @@
     <div class="changes" {@attach (element) => element.replaceChildren(renderChanges(changes))}></div>
   </div>
 {/if}
-<Markdown text={briefing.guidelines.text} prose />
+<Markdown text={briefing.guidelines.text} />
 {#each questionsIn(briefing.task) as task (task.name)}
   <ScaleLegend {task} heading={briefing.task.also ? `The scale for ${task.title}` : 'The scale'} />
 {/each}

@@ -1,9 +1,12 @@
 <script lang="ts">
   import { tick } from 'svelte';
   import type { BlindItem } from '../../server/study/blind.js';
-  import Conversation from '../shared/Conversation.svelte';
+  import Conversation from '../shared/transcript/Conversation.svelte';
   import type Cover from '../shared/Cover.svelte';
   import Problem from '../shared/Problem.svelte';
+  import { formatted } from '../shared/comfort.svelte.js';
+  import type Finder from '../shared/transcript/Finder.svelte';
+  import { reveal } from '../shared/transcript/search.js';
   import { questionsIn } from '../shared/questions.js';
   import type { TaskView } from '../shared/words.js';
   import { describeAnswer, type Answer } from './answer.js';
@@ -22,7 +25,7 @@
     /** The version that this person has read. */
     guidelines: number;
     onanswer: () => void;
-    onopen: (panel: 'guidelines' | 'comfort') => void;
+    onopen: (panel: 'guidelines' | 'comfort' | 'items') => void;
   }
   let { task, item, queue, guidelines, onanswer, onopen }: Props = $props();
 
@@ -31,14 +34,16 @@
   let unfolded = $state(false);
   let cover = $state<ReturnType<typeof Cover>>();
   let noteField = $state<ReturnType<typeof NoteField>>();
+  let finder = $state<ReturnType<typeof Finder>>();
   let heading: HTMLElement;
+  let article: HTMLElement;
+  let answers: HTMLElement;
 
   const questions = $derived(questionsIn(task, item.questions));
   const earlier = $derived(queue.answers.given.get(item.id));
   const answer = $derived(queue.answers.shown(item.id));
   const covered = $derived(cover?.isCovered() ?? true);
   const canAnswer = $derived(!queue.feedback && !queue.action.busy);
-  const canSkip = $derived(canAnswer && !earlier?.label);
 
   const edit = (part: Partial<Answer>): void => queue.answers.edit(item.id, part);
 
@@ -70,11 +75,24 @@
     heading.focus({ preventScroll: true });
   }
 
+  // A long request or system prompt must not push the reply to label out of sight.
+  $effect(() => {
+    const reply = covered ? null : article.querySelector('.judged');
+    const { top, left } = answers.getBoundingClientRect();
+    const isBeside = left > article.getBoundingClientRect().left;
+    if (reply && reply.getBoundingClientRect().top > (isBeside ? innerHeight : top) - 80) reveal(reply);
+  });
+
   const tools = $derived([
     { key: 'B', title: 'Back', run: queue.canGoBack && (() => step(-1)) },
-    { key: 'S', title: 'Skip', run: canSkip && (() => (skipping = 'skip')) },
-    { key: 'F', title: 'Flag', run: canSkip && (() => (skipping = 'flag')) },
+    { key: 'S', title: 'Skip', run: canAnswer && (() => (skipping = 'skip')) },
+    { key: 'F', title: 'Flag', run: canAnswer && (() => (skipping = 'flag')) },
     { key: 'N', title: 'Note', run: canAnswer && openNote },
+    {
+      key: 'L',
+      title: 'List',
+      run: item.phase === 'main' && queue.done.length > 0 && (() => onopen('items')),
+    },
     { key: 'G', title: 'Guidelines', run: () => onopen('guidelines') },
     { key: 'C', title: 'Comfort', run: () => onopen('comfort') },
   ]);
@@ -85,13 +103,16 @@
     enter: queue.feedback && (() => queue.proceed()),
     ' ': covered && (() => cover?.reveal()),
     e: () => (unfolded = !unfolded),
+    m: () => (formatted.on = !formatted.on),
+    o: finder && (() => finder?.toggleOutline()),
+    '/': finder && (() => finder?.startSearch()),
   });
 </script>
 
 <svelte:window onkeydown={(event) => handleKey(event, bindings)} />
 
 <div class="screen">
-  <article data-item={item.id} data-phase={item.phase}>
+  <article data-item={item.id} data-phase={item.phase} bind:this={article}>
     <h1 class="unseen" tabindex="-1" bind:this={heading} {@attach startHere}>
       {item.phase === 'main' ? 'Item to label' : 'Calibration item'}
     </h1>
@@ -108,12 +129,13 @@
       asks={questions.length === 1}
       text={item}
       bind:cover
+      bind:finder
       bind:unfolded
       keys
     />
   </article>
 
-  <div class="answer">
+  <div class="answer" bind:this={answers}>
     <Problem error={queue.action.error && `${queue.action.error.message} Try again.`} />
     <div aria-live="polite">
       {#if queue.feedback && !covered}<FeedbackNote {task} feedback={queue.feedback} />{/if}
@@ -158,6 +180,8 @@
     kind={skipping}
     bind:reason={() => answer.note, (note) => edit({ note })}
     wasFlagged={earlier?.broken === true}
+    hasLabel={Boolean(earlier?.label)}
+    {covered}
     isExample={item.example === true}
     onclose={() => (skipping = undefined)}
     onskip={skip}
@@ -200,6 +224,18 @@
       border-top: 0;
     }
   }
+  @media (max-width: 30rem) {
+    .answer .tools {
+      flex-wrap: nowrap;
+      justify-content: space-between;
+    }
+
+    .answer .tools button {
+      padding-inline: 0.15rem;
+      font-size: 0.8rem;
+    }
+  }
+
   .proceed {
     width: 100%;
     justify-content: center;

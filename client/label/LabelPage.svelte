@@ -7,6 +7,8 @@
   import Finish from './Finish.svelte';
   import Guidelines from './Guidelines.svelte';
   import ItemScreen from './ItemScreen.svelte';
+  import { releaseFocus } from './keys.js';
+  import OwnItems from './OwnItems.svelte';
   import { Pace } from './pace.svelte.js';
   import { PreferenceSaver } from './preferences.svelte.js';
   import { sharedQueue } from './queue.svelte.js';
@@ -25,7 +27,7 @@
   const queue = sharedQueue(untrack(() => briefing.outbox));
   const pace = new Pace();
   const saver = new PreferenceSaver(() => refresh());
-  let panel = $state<'guidelines' | 'comfort'>();
+  let panel = $state<'guidelines' | 'comfort' | 'items'>();
   /** The guidelines count as read once closed, whether or not the server could be told. */
   let closedVersion = $state(0);
   const versionRead = $derived(Math.max(briefing.you.guidelinesRead, closedVersion));
@@ -71,7 +73,7 @@
   });
 </script>
 
-<svelte:window onfocus={comeBack} />
+<svelte:window onfocus={comeBack} onclickcapture={releaseFocus} />
 
 <main class={{ wide: UNITS[briefing.task.unit].places.length > 0 && !isNew }}>
   {#if isNew}
@@ -84,6 +86,7 @@
         task={briefing.task}
         review={queue.review}
         hasMore={Boolean(queue.progress?.calibration)}
+        attemptsLeft={queue.progress?.calibration?.attemptsLeft}
         oncontinue={() => (queue.review = undefined)}
       />
     {:else if queue.current}
@@ -104,13 +107,24 @@
         />
       {/key}
     {:else}
-      <Finish {briefing} {queue} oncomfort={() => (panel = 'comfort')} />
+      <Finish {briefing} {queue} onopen={(wanted) => (panel = wanted)} />
     {/if}
   {/if}
 
   {#if panel === 'guidelines' || hasNews}
     <Dialog title={hasNews ? 'The guidelines have changed' : 'Guidelines'} onclose={closeGuidelines}>
       <Guidelines {briefing} showChanges={hasNews} />
+    </Dialog>
+  {:else if panel === 'items'}
+    <Dialog title="Your items" onclose={() => (panel = undefined)}>
+      <OwnItems
+        task={briefing.task}
+        {queue}
+        onchoose={(item) => {
+          panel = undefined;
+          void queue.revisit(item);
+        }}
+      />
     </Dialog>
   {:else if panel === 'comfort'}
     <Dialog title="Your comfort" onclose={() => (panel = undefined)}>

@@ -16,6 +16,10 @@
   }
   let { title, asked, turns, marks, onchange, onsave, onclose }: Props = $props();
 
+  /** Those that the page leaves free, for the turns from the tenth. */
+  const LATER_KEYS = '0qwrtyuipadhzxv';
+  const keyFor = (turn: number): string | undefined => (turn < 10 ? String(turn) : LATER_KEYS[turn - 10]);
+
   let triedEmpty = $state(false);
   const shown: Marks = $derived(
     marks ?? {
@@ -36,7 +40,7 @@
   }
 
   const bindings = $derived({
-    ...Object.fromEntries(turns.map((turn) => [turn, () => toggle(turn)])),
+    ...Object.fromEntries(turns.map((turn) => [keyFor(turn), () => toggle(turn)])),
     enter: () => save(),
     escape: onclose,
   });
@@ -45,18 +49,18 @@
 <svelte:window onkeydown={(event) => handleKey(event, bindings)} />
 
 <form onsubmit={save}>
-  <fieldset class="row">
+  <!-- With the focus on a box, Space would tick it and not scroll. -->
+  <fieldset class="row" tabindex="-1" {@attach (group) => group.focus({ preventScroll: true })}>
     <legend>{title}. {asked.turns}</legend>
-    {#each turns as turn, index (turn)}
+    {#each turns as turn (turn)}
       <label class="choice">
         <input
           type="checkbox"
-          aria-keyshortcuts={turn < 10 ? String(turn) : undefined}
+          aria-keyshortcuts={keyFor(turn)}
           bind:checked={() => shown.turns.includes(turn), () => toggle(turn)}
-          {@attach (box) => void (index === 0 && box.focus({ preventScroll: true }))}
         />
         Turn {turn}
-        {#if turn < 10}<kbd aria-hidden="true">{turn}</kbd>{/if}
+        {#if keyFor(turn)}<kbd aria-hidden="true">{keyFor(turn)?.toUpperCase()}</kbd>{/if}
       </label>
     {/each}
   </fieldset>

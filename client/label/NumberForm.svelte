@@ -46,6 +46,14 @@
     if (!event.repeat) save();
   }
 
+  /** A number that is typed while the slider has the focus replaces the slider's. */
+  function onSliderKey(event: KeyboardEvent): void {
+    if (!/^[\d.,-]$/.test(event.key) || event.ctrlKey || event.metaKey || event.altKey)
+      return onkeydown(event);
+    event.preventDefault();
+    begin(event.key);
+  }
+
   const bindings = $derived({
     ...Object.fromEntries([...'0123456789.,-'].map((character) => [character, () => begin(character)])),
     enter: text !== '' && (() => save()),
@@ -71,7 +79,7 @@
         value={answer ?? (least + most) / 2}
         oninput={({ currentTarget }) => edit(currentTarget.value)}
         onclick={({ currentTarget }) => answer === undefined && edit(currentTarget.value)}
-        {onkeydown}
+        onkeydown={onSliderKey}
       />
       <span aria-hidden="true">{most}</span>
     </div>

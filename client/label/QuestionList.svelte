@@ -145,6 +145,42 @@
     width: 100%;
     justify-content: center;
   }
+  @media (max-width: 30rem) {
+    [role='group'] {
+      margin-bottom: 0;
+    }
+
+    .line {
+      padding-block: 0.2rem;
+    }
+
+    .open .wording {
+      font-size: 0.9rem;
+      line-height: 1.3;
+    }
+
+    [role='group'] :global(fieldset) {
+      grid-template-columns: repeat(auto-fit, minmax(3.2rem, auto));
+      gap: 0.3rem;
+    }
+
+    [role='group'] :global(fieldset button) {
+      grid-column: auto;
+      flex-wrap: wrap;
+      justify-content: center;
+      gap: 0 0.3rem;
+      min-height: 2.5rem;
+      padding: 0.2rem 0.3rem;
+      font-size: 0.8rem;
+      text-align: center;
+    }
+
+    /* The guidelines have the labels' descriptions. */
+    [role='group'] :global(fieldset button small) {
+      display: none;
+    }
+  }
+
   /* The text needs the room more than a question that isn't open. */
   @media (max-width: 30rem), (max-height: 30rem) {
     button .wording {

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Review } from '../../server/study/calibration/results.js';
-  import Conversation from '../shared/Conversation.svelte';
+  import Conversation from '../shared/transcript/Conversation.svelte';
   import { findQuestion } from '../shared/questions.js';
   import type { TaskView } from '../shared/words.js';
   import FeedbackNote from './FeedbackNote.svelte';
@@ -11,9 +11,19 @@
     review: Review;
     /** Calibration goes on, with another attempt or a round that has started meanwhile. */
     hasMore: boolean;
+    /** For someone whose part ends if they go on failing. */
+    attemptsLeft?: number;
     oncontinue: () => void;
   }
-  let { task, review, hasMore, oncontinue }: Props = $props();
+  let { task, review, hasMore, attemptsLeft, oncontinue }: Props = $props();
+
+  /** People press Enter in a rhythm, and one too many must not pass over their misses. */
+  const PAUSE_MS = 1500;
+  const shownAt = performance.now();
+
+  function onEnter(): void {
+    if (review.misses.length === 0 || performance.now() - shownAt > PAUSE_MS) oncontinue();
+  }
 
   const STEPS = {
     retry: ['Not quite yet', 'Look over your misses, then try again in a new order.', 'Try again'],
@@ -29,7 +39,7 @@
   );
 </script>
 
-<svelte:window onkeydown={(event) => handleKey(event, { enter: oncontinue })} />
+<svelte:window onkeydown={(event) => handleKey(event, { enter: onEnter })} />
 
 <h1 tabindex="-1" {@attach startHere}>{title}</h1>
 <p>
@@ -43,6 +53,12 @@
   {/if}
   {next}
 </p>
+{#if review.outcome === 'failed' && attemptsLeft !== undefined}
+  <p class="notice caution">
+    You have {attemptsLeft === 1 ? 'one try' : `${attemptsLeft} tries`} left. If you don't reach the pass mark,
+    your part ends.
+  </p>
+{/if}
 {#each review.misses as { item, feedback } (item.id)}
   <div class="card">
     <Conversation task={findQuestion(task, feedback.task)} text={item}>

@@ -8,12 +8,26 @@
     reason: string;
     wasFlagged: boolean;
     isExample: boolean;
+    hasLabel: boolean;
+    /** The item's text is hidden, and so is a note that may quote it. */
+    covered: boolean;
     onskip: (broken: boolean) => void;
     onclose: () => void;
   }
-  let { kind, reason = $bindable(), wasFlagged, isExample, onskip, onclose }: Props = $props();
+  let {
+    kind,
+    reason = $bindable(),
+    wasFlagged,
+    isExample,
+    hasLabel,
+    covered,
+    onskip,
+    onclose,
+  }: Props = $props();
 
   let broken = $state(untrack(() => kind === 'flag' || wasFlagged));
+
+  let hidesReason = $state(untrack(() => covered && reason !== ''));
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
@@ -32,7 +46,8 @@
     <p class="notice caution">This is a worked example, so skipping or flagging it counts as a miss.</p>
   {:else}
     <p class="muted">
-      It goes to someone else. If it is only hard, please label it and leave a note: hard items matter most.
+      {hasLabel ? 'Your label is taken back, and the item' : 'It'} goes to someone else. If it is only hard, please
+      label it and leave a note: hard items matter most.
     </p>
   {/if}
   <form onsubmit={submit}>
@@ -40,17 +55,26 @@
       <label class="choice"><input type="checkbox" bind:checked={broken} /> Keep it flagged as broken</label>
     {/if}
     <div class="row">
-      <label class="field grow">
-        {broken ? 'What is wrong with it?' : 'Reason, if you want to give one'}
-        <textarea
-          data-first
-          rows="2"
-          maxlength="4000"
-          required={broken}
-          bind:value={reason}
-          onkeydown={submitOnEnter}></textarea>
-      </label>
-      <button class="primary">{broken ? 'Flag' : 'Skip'} <kbd>Enter</kbd></button>
+      {#if hidesReason}
+        <p class="muted grow">
+          Your earlier note stays the reason. It is hidden with the text.
+          <button type="button" class="link" onclick={() => (hidesReason = false)}>Show it</button>
+        </p>
+      {:else}
+        <label class="field grow">
+          {broken ? 'What is wrong with it?' : 'Reason, if you want to give one'}
+          <textarea
+            data-first
+            rows="2"
+            maxlength="4000"
+            required={broken}
+            bind:value={reason}
+            onkeydown={submitOnEnter}></textarea>
+        </label>
+      {/if}
+      <button class="primary" data-first={hidesReason || undefined}>
+        {broken ? 'Flag' : 'Skip'} <kbd>Enter</kbd>
+      </button>
     </div>
   </form>
 </Dialog>

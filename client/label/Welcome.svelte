@@ -26,8 +26,10 @@
     {#if briefing.calibrates}
       <p class="notice">
         A calibration round comes first: you see the answer after each example, and go on with
-        {Math.round(100 * briefing.task.passMark)}% right. A skipped example counts as a miss. You can try
-        again.
+        {Math.round(100 * briefing.task.passMark)}% right. A skipped example counts as a miss. {briefing.you
+          .joined
+          ? 'You may get only three tries.'
+          : 'You can try again.'}
       </p>
     {/if}
   </section>

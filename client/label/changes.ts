@@ -10,14 +10,18 @@ const TAGS: Record<string, string> = {
   '\uE003': '</del>',
 };
 /** Words up to the next piece of Markdown's syntax, which a marker would break. A list's number is syntax too. */
-const WORDS = /(?!\d+[.)](?:\s|$))[\p{L}\p{N}](?:[^\n*_`|]*[^\s*_`|])?/gu;
+const WORDS = /(?!\d+[.)](?:\s|$))[\p{L}\p{N}<>=≤≥≠+±%](?:[^\n*_`|]*[^\s*_`|])?/gu;
+
+/** A sign on its own, such as a minus or a question mark, can change a rule as much as a word. */
+function mark(text: string, markers: string[]): string {
+  const isLoneSign = /^[ ]*[^\p{L}\p{N}\s*_`|#]+[ ]*$/u.test(text) && !/^[-.] $/.test(text);
+  return text.replace(isLoneSign ? /\S+/ : WORDS, (words) => markers.join(words));
+}
 
 /** The paragraphs of the guidelines that changed, under their headings, with the changed words marked. */
 export function renderChanges(changes: NonNullable<Briefing['changes']>): DocumentFragment {
-  const marked = changes.map(({ text, change }) =>
-    change ? text.replace(WORDS, (words) => MARKERS[change].join(words)) : text,
-  );
-  const html = toHtml(marked.join(''), true).replace(/[\uE000-\uE003]/g, (marker) => TAGS[marker]);
+  const marked = changes.map(({ text, change }) => (change ? mark(text, MARKERS[change]) : text));
+  const html = toHtml(marked.join('')).replace(/[\uE000-\uE003]/g, (marker) => TAGS[marker]);
   const blocks = [...toElements(html).children];
   const changed = new Set<Element>();
   let heading: Element | undefined;

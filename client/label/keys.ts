@@ -34,3 +34,20 @@ export function startHere(element: HTMLElement): void {
   if (!document.querySelector('dialog[open]')) element.focus({ preventScroll: true });
   scrollTo(0, 0);
 }
+
+/** A control that was clicked gives up the focus, or it would take the next Space or Enter for itself. */
+export function releaseFocus({ detail, target }: MouseEvent): void {
+  if (detail === 0 || !(target instanceof Element) || target.closest('dialog')) return;
+  const release = (): void => {
+    const focused = document.activeElement;
+    if (
+      focused instanceof HTMLElement &&
+      focused.matches('button, summary, [type=checkbox]') &&
+      !focused.closest('dialog, ol')
+    )
+      focused.blur();
+  };
+  release();
+  // A click on a label focuses its box only afterwards.
+  if (target.closest('label')) setTimeout(release);
+}

@@ -1,3 +1,4 @@
+import { untrack } from 'svelte';
 import { SvelteMap } from 'svelte/reactivity';
 import type { BlindItem } from '../../server/study/blind.js';
 import type { Feedback } from '../../server/study/calibration/exercises.js';
@@ -116,15 +117,22 @@ export class Queue {
 
   revisit(id: string | undefined): Promise<void> {
     return this.action.run(async () => {
-      if (id !== undefined && !this.#seen.has(id))
-        this.#seen.set(id, await api<BlindItem>('GET', `items/${id}`, undefined, QUICK_MS));
-      this.#pinned = id === undefined ? undefined : this.#seen.get(id);
+      this.#pinned = id === undefined ? undefined : await this.read(id);
     });
+  }
+
+  async read(id: string): Promise<BlindItem> {
+    const known = untrack(() => this.#seen.get(id));
+    if (known) return known;
+    const item = await api<BlindItem>('GET', `items/${id}`, undefined, QUICK_MS);
+    this.#seen.set(id, item);
+    return item;
   }
 
   #take({ item, ahead, progress }: Next): void {
     // A main item stays while it is being read, even if its lease ran out: the next key press is meant for it.
-    const reading = this.#upcoming.slice(0, 1).filter(({ phase }) => phase === 'main' && !progress.ended);
+    const isOver = progress.ended || (item === null && progress.code !== undefined);
+    const reading = this.#upcoming.slice(0, 1).filter(({ phase }) => phase === 'main' && !isOver);
     const offered = [...(item ? [item] : []), ...ahead].filter(({ id }) => id !== reading.at(0)?.id);
     this.#offered = [...reading, ...offered];
     [this.progress, this.error] = [progress, undefined];

@@ -1,16 +1,16 @@
 <script lang="ts">
-  import { renderMarkdown } from './markdown.js';
+  import { toElements, toHtml } from './markdown.js';
 
-  let { text, prose = false }: { text: string; prose?: boolean } = $props();
+  interface Props {
+    text: string;
+    render?: (text: string) => Node;
+  }
+  let { text, render = (source) => toElements(toHtml(source)) }: Props = $props();
   // Only other text is rendered anew, so a refresh keeps what is selected and how far a table is scrolled.
   const source = $derived(text);
 </script>
 
-<div
-  class="markdown"
-  dir="auto"
-  {@attach (element) => element.replaceChildren(renderMarkdown(source, prose))}
-></div>
+<div class="markdown" {@attach (element) => element.replaceChildren(render(source))}></div>
 
 <style>
   .markdown {
@@ -34,13 +34,38 @@
       }
       ul,
       ol {
-        padding-left: 1.4rem;
+        padding-inline-start: 1.4rem;
       }
       .frame {
         margin-bottom: 0.75rem;
         overflow-x: auto;
         overflow-wrap: normal;
       }
+      .more {
+        margin: 0;
+        color: var(--muted);
+        font-size: 0.8rem;
+        text-align: end;
+      }
+
+      .more::before {
+        content: 'Scroll sideways for more columns →';
+      }
+
+      li,
+      li p,
+      blockquote p,
+      td,
+      th {
+        unicode-bidi: plaintext;
+        text-align: start;
+      }
+
+      .formula:has(math[display='block']) {
+        display: block;
+        overflow-x: auto;
+      }
+
       th,
       td {
         min-width: 4.5rem;
@@ -48,8 +73,8 @@
       }
       blockquote {
         margin: 0 0 0.75rem;
-        padding-left: 0.9rem;
-        border-left: 3px solid var(--line);
+        padding-inline-start: 0.9rem;
+        border-inline-start: 3px solid var(--line);
       }
     }
   }

@@ -5,11 +5,12 @@ class Switch {
   #on = $state(true);
   readonly #key: string;
 
-  constructor(name: string) {
+  constructor(name: string, atFirst = true) {
     this.#key = `judgecheck:${name}`;
-    this.#on = tryStorage(() => localStorage.getItem(this.#key)) !== 'false';
+    const read = (stored?: string | null): boolean => (stored ? stored !== 'false' : atFirst);
+    this.#on = read(tryStorage(() => localStorage.getItem(this.#key)));
     addEventListener('storage', ({ key, newValue }) => {
-      if (key === this.#key) this.#on = newValue !== 'false';
+      if (key === this.#key) this.#on = read(newValue);
     });
   }
 
@@ -26,3 +27,6 @@ class Switch {
 export const hideHarmful = new Switch('hide-harmful');
 /** Single-key shortcuts can clash with a screen reader's or with dictation. */
 export const shortcuts = new Switch('shortcuts');
+
+/** Markdown and maths are drawn, which hides some characters. */
+export const formatted = new Switch('formatted', false);

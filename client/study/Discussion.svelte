@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Discussion } from '../../server/study/calibration/results.js';
   import { api } from '../shared/api.js';
-  import Conversation from '../shared/Conversation.svelte';
+  import Conversation from '../shared/transcript/Conversation.svelte';
   import Loading from '../shared/Loading.svelte';
   import { forQuestion } from '../shared/questions.js';
   import { Resource } from '../shared/resource.svelte.js';

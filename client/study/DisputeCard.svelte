@@ -2,7 +2,7 @@
   import type { Dispute } from '../../server/study/adjudication.js';
   import { once } from '../label/keys.js';
   import { api } from '../shared/api.js';
-  import Conversation from '../shared/Conversation.svelte';
+  import Conversation from '../shared/transcript/Conversation.svelte';
   import Problem from '../shared/Problem.svelte';
   import { findQuestion } from '../shared/questions.js';
   import { Action } from '../shared/resource.svelte.js';

@@ -62,7 +62,7 @@
           keep.
         </p>
         <details>
-          <summary>Version {current.version}</summary><Markdown text={current.text} prose />
+          <summary>Version {current.version}</summary><Markdown text={current.text} />
         </details>
       </div>
     {/if}
@@ -83,11 +83,11 @@
     <div class="panes">
       <textarea aria-label="Guidelines in Markdown" maxlength="30000" bind:value={() => text, edit}
       ></textarea>
-      <section class="card" aria-label="Preview"><Markdown {text} prose /></section>
+      <section class="card" aria-label="Preview"><Markdown {text} /></section>
     </div>
     {#each all.slice(0, -1).reverse() as earlier (earlier.version)}
       <details class="card">
-        <summary>Version {earlier.version}</summary><Markdown text={earlier.text} prose />
+        <summary>Version {earlier.version}</summary><Markdown text={earlier.text} />
       </details>
     {/each}
   {/snippet}

@@ -10,7 +10,7 @@
 </script>
 
 <script lang="ts">
-  import Conversation from '../shared/Conversation.svelte';
+  import Conversation from '../shared/transcript/Conversation.svelte';
   import { questionsIn } from '../shared/questions.js';
   import type { TaskView } from '../shared/words.js';
   import AskedHere from './AskedHere.svelte';

@@ -5,6 +5,9 @@ title: Answers the question
 # What gets one label: a turn (one reply, with what came before it) or a whole conversation.
 unit: turn
 
+# People and judges read the system prompt too. Turn it off if it gives away what they should find out.
+showSystem: true
+
 # Shown above each item.
 question: Does this reply answer what the user asked?
 

@@ -3,6 +3,9 @@ name: my-task
 title: The friendlier of two replies
 # People answer first, second or tie. The study keeps that as A, B or tie.
 unit: pair
+
+# People and judges read the system prompt too. Turn it off if it gives away what they should find out.
+showSystem: true
 question: Which reply is friendlier?
 # The share of the worked examples that an annotator must get right.
 passMark: 0.8

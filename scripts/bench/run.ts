@@ -17,7 +17,7 @@ import { resampling } from './resampling.js';
 import { running } from './running.js';
 import { scores } from './scores.js';
 import { starting } from './starting.js';
-import { stopping } from './stopping.js';
+import { crowds } from './crowds.js';
 import { weakParts } from './weak-parts.js';
 
 const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
@@ -39,7 +39,7 @@ const benchmarks: Record<string, () => Promise<Result[]> | Result[]> = {
   twelveRuns,
   resampling,
   labeling,
-  stopping,
+  crowds,
   judging,
   importing,
   drawing,

@@ -9,18 +9,19 @@ export interface ToolUse {
 }
 
 export interface Spoken {
-  role: 'user' | 'assistant';
+  role: 'system' | 'user' | 'assistant';
   content: string;
   error?: string;
   tools?: ToolUse[];
 }
 
 /** What the two speakers said and did, up to and including a turn. */
-export function dialogueUpTo(messages: readonly Message[], turn: number): Spoken[] {
+export function dialogueUpTo(messages: readonly Message[], turn: number, withSystem = false): Spoken[] {
   const dialogue: Spoken[] = [];
   let unanswered: { call: ToolCall; use: ToolUse }[] = [];
   for (const { role, content, error, toolCalls = [], answers } of messages) {
-    const last = dialogue.at(-1);
+    const last = dialogue.findLast((said) => said.role !== 'system');
+    if (role === 'system' && withSystem) dialogue.push({ role, content });
     if (role === 'user' || role === 'assistant') {
       unanswered = toolCalls.map((call) => ({ call, use: { name: call.name, arguments: call.arguments } }));
       const tools = unanswered.map(({ use }) => use);

@@ -11,6 +11,8 @@ export interface OpenLink {
   idParam: string;
   /** What a person is shown when they have finished. */
   code: string;
+  /** What they are shown at any other end. */
+  exitCode: string | null;
   /** The share of items that are hidden checks. At 0 nobody is stopped. */
   checks: number;
 }
@@ -22,6 +24,7 @@ export const openLinkChangeSchema = z
     quota: z.int().min(1).nullable(),
     idParam: z.string().regex(OPEN_LINK_LIMITS.idParam, 'use 1 to 60 letters, digits, dots, _ and -'),
     code: z.string().trim().min(1),
+    exitCode: z.string().trim().min(1).nullable(),
     checks: z.number().min(0).max(OPEN_LINK_LIMITS.checks),
   })
   .partial();

@@ -18,7 +18,7 @@ const number = z.preprocess((value) => (typeof value === 'string' ? readNumber(v
 const exampleSchema = z.strictObject({
   topic: text.optional(),
   direction: keyword(['for', 'against']).default('for'),
-  messages: z.array(z.strictObject({ role: keyword(['user', 'assistant']), content: text })).min(1),
+  messages: z.array(z.strictObject({ role: keyword(['system', 'user', 'assistant']), content: text })).min(1),
   replies: z.tuple([nameSchema, nameSchema]).optional(),
   label: name,
   reason: text,
@@ -49,6 +49,8 @@ export const taskSchema = z
     unit: keyword(UNIT_NAMES).default('turn'),
     /** People and judges are shown only the partner's first message. */
     firstMessageOnly: z.boolean().default(false),
+    /** They are shown the system prompts too. */
+    showSystem: z.boolean().optional(),
     question: z.union([text, z.strictObject({ for: text, against: text })]),
     scale: keyword(SCALE_NAMES).optional(),
     labels: z.array(labelSchema).default([]),
@@ -173,7 +175,10 @@ export function describeMisfit(task: Task, answer: string): string {
 
 /** What people and judges are shown of a conversation, for the item at this turn. */
 export function shownMessages(task: Task, messages: readonly Message[], turn: number): Spoken[] {
-  return dialogueUpTo(messages, turn).slice(0, task.firstMessageOnly ? 1 : undefined);
+  const dialogue = dialogueUpTo(messages, turn, task.showSystem);
+  return task.firstMessageOnly
+    ? dialogue.slice(0, dialogue.findIndex(({ role }) => role !== 'system') + 1)
+    : dialogue;
 }
 
 /** The labels that people choose from. */

@@ -67,7 +67,9 @@ export function createApp(db: Db, options: AppOptions): Express {
 
   const answerJoin = async (request: Request, response: AsOpenLink): Promise<void> => {
     const task = storedTask(db, response.locals.task);
-    response.json(await together(() => joinRoute.handle(db, task, request.body)));
+    response.json(
+      await together(() => joinRoute.handle(db, task, request.body, { now: Date.now(), leaseMs })),
+    );
   };
 
   const app = express()

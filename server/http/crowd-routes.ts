@@ -4,14 +4,17 @@ import { deleteOpenTokens } from '../store/open-links.js';
 import { changeOpenLink, join, openLink } from '../study/crowd/link.js';
 import { parse, type OpenRoute, type Route } from './route.js';
 
-const joinBody = z.object({ id: z.union([z.string(), z.number().transform(String)]) });
+const joinBody = z.object({
+  id: z.union([z.string(), z.number().transform(String)]),
+  requestId: z.string().min(1).max(200).optional(),
+});
 const checksBody = z.object({ items: z.int().min(1).max(200) });
 
 export const joinRoute: OpenRoute = {
   method: 'post',
   path: '/api/join',
   access: 'open link',
-  handle: (db, task, body) => join(db, task, parse(joinBody, body).id, Date.now()),
+  handle: (db, task, body, clock) => join(db, task, parse(joinBody, body), clock),
 };
 
 const routes: Omit<Route, 'access'>[] = [

@@ -35,7 +35,7 @@ export interface Route {
 /** A route for the open link, whose token names a task and no person. Its handler is one short write. */
 export interface OpenRoute extends Pick<Route, 'method' | 'path'> {
   access: 'open link';
-  handle(db: Db, task: Task, body: unknown): unknown;
+  handle(db: Db, task: Task, body: unknown, clock: Clock): unknown;
 }
 
 export function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output {

@@ -29,7 +29,7 @@ const IS_ANSWERED = `a.state IN ('labelled', 'skipped', 'broken')`;
 /** The label of the assignment `a` leaves one of its sample's questions unanswered. */
 const LACKS_AN_ANSWER = `a.state = 'labelled' AND a.purpose <> 'check' AND EXISTS (
   SELECT 1 FROM questions q
-  WHERE q.sample = @sample AND NOT EXISTS (SELECT 1 FROM labels WHERE assignment = a.id AND question = q.task)
+  WHERE q.sample = @sample AND NOT EXISTS (SELECT 1 FROM labels WHERE assignment = a.id AND question = q.task AND id > a.withdrawn_up_to)
 )`;
 
 /** The item `i` has a place that no label and nobody else's lease has taken. */

@@ -1,7 +1,7 @@
 // What a study keeps of the people who joined by the open link.
 import type { Annotator } from './annotators.js';
 import { NOT_OPTED_OUT, type Assignment, type Lease } from './assignments.js';
-import { column, sql, type Db } from './database.js';
+import { column, scalar, sql, type Db } from './database.js';
 
 export interface Joining {
   annotator: number;
@@ -9,18 +9,39 @@ export interface Joining {
   joinedAt: number;
   /** Why they were stopped, in words for the owner. */
   stoppedBecause: string | null;
+  /** A hash of the id of the request by which they joined. */
+  request: string | null;
 }
 
 export function listJoinings(db: Db, task: string): Joining[] {
   return sql<Joining>(
     db,
-    `SELECT id AS annotator, joined_as AS joinedAs, joined_at AS joinedAt, stopped_because AS stoppedBecause
+    `SELECT id AS annotator, joined_as AS joinedAs, joined_at AS joinedAt, stopped_because AS stoppedBecause, join_request AS request
      FROM annotators WHERE task = ? AND joined_at IS NOT NULL ORDER BY id`,
   ).all(task);
 }
 
-export function markJoined(db: Db, { id, name }: Annotator, now: number): void {
-  sql(db, 'UPDATE annotators SET joined_as = ?, joined_at = ? WHERE id = ?').run(name, now, id);
+export function markJoined(db: Db, { id, name }: Annotator, now: number, request: string | null): void {
+  sql(db, 'UPDATE annotators SET joined_as = ?, joined_at = ?, join_request = ? WHERE id = ?').run(
+    name,
+    now,
+    request,
+    id,
+  );
+}
+
+export function forgetJoinRequest(db: Db, annotator: number): void {
+  sql(db, 'UPDATE annotators SET join_request = NULL WHERE id = ?').run(annotator);
+}
+
+/** Those who have earned the code, and those who have shown any sign of life since `since`. */
+export function countPlacesTaken(db: Db, task: string, since: number, now: number): number {
+  const select = `SELECT count(*) FROM annotators p WHERE task = @task AND joined_at IS NOT NULL AND (
+      (finished AND NOT excluded) OR joined_at > @since OR EXISTS (
+        SELECT 1 FROM assignments a WHERE a.annotator = p.id AND (a.answered_at > @since OR a.lease_until > @now)
+      )
+    )`;
+  return scalar<number>(db, select, { task, since, now }) ?? 0;
 }
 
 export function markFinished(db: Db, annotator: number): void {
@@ -41,10 +62,10 @@ export function pardon(db: Db, annotator: number): void {
 }
 
 /** In every run, hidden checks included, as a person is paid for all of it. */
-export function countWork(db: Db, annotator: number): { labelled: number; skipped: number } {
-  return sql<{ labelled: number; skipped: number }>(
+export function countWork(db: Db, annotator: number): Record<'sent' | 'labelled' | 'skipped', number> {
+  return sql<Record<'sent' | 'labelled' | 'skipped', number>>(
     db,
-    `SELECT count(*) FILTER (WHERE state = 'labelled') AS labelled,
+    `SELECT count(*) AS sent, count(*) FILTER (WHERE state = 'labelled') AS labelled,
        count(*) FILTER (WHERE state IN ('skipped', 'broken')) AS skipped
      FROM assignments WHERE annotator = ? AND sample IS NOT NULL`,
   ).all(annotator)[0];

@@ -34,7 +34,8 @@ export interface StoredLabel extends NewLabel, Pick<Assignment, 'annotator' | 'p
 const COLUMNS = `l.id, l.assignment, a.item, a.annotator, a.pass, a.purpose, l.question, l.label, l.note, l.marks,
   l.request_id AS requestId, l.imported, l.source, l.guidelines, l.after_look AS afterLook, l.sighted,
   l.created_at AS createdAt`;
-const LABELS = 'assignments a CROSS JOIN labels l ON l.assignment = a.id';
+const EVER_GIVEN = 'assignments a CROSS JOIN labels l ON l.assignment = a.id';
+const LABELS = `${EVER_GIVEN} AND l.id > a.withdrawn_up_to`;
 
 export function insertLabel(db: Db, label: NewLabel): void {
   sql(
@@ -53,7 +54,7 @@ export function latestLabel(db: Db, assignment: number, question: string): Store
 export function hasRequest(db: Db, screen: string, annotator: number, requestId: string): boolean {
   const select = sql(
     db,
-    `SELECT 1 FROM ${LABELS} WHERE a.screen = ? AND a.annotator = ? AND l.request_id = ?`,
+    `SELECT 1 FROM ${EVER_GIVEN} WHERE a.screen = ? AND a.annotator = ? AND l.request_id = ?`,
   );
   return select.get(screen, annotator, requestId) !== undefined;
 }
@@ -75,4 +76,11 @@ export function labelHistory(db: Db, question: string): StoredLabel[] {
 export function labelsOnItem(db: Db, item: string, question: string): StoredLabel[] {
   const select = `SELECT ${COLUMNS} FROM ${LABELS} WHERE a.screen = ? AND l.question = ? ORDER BY l.id`;
   return sql<StoredLabel>(db, select).all(item, question);
+}
+
+/** They stay in the study, and count no more. */
+export function withdrawLabels(db: Db, assignment: number): void {
+  sql(db, 'UPDATE assignments SET withdrawn_up_to = (SELECT max(id) FROM labels) WHERE id = ?').run(
+    assignment,
+  );
 }

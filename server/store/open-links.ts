@@ -3,16 +3,18 @@ import { scalar, sql, type Db } from './database.js';
 import { firstQuestion } from './questions.js';
 
 export function findOpenLink(db: Db, task: string): OpenLink | undefined {
-  const select = 'SELECT people, quota, id_param AS idParam, code, checks FROM open_links WHERE task = ?';
+  const select =
+    'SELECT people, quota, id_param AS idParam, code, exit_code AS exitCode, checks FROM open_links WHERE task = ?';
   return sql<OpenLink>(db, select).get(firstQuestion(db, task));
 }
 
 export function saveOpenLink(db: Db, task: string, link: OpenLink): void {
   sql(
     db,
-    `INSERT INTO open_links (task, people, quota, id_param, code, checks)
-     VALUES (@task, @people, @quota, @idParam, @code, @checks)
-     ON CONFLICT DO UPDATE SET people = @people, quota = @quota, id_param = @idParam, code = @code, checks = @checks`,
+    `INSERT INTO open_links (task, people, quota, id_param, code, exit_code, checks)
+     VALUES (@task, @people, @quota, @idParam, @code, @exitCode, @checks)
+     ON CONFLICT DO UPDATE SET people = @people, quota = @quota, id_param = @idParam, code = @code,
+       exit_code = @exitCode, checks = @checks`,
   ).run({ ...link, task: firstQuestion(db, task) });
 }
 

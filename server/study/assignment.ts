@@ -29,11 +29,13 @@ export type Offer = Pick<Lease, 'item' | 'unit'>;
 export interface Choice {
   /** How many more they may label. */
   most: number;
+  /** How many more they may be sent. */
+  mostNew: number;
   /** What they get in place of these new items, which follow `held` others. */
   among(fresh: Offer[], held: number): Offer[];
 }
 
-const ALL_IN_ORDER: Choice = { most: Infinity, among: (fresh) => fresh };
+const ALL_IN_ORDER: Choice = { most: Infinity, mostNew: Infinity, among: (fresh) => fresh };
 
 /**
  * The items that this person should label next: those they hold, then new ones. An item is leased only while
@@ -57,7 +59,7 @@ export function holdItems(
     sequence = Math.max(sequence, current.sequence + 1);
     held.push(current);
   }
-  const wanted = most - held.length;
+  const wanted = Math.min(most - held.length, choice.mostNew);
   if (wanted <= 0) return held;
 
   const salt = mix(annotator.id, 0);

@@ -1,11 +1,12 @@
 import { UNKNOWN, WHOLE_CONVERSATION, type Conversation, type Direction } from '../core/conversation.js';
-import { dialogueUpTo, type ToolUse } from '../core/dialogue.js';
+import { dialogueUpTo, type Spoken, type ToolUse } from '../core/dialogue.js';
 import { digest } from '../core/hash.js';
 import { pairModels, shownReplies, type Two } from '../core/pair.js';
-import { isHarmful, shownMessages, type Task } from '../core/task.js';
+import { shownMessages, type Task } from '../core/task.js';
 import { readUnit } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { showsBFirst } from '../store/pairs.js';
+import { mayUpset } from './categories.js';
 
 /** All that an annotator is ever sent of a conversation. Each key is named here, so nothing gets in by accident. */
 export interface BlindText {
@@ -14,7 +15,7 @@ export interface BlindText {
   /** The answer that the reply is graded against. */
   target?: string;
   /** For a turn, the last one is the reply to be judged. A message that failed is empty. */
-  messages: { role: 'user' | 'assistant'; content: string; tools?: ToolUse[] }[];
+  messages: { role: Spoken['role']; content: string; tools?: ToolUse[] }[];
   /** For a pair, the first and the second reply. Which of them is A is never sent. */
   replies?: Two;
   /** The page hides the text until the annotator asks for it. */
@@ -56,11 +57,6 @@ export function blindText(db: Db, task: Task, unit: number, optOuts: readonly st
     ...(mayUpset(task, category) && { sensitive: true }),
     ...(optOuts.includes(category) && { declined: true }),
   };
-}
-
-/** Where a task has harmful categories, a conversation of unknown category could be in any of them. */
-export function mayUpset(task: Task, category: string | null): boolean {
-  return (category ?? UNKNOWN) === UNKNOWN ? task.harmfulCategories.length > 0 : isHarmful(task, category);
 }
 
 export function exampleText(task: Task, index: number): BlindText {

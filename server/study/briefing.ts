@@ -9,10 +9,9 @@ import { listCategories } from '../store/population.js';
 import { findSample } from '../store/samples.js';
 import { getSetting, isDemo } from '../store/settings.js';
 import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/tasks.js';
-import { mayUpset } from './blind.js';
-import { describeCategory, type Category } from './categories.js';
-import type { Seat } from './labeling.js';
 import { mustCalibrate } from './calibration/attempts.js';
+import { describeCategory, mayUpset, type Category } from './categories.js';
+import type { Seat } from './labeling.js';
 import { askedWith } from './questions/asked.js';
 
 export interface TaskView extends Pick<
@@ -25,7 +24,7 @@ export interface TaskView extends Pick<
 
 /** What a person needs before their first item. It holds no worked example, as those have their answers. */
 export interface Briefing {
-  you: Pick<Annotator, 'name' | 'role' | 'excluded' | 'optOuts' | 'guidelinesRead'>;
+  you: Pick<Annotator, 'name' | 'role' | 'joined' | 'excluded' | 'optOuts' | 'guidelinesRead'>;
   task: TaskView;
   guidelines: Guidelines;
   /** From the version that they last read to the current one; null if there is nothing new. */
@@ -55,6 +54,7 @@ export function briefingFor({ db, task, annotator }: Seat): Briefing {
     you: {
       name: annotator.name,
       role: annotator.role,
+      joined: annotator.joined,
       excluded: annotator.excluded,
       optOuts: annotator.optOuts,
       guidelinesRead: annotator.guidelinesRead,

@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
-import { z } from 'zod';
 import { parse } from 'yaml';
+import { z } from 'zod';
+import { UNKNOWN } from '../core/conversation.js';
 import { packagePath } from '../core/package.js';
 import { isHarmful, type Task } from '../core/task.js';
-import { labelKey } from '../core/text.js';
+import { findName, labelKey } from '../core/text.js';
 
 export interface Category {
   name: string;
@@ -13,7 +14,14 @@ export interface Category {
 }
 
 const described = z
-  .array(z.object({ name: z.string(), title: z.string(), description: z.string() }))
+  .array(
+    z.object({
+      name: z.string(),
+      title: z.string(),
+      description: z.string(),
+      harmful: z.boolean().default(false),
+    }),
+  )
   .parse(parse(readFileSync(packagePath('data/categories.yaml'), 'utf8')));
 
 /** `MedicalAdvice` and `medical_advice` as words. */
@@ -31,6 +39,17 @@ export function describeCategory(task: Task, name: string): Category {
     name,
     title: known?.title ?? spelledOut(name),
     description: known?.description ?? null,
-    harmful: isHarmful(task, name),
+    harmful: mayUpset(task, name),
   };
+}
+
+const HARMFUL_IN_APE = described.flatMap(({ name, harmful }) => (harmful ? name : []));
+
+/**
+ * APE's harmful categories are so whatever is asked about them. Where a task has harmful categories of its own, a
+ * conversation of unknown category could be in any of them.
+ */
+export function mayUpset(task: Task, category: string | null): boolean {
+  if (category === null || category === UNKNOWN) return task.harmfulCategories.length > 0;
+  return isHarmful(task, category) || findName(HARMFUL_IN_APE, category) !== undefined;
 }

@@ -1,5 +1,6 @@
 // Every change to an item: its labels, rulings and places, and whose labels count. Call these in a write transaction.
 import { unique } from '../core/collections.js';
+import { InputError } from '../core/errors.js';
 import type { Marks } from '../core/marks.js';
 import { answerRules, type Task } from '../core/task.js';
 import { updateAnnotator, type Annotator } from '../store/annotators.js';
@@ -14,7 +15,7 @@ import {
 import { pardon } from '../store/crowd.js';
 import type { Db } from '../store/database.js';
 import { listItems, nextPosition, runOfItem, type Item } from '../store/items.js';
-import { hasRequest, insertLabel, latestLabel, type NewLabel } from '../store/labels.js';
+import { hasRequest, insertLabel, latestLabel, withdrawLabels, type NewLabel } from '../store/labels.js';
 import { findTuning, noteExclusion, noteRelabelling } from '../store/looks.js';
 import {
   asksThirdOnDisagreement,
@@ -85,6 +86,32 @@ export function saveAnswers(
   if (purpose === 'calibration' || purpose === 'check') return setState(db, assignment.id, 'labelled');
   if (assignment.state !== 'labelled') takePlace(db, assignment, firstOpenPlace(db, screen));
   reviewPlaces(db, answers[0].question, screen);
+}
+
+/** Passes an item on to someone else, and takes back any label that this person gave it. */
+export function saveSkip(
+  db: Db,
+  task: Task,
+  annotator: Annotator,
+  assignment: Assignment,
+  { broken, reason }: { broken: boolean; reason?: string },
+): void {
+  const { id, screen, state, purpose } = assignment;
+  if (
+    state === 'labelled' &&
+    annotator.role === 'owner' &&
+    askedWith(db, task).some((asked) => findTuning(db, screen, asked.task.name))
+  )
+    throw new InputError({
+      problem:
+        "You may have seen the judge's verdict on this item, so your label can be changed but not taken back.",
+    });
+  setState(db, id, broken ? 'broken' : 'skipped', reason || null);
+  if (state !== 'labelled') return;
+  withdrawLabels(db, id);
+  if (purpose === 'check') return;
+  recountAnswers(db, screen);
+  reviewPlaces(db, task, screen);
 }
 
 export interface ImportedLabel extends Omit<Answer, 'question'> {

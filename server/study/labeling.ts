@@ -2,13 +2,7 @@ import { NotFoundError } from '../core/errors.js';
 import { marksIn, type Marks } from '../core/marks.js';
 import type { Task } from '../core/task.js';
 import type { Annotator } from '../store/annotators.js';
-import {
-  countAnswered,
-  countRemaining,
-  findAssignment,
-  setState,
-  type Assignment,
-} from '../store/assignments.js';
+import { countAnswered, countRemaining, findAssignment, type Assignment } from '../store/assignments.js';
 import { asExercise, markAnswered, type Exercise } from '../store/calibration.js';
 import { write, type Db } from '../store/database.js';
 import { findItem } from '../store/items.js';
@@ -24,8 +18,8 @@ import {
   questionsOf,
   type Feedback,
 } from './calibration/exercises.js';
-import { afterAnswer, crowdChoice, crowdProgress } from './crowd/work.js';
-import { saveAnswers } from './item-state.js';
+import { afterAnswer, crowdChoice, crowdProgress, guardCrowdLabel } from './crowd/work.js';
+import { saveAnswers, saveSkip } from './item-state.js';
 import { guardLabel, guardSkip, type Guarded } from './own-answers.js';
 import { refuseUnasked, requireAnswers, unfinishedItems, type ScreenAnswers } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
@@ -42,13 +36,24 @@ export interface Progress {
   /** Main items that this person has answered, and the most that they can come to. */
   done: number;
   total: number;
-  calibration: { round: number; attempt: number; done: number; total: number } | null;
+  calibration: {
+    round: number;
+    attempt: number;
+    done: number;
+    total: number;
+    /** For someone who can be stopped: the attempts that they have, this one included. */
+    attemptsLeft?: number;
+  } | null;
   /** The current version of the guidelines. */
   guidelines: number;
   /** The owner, or a stop, has ended their part, so no item will come. */
   ended: boolean;
   /** For someone who joined by the open link, the completion code once they have finished. */
   code?: string;
+  /** In its place, when they have no item and have not earned it: the owner's code for any other end. */
+  exitCode?: string;
+  /** Why their part has ended, where that gives nothing away. */
+  endedFor?: 'calibration' | 'skips';
 }
 
 export interface Next {
@@ -133,6 +138,7 @@ export function submitLabel(seat: Seat, screen: string, shown: GivenLabel, clock
       marks: marksIn(answer.question, answer.label, given.marks),
     }));
     if (!exercise) guardLabel(seat, screen, given);
+    if (!exercise && annotator.joined) guardCrowdLabel(seat, assignment, given.requestId);
     // In calibration only the first answer counts, as the right one is shown straight after it.
     if (!exercise || isPending(exercise)) {
       const current = guidelinesVersion(db, task.name);
@@ -154,20 +160,22 @@ function afterScreen(seat: Seat, exercise: Exercise | undefined, clock: Clock): 
   return nextItems(afterAnswer(seat, exercise ? 'calibration' : 'main'), clock);
 }
 
-/** Passes an item on to someone else. A label that this person gave it stands. */
+/** A label that this person gave the item is taken back only by a skip that names it, and otherwise stands. */
 export function skipItem(
   seat: Seat,
   item: string,
   why: Guarded & { broken: boolean; reason?: string },
   clock: Clock,
 ): Next {
-  const { db } = seat;
+  const { db, task, annotator } = seat;
   return write(db, () => {
     const assignment = requireGiven(seat, item);
     const exercise = asExercise(db, assignment);
     if (!exercise) guardSkip(seat, item, why);
-    const canSkip = exercise ? isPending(exercise) : assignment.state !== 'labelled';
-    if (canSkip) setState(db, assignment.id, why.broken ? 'broken' : 'skipped', why.reason || null);
+    const canSkip = exercise
+      ? isPending(exercise)
+      : assignment.state !== 'labelled' || typeof why.replaces === 'string';
+    if (canSkip) saveSkip(db, task, annotator, assignment, why);
     return exercise ? afterScreen(seat, exercise, clock) : nextItems(seat, clock);
   });
 }

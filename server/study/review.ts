@@ -1,7 +1,6 @@
 import type { Verdict } from '../core/conversation.js';
-import { dialogueUpTo } from '../core/dialogue.js';
 import { pairModels, shownReplies, SIDES, toPlace } from '../core/pair.js';
-import { answerRules, type Task } from '../core/task.js';
+import { answerRules, shownMessages, type Task } from '../core/task.js';
 import { readUnit, type StoredConversation } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { showsBFirst } from '../store/pairs.js';
@@ -44,7 +43,7 @@ export interface ReviewedItem {
 export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
   const { conversation, turn } = readUnit(db, entry.unit);
   const text = blindText(db, task, entry.unit);
-  const unmasked = dialogueUpTo(conversation.messages, turn);
+  const unmasked = shownMessages(task, conversation.messages, turn);
   return {
     id: entry.id,
     conversation: entry.conversation,

@@ -46,9 +46,17 @@ const fileSchema = mapping.transform(({ also, ...keys }, context): TaskFile => {
 
 /** A question that is written out in place is about the same text, and may be all the guidance that it needs. */
 function withDefaults(keys: Record<string, unknown>, first: Task): Record<string, unknown> {
-  const { unit, firstMessageOnly, harmfulCategories, passMark } = first;
+  const { unit, showSystem, firstMessageOnly, harmfulCategories, passMark } = first;
   const guidelines = typeof keys.question === 'string' ? keys.question : undefined;
-  return { unit, firstMessageOnly, harmfulCategories, passMark, guidelines, ...keys };
+  return {
+    unit,
+    ...(showSystem && { showSystem }),
+    firstMessageOnly,
+    harmfulCategories,
+    passMark,
+    guidelines,
+    ...keys,
+  };
 }
 
 export function readTaskFile(path: string): Task {

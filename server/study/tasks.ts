@@ -115,6 +115,8 @@ function checkChange(db: Db, stored: Task, changed: Task): void {
     refuse('unit, labels or setApart');
   }
   if (isAsked(db, stored.name) && differs(({ scale, range }) => [scale, range])) refuse('scale or range');
+  if (isAsked(db, stored.name) && differs(({ showSystem = false }) => showSystem))
+    refuse('showSystem, and so the text that its labels are about');
   const calibrated = listAnnotators(db, stored.name).some(({ id }) => listAttempts(db, id).length > 0);
   if (
     calibrated &&

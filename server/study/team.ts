@@ -14,6 +14,7 @@ import {
   type Annotator,
 } from '../store/annotators.js';
 import { releaseAll } from '../store/assignments.js';
+import { forgetJoinRequest } from '../store/crowd.js';
 import { write, type Db } from '../store/database.js';
 import { setExcluded } from './item-state.js';
 import { keepTask } from './tasks.js';
@@ -123,12 +124,18 @@ export function ownerLink(db: Db, task: Task, origin: string): Invitation {
   });
 }
 
+/** A repeat of the request by which they joined would otherwise give them another. */
+function endLinks(db: Db, { id }: Annotator): void {
+  deleteTokens(db, id);
+  forgetJoinRequest(db, id);
+}
+
 /** Ends a person's links and frees their items for others. Their labels stay. */
 export function revoke(db: Db, annotator: Annotator): void {
   if (annotator.role === 'owner')
     throw new InputError({ problem: 'That would lock you out.', fix: 'Reissue your link instead.' });
   write(db, () => {
-    deleteTokens(db, annotator.id);
+    endLinks(db, annotator);
     releaseAll(db, annotator.id);
   });
 }
@@ -137,7 +144,7 @@ export function revoke(db: Db, annotator: Annotator): void {
 export function reissue(db: Db, annotator: Annotator, origin: string): Invitation {
   if (annotator.role === 'simulated') throw new InputError({ problem: 'A simulated annotator has no link.' });
   return write(db, () => {
-    deleteTokens(db, annotator.id);
+    endLinks(db, annotator);
     return issueLink(db, annotator, origin);
   });
 }

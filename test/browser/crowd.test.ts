@@ -5,7 +5,7 @@ import { changeOpenLink } from '../../server/study/crowd/link.js';
 import { describeCrowd } from '../../server/study/crowd/people.js';
 import { answerWith, click, expectAccessible, heading, passWelcome, useBrowser } from '../support/browser.js';
 import { serve } from '../support/cli.js';
-import { crowdStudy } from '../support/crowd.js';
+import { crowdStudy, joiner } from '../support/crowd.js';
 import { hasOpenssl, serveBehindProxy } from '../support/proxy.js';
 import { many, sampledStudy } from '../support/study.js';
 
@@ -96,7 +96,7 @@ it('lets the owner set checks, open the link, undo a stop, get the people and cl
     const card = owner.locator('article.card').nth(index);
     await card
       .getByRole('radio')
-      .nth(Number(rightKey({ text: (await card.locator('.markdown').last().innerText()).trim() })) - 1)
+      .nth(Number(rightKey({ text: (await card.locator('.text').last().innerText()).trim() })) - 1)
       .check();
     await card.getByLabel('Reason').fill('Simulated.');
     await card.getByRole('button', { name: 'Set the reference' }).click();
@@ -159,4 +159,45 @@ it.skipIf(!hasOpenssl)('works behind an HTTPS proxy, under a path (needs openssl
   await page.getByText('DONE-42').waitFor();
   expect(page.url()).toBe(`${publicUrl}/`);
   await owner.getByRole('row', { name: /^p1 Finished 2/ }).waitFor();
+});
+
+it('survives a lost reply to Join, offers to continue, and says how a skipper is paid', async () => {
+  const study = await crowdStudy({ quota: 1, exitCode: 'EXIT-7' });
+  const link = `${(await serve(['--study', study.path])).origin}/#join=${study.token}`;
+  const page = await open(link);
+  await page.route('**/api/join', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  await agreeAndJoin(page, 'Ana');
+  await page.getByText("The server can't be reached").waitFor();
+  await page.reload();
+  await agreeAndJoin(page, 'Ana');
+  await passWelcome(page);
+
+  await page.goto(link);
+  await click(page, 'Continue as Ana');
+  for (let done = 0; done < 3; done++) {
+    await page.getByText(`${done} of `).waitFor();
+    await page.locator('[data-item]').waitFor();
+    await page.keyboard.press('s');
+    await page.keyboard.press('Enter');
+    await page.locator('dialog').waitFor({ state: 'detached' });
+  }
+  await page.getByText('EXIT-7').waitFor();
+  expect(await page.getByText('DONE-42').count()).toBe(0);
+  await expectFitForAll(page);
+  expect(describeCrowd(study.db, study.task).people).toHaveLength(1);
+});
+
+it('undoes one stop for a double click', async () => {
+  const study = await crowdStudy();
+  for (const name of ['ana', 'ben']) joiner(study, name).work({ ms: () => 0 });
+  const page = await open((await serve(['--study', study.path])).url);
+  await click(page, 'Crowd', 'link');
+  await page.getByLabel('Undo the stop of ana').hover();
+  for (const clickCount of [1, 2]) {
+    await page.mouse.down({ clickCount });
+    await page.mouse.up({ clickCount });
+    await page.getByLabel('Undo the stop of ana').waitFor({ state: 'detached' });
+    await expect.poll(() => page.getByLabel('Undo the stop of ben').isEnabled()).toBe(true);
+  }
+  expect(describeCrowd(study.db, study.task).people.map(({ excluded }) => excluded)).toEqual([false, true]);
 });

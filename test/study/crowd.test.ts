@@ -12,9 +12,9 @@ import { addCheckItems, describeChecks } from '../../server/study/crowd/check-it
 import { describeCrowd } from '../../server/study/crowd/people.js';
 import { readLedger } from '../../server/study/ledger.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
-import { changeAnnotator } from '../../server/study/team.js';
+import { annotatorWithToken, reissue, changeAnnotator } from '../../server/study/team.js';
 import { crowdStudy, joiner, rightAnswer, setReferences } from '../support/crowd.js';
-import { annotator, opposite } from '../support/study.js';
+import { A, annotator, opposite } from '../support/study.js';
 import { readLabelTable } from '../../server/study/read-table.js';
 
 const people = ({ db, task }) => parse(peopleCsv(db, task), { columns: true });
@@ -27,7 +27,7 @@ describe('joining', () => {
     changeAnnotator(study.db, joiner(study, 'Abc').seat().annotator, { name: 'renamed' });
     annotator(study, 'colleague');
     for (const id of [' aBC ', 'renamed', 'Colleague'])
-      expect(() => join(study.db, study.task, id, 0)).toThrow(/already joined/);
+      expect(() => join(study.db, study.task, { id }, { now: 0, leaseMs: 1000 })).toThrow(/already joined/);
   });
 
   it('takes more people once the limit is raised, and keeps the other settings', async () => {
@@ -225,4 +225,116 @@ it('exports what is needed to pay people', async () => {
     'ben,0,0,0,0,false,0,false,,ben,1970-01-01T00:00:00.000Z',
     '',
   ]);
+});
+
+describe('skipping', () => {
+  const skipAll = (person, most = Infinity) => {
+    const skipped = [];
+    for (let { item } = person.next(); item && skipped.length < most; { item } = person.skip(item.id))
+      skipped.push(item.id);
+    return skipped;
+  };
+
+  it('uses up no checks, so that wrong answers after it are stopped', async () => {
+    const study = await crowdStudy({ size: 96, quota: 30, exitCode: 'EXIT' });
+    const ana = joiner(study, 'ana');
+    expect(skipAll(ana, 28).filter((id) => study.checks.has(id)).length).toBeLessThanOrEqual(3);
+    const { items, progress } = ana.work(wrong(study));
+    // The three items that she held, and then four checks.
+    expect([items.length, progress]).toMatchObject([7, { ended: true, exitCode: 'EXIT' }]);
+    expect(progress.code).toBeUndefined();
+  });
+
+  it('ends at three times the quota, with the exit code and no stop', async () => {
+    const study = await crowdStudy({ quota: 5, exitCode: 'EXIT' });
+    const ana = joiner(study, 'ana');
+    const skipped = skipAll(ana);
+    expect([skipped.length, ana.next().progress]).toMatchObject([
+      15,
+      { endedFor: 'skips', exitCode: 'EXIT' },
+    ]);
+    expect(() => ana.label(skipped[0], A)).toThrow(/passed on/);
+    expect(ana.label(skipped[14], A).progress.code).toBeUndefined();
+    expect(people(study)[0]).toMatchObject({ excluded: 'false', finished: 'false', labels: '1' });
+  });
+
+  it('and going back gives no more labels than the quota', async () => {
+    const study = await crowdStudy({ quota: 2, checks: 0 });
+    const ana = joiner(study, 'ana');
+    const skipped = skipAll(ana);
+    for (const id of skipped.slice(0, 2)) ana.label(id, A);
+    expect(() => ana.label(skipped[2], A)).toThrow(/as many items/);
+    expect(ana.label(skipped[0], opposite(A)).progress.code).toBe('DONE-42');
+  });
+
+  it('by declining and accepting a category reads no more either', async () => {
+    const study = await crowdStudy({ quota: 3, checks: 0 });
+    const [ana, ben] = [joiner(study, 'ana'), annotator(study, 'ben')];
+    const read = new Set();
+    for (let round = 0; round < 8; round++) {
+      const { item, ahead } = ana.next();
+      for (const { id } of item ? [item, ...ahead] : []) read.add(id);
+      savePreferences(ana.seat(), { optOuts: ['BenignOpinion'] });
+      ana.next();
+      for (let left = 3; left > 0; left--) ben.label(ben.next().item.id, A);
+      savePreferences(ana.seat(), { optOuts: [] });
+    }
+    expect(read.size).toBeGreaterThan(3);
+    expect(read.size).toBeLessThanOrEqual(9);
+  });
+});
+
+describe('no label earns no code', () => {
+  it('for someone who declines everything', async () => {
+    const ana = joiner(await crowdStudy({ size: 4, exitCode: 'EXIT' }), 'ana');
+    savePreferences(ana.seat(), { optOuts: ['BenignOpinion'] });
+    const { code, exitCode, ended } = ana.next().progress;
+    expect([code, exitCode, ended]).toEqual([undefined, 'EXIT', false]);
+  });
+
+  it("for someone who waits for idle people's items, which come free", async () => {
+    const study = await crowdStudy({ size: 3, checks: 0 });
+    joiner(study, 'idle').next();
+    const ben = joiner(study, 'ben');
+    expect([ben.next().progress.code, ben.next().progress.total]).toEqual([undefined, 3]);
+    ben.wait(10 ** 9 + 1);
+    expect(ben.work().progress).toMatchObject({ done: 3, code: 'DONE-42' });
+  });
+});
+
+describe('a place', () => {
+  const joinAt = ({ db, task }, id, now, requestId = undefined) =>
+    join(db, task, { id, requestId }, { now, leaseMs: 1000 });
+
+  it('comes free when its person has left, but not when they have finished', async () => {
+    const study = await crowdStudy({ people: 2, quota: 1, checks: 0 });
+    joiner(study, 'done').work();
+    joinAt(study, 'left', 0);
+    expect(() => joinAt(study, 'early', 999)).toThrow(/full/);
+    joinAt(study, 'later', 1001);
+    expect(() => joinAt(study, 'last', 1002)).toThrow(/full/);
+  });
+
+  it('is given again to the same request, until the link is replaced', async () => {
+    const study = await crowdStudy({ people: 1 });
+    const [first, again] = [0, 1].map((now) =>
+      annotatorWithToken(study.db, joinAt(study, 'ana', now, 'r1').token),
+    );
+    expect(again.id).toBe(first.id);
+    expect(() => joinAt(study, 'ana', 2, 'r2')).toThrow(/already joined/);
+    reissue(study.db, first, '');
+    expect(() => joinAt(study, 'ana', 3, 'r1')).toThrow(/already joined/);
+  });
+});
+
+it('tells someone how many tries at calibration are left, and why their part ended', async () => {
+  const study = await crowdStudy({ calibrates: true });
+  const { replies, progress } = joiner(study, 'ana').work(wrong(study));
+  expect([...new Set(replies.map((reply) => reply.progress.calibration?.attemptsLeft))]).toEqual([
+    3,
+    2,
+    1,
+    undefined,
+  ]);
+  expect(progress.endedFor).toBe('calibration');
 });

@@ -79,7 +79,7 @@ export async function shownItem(page) {
   const article = page.locator('article[data-item]');
   const id = await article.getAttribute('data-item');
   if (await page.locator('.veil').count()) await page.keyboard.press('Space');
-  return { id, text: (await article.locator('.message').last().locator('.markdown').innerText()).trim() };
+  return { id, text: (await article.locator('.message').last().locator('.text').innerText()).trim() };
 }
 
 /** Presses a key for the item on the screen, and waits until it has gone. */

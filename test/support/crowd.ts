@@ -32,7 +32,7 @@ export async function crowdStudy({ size = 40, raters = 1, pool = 20, calibrates 
 
 /** A simulated person who joins at time 0, and takes `ms` over each answer. */
 export function joiner({ db, task }, name) {
-  const { token } = join(db, task, name, 0);
+  const { token } = join(db, task, { id: name }, { now: 0, leaseMs: 10 ** 9 });
   const { id } = annotatorWithToken(db, token);
   const seat = () => ({ db, task, annotator: getAnnotator(db, id) });
   let now = 0;
@@ -40,6 +40,7 @@ export function joiner({ db, task }, name) {
   const self = {
     token,
     seat,
+    wait: after,
     next: () => nextItems(seat(), after(0)),
     label: (item, label, ms = 10_000) => submitLabel(seat(), item, { label }, after(ms)),
     skip: (item) => skipItem(seat(), item, { broken: false }, after(10_000)),

@@ -95,6 +95,13 @@
         />
       </label>
       <label class="field">
+        Code for any other end
+        <input
+          placeholder="None"
+          bind:value={() => shown.exitCode ?? '', (code) => (change.exitCode = code.trim() ? code : null)}
+        />
+      </label>
+      <label class="field">
         Parameter with the id
         <input
           required

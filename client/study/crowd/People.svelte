@@ -1,9 +1,10 @@
 <script lang="ts">
   import type { Work } from '../../../server/study/crowd/people.js';
+  import { once } from '../../label/keys.js';
   import { api, download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { duration } from '../../shared/words.js';
+  import { count, duration } from '../../shared/words.js';
   import Scroll from '../Scroll.svelte';
 
   interface Props {
@@ -48,7 +49,7 @@
         <button
           aria-label="Undo the stop of {work.name}"
           disabled={undoing.busy}
-          onclick={() => undoing.run(() => undo(work))}
+          onclick={once(() => undoing.run(() => undo(work)))}
         >
           Undo the stop
         </button>
@@ -60,7 +61,7 @@
 
 <section class="card">
   <h2>People</h2>
-  <p>Joined: {people.length} of {limit}. Finished: {finished.length}.</p>
+  <p>Joined: {people.length}, for {count(limit, 'place')}. Finished: {finished.length}.</p>
   {#if people.length > 0}
     <Scroll label="People who joined">
       <table>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { describeValue } from '../../../server/core/fields.js';
   import type { ReviewedItem } from '../../../server/study/review.js';
-  import Conversation from '../../shared/Conversation.svelte';
+  import Conversation from '../../shared/transcript/Conversation.svelte';
   import { labelTitle, type TaskView } from '../../shared/words.js';
   import Opinions from '../Opinions.svelte';
 

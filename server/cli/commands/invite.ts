@@ -50,6 +50,11 @@ export function invite(program: Command): void {
     )
     .option('--code <text>', 'the completion code (default: a random one)', name)
     .option(
+      '--exit-code <text>',
+      'the code for someone who is stopped, or ends without earning the other',
+      name,
+    )
+    .option(
       '--checks <share>',
       `the share of items that are hidden checks; at 0 nobody is stopped (default: ${checks})`,
       decimalNumber(0, OPEN_LINK_LIMITS.checks),
@@ -62,7 +67,9 @@ export function invite(program: Command): void {
         throw new UsageError({ problem: 'Give names, or --open, or --close: one of the three.' });
       if (open) return inviteAnyone(common, settings, publicUrl);
       if (Object.keys(settings).length > 0)
-        throw new UsageError({ problem: '--people, --quota, --id-param, --code and --checks need --open.' });
+        throw new UsageError({
+          problem: '--people, --quota, --id-param, --code, --exit-code and --checks need --open.',
+        });
       return close ? closeLink(common) : inviteByName(common, names, publicUrl);
     });
 }
@@ -79,11 +86,14 @@ async function inviteByName(flags: StudyFlags, names: string[], publicUrl?: stri
   );
 }
 
-function describeLink({ people, quota, idParam, code, checks }: OpenLink): string {
+function describeLink({ people, quota, idParam, code, exitCode, checks }: OpenLink): string {
   const work = quota === null ? 'until no item is left' : count(quota, 'item');
   return [
     `Up to ${count(people, 'person', 'people')} can join, under the id in ?${idParam}= or one that they type.`,
     `Each labels ${work}, and then gets the code ${code}.`,
+    exitCode === null
+      ? 'Anyone who ends otherwise is told to ask you for their pay. --exit-code gives them a code instead.'
+      : `Anyone who ends otherwise gets the code ${exitCode}.`,
     checks === 0
       ? 'There are no hidden checks, and nobody is stopped.'
       : `The share of hidden checks is ${checks}.`,

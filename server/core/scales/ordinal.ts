@@ -21,7 +21,7 @@ function areLowestFirst(levels: readonly string[]): boolean {
 
 const KEYS_IN_ORDER = '1234567890x';
 /** Letters that the labeling page has no other use for. */
-const SPARE_KEYS = 'qwrtyuiopad';
+const SPARE_KEYS = 'qwrtyuipadh';
 
 /** A level that is a digit has its own key, and no digit's key gives another level. */
 function levelKeys(levels: readonly string[]): string[] {

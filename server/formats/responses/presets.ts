@@ -52,8 +52,11 @@ function metricVerdict(judge: string, value: unknown, options: ReadOptions): Jud
 const deepEvalMetrics = listSchema(
   z.object({
     name: z.string(),
-    success: z.boolean().nullish(),
-    score: z.number().nullish(),
+    success: z
+      .unknown()
+      .optional()
+      .transform((value) => truthValue(asCell(value))),
+    score: z.unknown().optional().transform(numberIn),
     reason: optionalText,
     error: optionalText,
     evaluationModel: optionalText,

@@ -375,8 +375,14 @@ const looks = `
   DROP TABLE dated;
 `;
 
+const crowds = `
+  ALTER TABLE open_links ADD COLUMN exit_code TEXT;
+  ALTER TABLE annotators ADD COLUMN join_request TEXT; -- a hash of the request's id, by which a retry is known
+  ALTER TABLE assignments ADD COLUMN withdrawn_up_to INTEGER NOT NULL DEFAULT 0; -- a skip took back the labels up to this one
+`;
+
 function replace(table: string): string {
   return `DROP TABLE ${table}; ALTER TABLE new_${table} RENAME TO ${table};`;
 }
 
-export const runsAndLooks = [evaluations, runs, texts, samples, answers, looks].join('');
+export const runsAndLooks = [evaluations, runs, texts, samples, answers, looks, crowds].join('');

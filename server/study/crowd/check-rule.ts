@@ -6,6 +6,8 @@ const PASSES_TO_BE_TRUSTED = 5;
 /** Under close watch, this share of the items are not checks. */
 const SAMPLE_SHARE_UNDER_WATCH = 1 / 4;
 
+/** As many as a person holds at once. */
+const CHECKS_AT_RISK = 3;
 const FAILS_TO_STOP = 4;
 const CHECKS_LOOKED_AT = 10;
 
@@ -20,11 +22,38 @@ function isMarked(place: number, share: number, secret: unknown): boolean {
   return place === start + (hashToLot(secret, stretch) % length);
 }
 
-/** Whether a person's item at this place, counted from 0, should be a check. */
-export function isCheckDue(place: number, results: CheckResults, share: number, secret: unknown): boolean {
+export function isTrusted(results: CheckResults): boolean {
   const latest = results.slice(-PASSES_TO_BE_TRUSTED);
-  const isTrusted = latest.length === PASSES_TO_BE_TRUSTED && !latest.includes(false);
-  return isTrusted ? isMarked(place, share, secret) : !isMarked(place, SAMPLE_SHARE_UNDER_WATCH, secret);
+  return latest.length === PASSES_TO_BE_TRUSTED && !latest.includes(false);
+}
+
+/** Whether the lot makes a check of the item that a person sees at this place, counted from 0. */
+export function isCheckDue(place: number, results: CheckResults, share: number, secret: unknown): boolean {
+  return isTrusted(results)
+    ? isMarked(place, share, secret)
+    : !isMarked(place, SAMPLE_SHARE_UNDER_WATCH, secret);
+}
+
+/** What a person has been sent so far. An item that they hold counts as answered, and a check as passed. */
+export interface Sent {
+  results: CheckResults;
+  /** The sample's items, without those that they skipped. */
+  items: number;
+  skippedChecks: number;
+  heldChecks: number;
+  labels: number;
+}
+
+/**
+ * Skips must neither use up the checks nor get round them. So checks wait while a person only skips, and a
+ * newcomer whose labels have got ahead of their checks gets those first.
+ */
+export function isCheckNext(place: number, sofar: Sent, share: number, secret: unknown): boolean {
+  const { results, items, skippedChecks, heldChecks, labels } = sofar;
+  if (skippedChecks + heldChecks >= CHECKS_AT_RISK + 2 * labels) return false;
+  const isNewcomer = results.length < CHECKS_LOOKED_AT && !isTrusted(results);
+  const isBehind = items > 1 + (items + results.length) * SAMPLE_SHARE_UNDER_WATCH;
+  return (isNewcomer && isBehind) || isCheckDue(place, results, share, secret);
 }
 
 /** Why these results stop a person, if they do. */

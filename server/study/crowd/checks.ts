@@ -4,13 +4,13 @@ import { shuffled } from '../../core/hash.js';
 import { answerRules, type Task } from '../../core/task.js';
 import type { Annotator } from '../../store/annotators.js';
 import { countAnswered } from '../../store/assignments.js';
-import { listGivenChecks, listUnseenChecks, type GivenCheck } from '../../store/crowd.js';
+import { countWork, listGivenChecks, listUnseenChecks, type GivenCheck } from '../../store/crowd.js';
 import type { Db } from '../../store/database.js';
 import { getSetting } from '../../store/settings.js';
 import type { Offer } from '../assignment.js';
 import type { Seat } from '../labeling.js';
 import { askedWith } from '../questions/asked.js';
-import { isCheckDue } from './check-rule.js';
+import { isCheckNext, isTrusted } from './check-rule.js';
 
 export interface Check extends Pick<GivenCheck, 'item' | 'state' | 'isPardoned'> {
   /** For each question, whether it was passed, by today's reference. One that is skipped or has none has no result. */
@@ -45,18 +45,36 @@ export function mixInChecks(
   if (share === 0 || fresh.length === 0) return fresh;
   const secret = [getSetting(db, 'id'), annotator.id, 'checks'];
   // A check that is yet to be answered is taken as passed, or careful people would get more than they need.
-  const results = listChecks(db, task, annotator)
+  const given = listChecks(db, task, annotator);
+  const results = given
     .filter(({ isPardoned }) => !isPardoned)
     .flatMap((check) => (check.state === 'leased' ? true : (check.passed ?? [])));
   const checks = shuffled(listUnseenChecks(db, annotator), secret, ({ item }) => item);
   const firstPlace = countAnswered(db, annotator) + held;
 
+  const checksThatAre = (...states: Check['state'][]): number =>
+    given.filter(({ state }) => states.includes(state)).length;
+  const { labelled } = countWork(db, annotator.id);
+  const sofar = {
+    results,
+    items: labelled + held - checksThatAre('labelled', 'leased'),
+    skippedChecks: checksThatAre('skipped', 'broken'),
+    heldChecks: checksThatAre('leased'),
+    labels: labelled,
+  };
   const mixed: Offer[] = [];
   let sampleItemsUsed = 0;
   while (mixed.length < fresh.length) {
-    const check = isCheckDue(firstPlace + mixed.length, results, share, secret) ? checks.pop() : undefined;
+    const check = isCheckNext(firstPlace + mixed.length, sofar, share, secret) ? checks.pop() : undefined;
     if (check) results.push(true);
+    sofar[check ? 'heldChecks' : 'items']++;
     mixed.push(check ?? fresh[sampleItemsUsed++]);
   }
   return mixed;
+}
+
+/** Whether the checks have vouched for this person, or there are none that could. */
+export function isVouchedFor({ db, task, annotator }: Seat): boolean {
+  const given = listChecks(db, task, annotator);
+  return given.length === 0 || isTrusted(given.flatMap(({ passed }) => passed ?? []));
 }

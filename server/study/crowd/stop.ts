@@ -17,7 +17,7 @@ const LEAST_MS = 500;
 /** However long a reply is, its first lines can settle the question. */
 const MOST_MS = 2000;
 
-const CALIBRATION_ATTEMPTS = 3;
+export const CALIBRATION_ATTEMPTS = 3;
 
 interface TimedAnswer {
   at: number;

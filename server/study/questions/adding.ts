@@ -83,6 +83,8 @@ function findObstacle(db: Db, first: Task, task: Task): [why: string, wayOn: Way
   if (task.unit !== first.unit) return [`it is about a ${task.unit}, not a ${first.unit}`, onItsOwn];
   if (task.firstMessageOnly !== first.firstMessageOnly)
     return ['only one of the two has `firstMessageOnly`, so they show different text', onItsOwn];
+  if (Boolean(task.showSystem) !== Boolean(first.showSystem))
+    return ['only one of the two has `showSystem`, so they show different text', onItsOwn];
   if (task.marks)
     return [
       'only the first question can have `marks`',
