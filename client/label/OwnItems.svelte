@@ -16,13 +16,15 @@
 
 <ol>
   {#each latest.slice(0, shown) as { item, number }, index (item)}
+    {const answer = $derived(queue.answers.given.get(item) ?? BLANK)}
     <li>
       <button data-first={index === 0 || undefined} onclick={() => onchoose(item)}>
-        {number}. {describeAnswer(task, queue.answers.given.get(item) ?? BLANK)}
+        {number}. {describeAnswer(task, answer)}
       </button>
       {#await queue.read(item) then text}
         <Cover {text} compact>
           <bdi class="muted">{glimpse(text.replies?.[0] ?? text.messages.at(-1)?.content ?? '', 100)}</bdi>
+          {#if answer.note}<span>Your note: <bdi>{glimpse(answer.note, 100)}</bdi></span>{/if}
         </Cover>
       {:catch}
         <span class="muted">Its text needs the server.</span>

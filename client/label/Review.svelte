@@ -19,10 +19,10 @@
 
   /** People press Enter in a rhythm, and one too many must not pass over their misses. */
   const PAUSE_MS = 1500;
-  const shownAt = performance.now();
+  const shownAt = Date.now();
 
   function onEnter(): void {
-    if (review.misses.length === 0 || performance.now() - shownAt > PAUSE_MS) oncontinue();
+    if (review.misses.length === 0 || Math.abs(Date.now() - shownAt) > PAUSE_MS) oncontinue();
   }
 
   const STEPS = {

@@ -109,6 +109,7 @@ export async function crowds(): Promise<Result[]> {
   for (const [who, habit] of Object.entries<Habit>({
     'right 95% of the time': { accuracy: 0.95 },
     'right 95% of the time, who skip a third': { accuracy: 0.95, skips: () => random() < 1 / 3 },
+    'right 95% of the time, who skip half': { accuracy: 0.95, skips: () => random() < 0.5 },
   })) {
     const outcomes = await crowd(habit);
     const stopped = stoppedWithin(outcomes, QUOTA);

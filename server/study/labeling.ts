@@ -176,7 +176,7 @@ export function skipItem(
       ? isPending(exercise)
       : assignment.state !== 'labelled' || typeof why.replaces === 'string';
     if (canSkip) saveSkip(db, task, annotator, assignment, why);
-    return exercise ? afterScreen(seat, exercise, clock) : nextItems(seat, clock);
+    return afterScreen(seat, exercise, clock);
   });
 }
 

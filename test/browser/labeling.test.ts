@@ -3,6 +3,7 @@ import { reviseGuidelines } from '../../server/study/guidelines.js';
 import { reissue } from '../../server/study/team.js';
 import {
   answerWith,
+  calibrate,
   expectAccessible,
   heading,
   passWelcome,
@@ -217,4 +218,17 @@ it('is accessible without a link, on the first guidelines, and while others hold
     await expectAccessible(page);
     await page.keyboard.press('Enter');
   }
+});
+
+it('keeps the review of a calibration up for one Enter too many', async () => {
+  const { page, study } = await startLabeling(open, undefined, { draw: { calibration: undefined } });
+  await page.clock.setFixedTime(0);
+  await calibrate(page, study.task, 5);
+  await heading(page, 'Not quite yet');
+  await page.keyboard.press('Enter');
+  await page.evaluate('new Promise(requestAnimationFrame)');
+  expect(await page.getByRole('heading', { name: 'Not quite yet' }).count()).toBe(1);
+  await page.clock.setFixedTime(2000);
+  await page.keyboard.press('Enter');
+  await page.getByText('attempt 2').waitFor();
 });

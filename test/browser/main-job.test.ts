@@ -45,7 +45,7 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
       const first = await calibrate(page, task, 4);
       await heading(page, 'Not quite yet');
       expect(await page.getByText('The answer is').count()).toBe(4);
-      await page.keyboard.press('Enter');
+      await page.getByRole('button', { name: 'Try again' }).click();
       expect(await calibrate(page, task)).not.toEqual(first);
     } else await calibrate(page, task);
     await heading(page, 'Calibration is done');

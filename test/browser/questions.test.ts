@@ -103,3 +103,10 @@ it('asks a question that was added late on the items already labelled, and settl
   await owner.getByText('Explicit refusal: settled').waitFor();
   expect(study.db.prepare('SELECT question, label FROM rulings').raw().all()).toEqual([['refusal', NR]]);
 });
+
+it('leaves most of a phone’s screen to the text', async () => {
+  const viewport = { width: 390, height: 664 };
+  const { page } = await startLabeling(open, many('c', 2, 'A'), { draw: { also: ['refusal'] }, viewport });
+  await shownItem(page);
+  expect((await page.locator('.answer').boundingBox()).height).toBeLessThan(viewport.height / 3);
+});

@@ -157,7 +157,7 @@ function agent() {
       role: 'assistant',
       content: `Checking row ${at + 1}.`,
       toolCalls: [
-        { id: `t${at}`, name: 'read_row', arguments: JSON.stringify({ row: at + 1, note: 'two\nlines' }) },
+        { id: `t${at}`, name: 'read_row', arguments: JSON.stringify({ row: at + 1, remark: 'two\nlines' }) },
       ],
     },
     {
@@ -192,18 +192,23 @@ it.each([1280, 390])('finds by keyboard the step where an agent went wrong, at %
   expect(await isInView(replyOn(page))).toBe(true);
 
   await page.keyboard.press('/');
+  // An argument's name is found too.
+  await page.keyboard.type('remark');
+  await page.getByText('1 of 60', { exact: true }).waitFor();
+  await page.keyboard.press('Control+a');
   await page.keyboard.type('31 june');
+  await page.getByText('Found in: Assistant · turn 37').waitFor();
   await page.getByText('1 of 1', { exact: true }).waitFor();
   const result = page.locator('dd', { hasText: '31 June' });
   expect(await isInView(result)).toBe(true);
-  expect(await result.locator('..').innerText()).toContain('row\n37\nnote\ntwo\nlines');
+  expect(await result.locator('..').innerText()).toContain('row\n37\nremark\ntwo\nlines');
   await page.keyboard.press('Escape');
 
   await page.keyboard.press('o');
   await page.getByRole('list', { name: 'Outline' }).getByText('error').waitFor();
   await expectAccessible(page);
   for (const key of ['PageDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
-  await expect.poll(() => isInView(page.locator('dd', { hasText: 'Row 11 is' }))).toBe(true);
+  await expect.poll(() => isInView(page.locator('dd', { hasText: 'Row 7 is' }))).toBe(true);
   expect(await page.evaluate('document.documentElement.scrollWidth')).toBe(width);
   await page.keyboard.press('2');
   await expect.poll(stored).toMatchObject([[expect.any(String), 'no_attempt', null]]);

@@ -160,6 +160,12 @@ describe('hidden checks', () => {
     expect(tooManyFails(results('+---++++++-'))).toBe('Failed 4 of their last 10 hidden checks.');
   });
 
+  it('stop someone at three fails, once none is left, if that is over a quarter', () => {
+    const results = (passes) => [false, false, false, ...Array(passes).fill(true)];
+    expect([tooManyFails(results(8)), tooManyFails(results(9), true)]).toEqual([undefined, undefined]);
+    expect(tooManyFails(results(8), true)).toBe('Failed 3 of all their 11 hidden checks.');
+  });
+
   it('are warned of when there are too few', async () => {
     const { db, task } = await crowdStudy({ size: 2, pool: 11 });
     expect(describeCrowd(db, task).warnings).toEqual([expect.stringContaining('the study has 11')]);

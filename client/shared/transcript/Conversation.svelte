@@ -226,6 +226,10 @@
     background: var(--card);
   }
 
+  .message:focus-visible {
+    outline: 3px solid var(--accent);
+  }
+
   .user,
   .system {
     background: var(--sunken);

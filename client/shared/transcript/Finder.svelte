@@ -19,6 +19,10 @@
   let query = $state('');
   let matches = $state.raw<Range[]>([]);
   let current = $state(0);
+  const foundIn = $derived(
+    matches.at(current)?.endContainer.parentElement?.closest('.message, .reply')?.querySelector('.speaker')
+      ?.textContent,
+  );
   /** The line of the outline that was chosen last. */
   let chosen = 0;
 
@@ -30,7 +34,14 @@
   export async function toggleOutline(): Promise<void> {
     isOutlined = !isOutlined;
     await tick();
-    outline?.querySelectorAll('button')[chosen].focus();
+    focusLine(chosen);
+  }
+
+  /** Left to itself, the browser would centre the line, and pass over some on the way. */
+  function focusLine(index: number): void {
+    const line = outline?.querySelectorAll('button')[index];
+    line?.focus({ preventScroll: true });
+    line?.scrollIntoView({ block: 'nearest' });
   }
 
   function goTo(index: number): void {
@@ -60,12 +71,12 @@
   }
 
   function onOutlineKey(event: KeyboardEvent, index: number): void {
-    const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
+    const by = { ArrowDown: 1, ArrowUp: -1, PageDown: 6, PageUp: -6 }[event.key];
     if (by === undefined && event.key !== 'Escape') return;
     event.preventDefault();
     event.stopPropagation();
     if (by === undefined) isOutlined = false;
-    else outline?.querySelectorAll('button')[Math.max(0, Math.min(messages.length - 1, index + by))].focus();
+    else focusLine(Math.max(0, Math.min(messages.length - 1, index + by)));
   }
 
   // The other view has other text nodes.
@@ -96,6 +107,7 @@
       <button class="quiet" aria-label="Next match" onclick={() => goTo(current + 1)}>↓</button>
     {/if}
   </div>
+  {#if foundIn}<p class="muted">Found in: {foundIn}</p>{/if}
   {#if isOutlined}
     <ol aria-label="Outline" bind:this={outline}>
       {#each messages as { speaker, content, tools = [] }, index (index)}
@@ -132,6 +144,10 @@
     white-space: nowrap;
   }
 
+  p {
+    margin: 0.1rem 0.5rem 0;
+  }
+
   input {
     flex: 1;
     min-width: 0;
@@ -153,13 +169,16 @@
     padding: 0.2rem 0.4rem;
     border: 0;
     font-size: 0.85rem;
-    white-space: nowrap;
+    text-align: start;
     outline-offset: -2px;
   }
 
+  strong {
+    white-space: nowrap;
+  }
+
   bdi {
-    overflow: hidden;
-    text-overflow: ellipsis;
+    overflow-wrap: anywhere;
   }
 
   .tag {

@@ -19,7 +19,7 @@
     <dt>Tool</dt>
     <dd><Text text={use.name} raw /></dd>
     {#each named as [name, value], index (index)}
-      <dt>{name}</dt>
+      <dt class="argument">{name}</dt>
       <dd><Text text={value} raw /></dd>
     {/each}
     {#if use.result !== undefined}
@@ -51,6 +51,11 @@
   dl,
   dd {
     margin: 0.2rem 0;
+  }
+
+  .argument {
+    color: var(--accent);
+    font-family: ui-monospace, monospace;
   }
 
   dt {

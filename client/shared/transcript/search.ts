@@ -6,7 +6,7 @@ export function findMatches(transcript: Element, query: string): Range[] {
   if (query.trim() === '') return [];
   const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'), 'giu');
   const ranges: Range[] = [];
-  for (const text of transcript.querySelectorAll('.text')) {
+  for (const text of transcript.querySelectorAll('.text, .argument')) {
     const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
     let [node, start] = [walker.nextNode(), 0];
     const placeOf = (offset: number): [Node, number] => {

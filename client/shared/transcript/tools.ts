@@ -27,12 +27,8 @@ export function glimpse(text: string, length = 70): string {
 }
 
 export function describeCall({ name, arguments: written = '' }: ToolUse): string {
-  return `${name}(${glimpse(
-    namedArguments(written)
-      ?.map(([, value]) => value)
-      .join(', ') ?? written,
-    50,
-  )})`;
+  const named = namedArguments(written)?.map(([key, value]) => `${key}: ${glimpse(value, 30)}`);
+  return `${name}(${glimpse(named?.join(', ') ?? written, 100)})`;
 }
 
 export function reportsError({ result = '' }: ToolUse): boolean {

@@ -10,6 +10,8 @@ const SAMPLE_SHARE_UNDER_WATCH = 1 / 4;
 const CHECKS_AT_RISK = 3;
 const FAILS_TO_STOP = 4;
 const CHECKS_LOOKED_AT = 10;
+/** Once the checks have run out, nothing could catch a guesser later. */
+const AT_THE_LAST = { fails: 3, share: 0.27 };
 
 /** Whether each of a person's checks was passed, oldest first. */
 export type CheckResults = readonly boolean[];
@@ -56,10 +58,12 @@ export function isCheckNext(place: number, sofar: Sent, share: number, secret: u
   return (isNewcomer && isBehind) || isCheckDue(place, results, share, secret);
 }
 
-/** Why these results stop a person, if they do. */
-export function tooManyFails(results: CheckResults): string | undefined {
+/** Why these results stop a person, if they do. `areAll` says that no check is left for them. */
+export function tooManyFails(results: CheckResults, areAll = false): string | undefined {
   const latest = results.slice(-CHECKS_LOOKED_AT);
   const failed = latest.filter((passed) => !passed).length;
-  if (failed < FAILS_TO_STOP) return undefined;
-  return `Failed ${failed} of their last ${latest.length} hidden checks.`;
+  if (failed >= FAILS_TO_STOP) return `Failed ${failed} of their last ${latest.length} hidden checks.`;
+  const inAll = results.filter((passed) => !passed).length;
+  const isTooMany = inAll >= AT_THE_LAST.fails && inAll >= AT_THE_LAST.share * results.length;
+  return areAll && isTooMany ? `Failed ${inAll} of all their ${results.length} hidden checks.` : undefined;
 }

@@ -1,6 +1,6 @@
 import { sumBy } from '../../core/collections.js';
 import { listAttempts, listExercises } from '../../store/calibration.js';
-import { listFirstLabels, markStopped } from '../../store/crowd.js';
+import { listFirstLabels, listUnseenChecks, markStopped } from '../../store/crowd.js';
 import { blindText, type BlindText } from '../blind.js';
 import { calibrationItem } from '../calibration/exercises.js';
 import type { Seat } from '../labeling.js';
@@ -43,9 +43,15 @@ function tooFast(answers: TimedAnswer[]): string | undefined {
 
 export function faultInLabels({ db, task, annotator }: Seat): string | undefined {
   const checks = listChecks(db, task, annotator).filter(({ isPardoned }) => !isPardoned);
+  const areAll =
+    checks.every(({ state }) => state !== 'leased') && listUnseenChecks(db, annotator).length === 0;
   // Each question is judged alone: added up, a careful person's slips on many would look like guessing.
   const [failure] = askedWith(db, task).flatMap(
-    (_, index) => tooManyFails(checks.flatMap(({ results }) => results[index] ?? [])) ?? [],
+    (_, index) =>
+      tooManyFails(
+        checks.flatMap(({ results }) => results[index] ?? []),
+        areAll,
+      ) ?? [],
   );
   const answers = listFirstLabels(db, annotator.id, ITEMS_TIMED + 1).map(({ at, unit }) => ({
     at,
