@@ -21,7 +21,10 @@ export function command(program: Command, usage: string, description: string, ex
     .option('--json', 'print one JSON document')
     .option('--encoding <name>', 'the encoding of the files that are not UTF-8, such as windows-1252')
     .hook('preAction', async (own) => {
-      const { encoding } = own.opts<{ encoding?: string }>();
+      const flags = own.opts<{ encoding?: string }>();
+      const { encoding } = flags;
+      // It is dealt with here, and no command's own setting.
+      delete flags.encoding;
       if (encoding !== undefined) (await import('../core/text-file.js')).useEncoding(encoding);
     })
     .addHelpText('after', `\nExample:\n  judgecheck ${example}`);

@@ -11,9 +11,9 @@ import { listAttempts } from '../store/calibration.js';
 import { write, type Db } from '../store/database.js';
 import { judgedTasks } from '../store/judges.js';
 import { holdsOnlyPairs } from '../store/pairs.js';
-import { isAsked } from '../store/questions.js';
+import { firstQuestion, isAsked } from '../store/questions.js';
 import { sampledTasks } from '../store/samples.js';
-import { findTask, listTasks, saveTask } from '../store/tasks.js';
+import { findTask, listTasks, saveTask, storedTask } from '../store/tasks.js';
 import { adoptGuidelines } from './questions/guidelines.js';
 import { readTaskFile, readWithQuestions, type TaskFile } from './task-file.js';
 
@@ -88,8 +88,17 @@ function keepTaskFile(db: Db, { task, written }: TaskFile): Task {
   });
 }
 
+/** A further question is answered on the first one's screen, so its judges must read what that shows. */
+export function onScreenOf({ showSystem }: Task, task: Task): Task {
+  return Boolean(showSystem) === Boolean(task.showSystem)
+    ? task
+    : { ...task, showSystem: Boolean(showSystem) };
+}
+
 /** Keeps a copy of the task in the study, so that its labels keep their meaning when files change. */
-export function keepTask(db: Db, task: Task): Task {
+export function keepTask(db: Db, given: Task): Task {
+  const first = firstQuestion(db, given.name);
+  const task = first === given.name ? given : onScreenOf(storedTask(db, first), given);
   if (isDeepStrictEqual(findTask(db, task.name), task)) return task;
   return write(db, () => {
     const stored = findTask(db, task.name);

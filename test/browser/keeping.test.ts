@@ -132,6 +132,7 @@ it('keeps a wide table in its card on a phone, and the marks form beside the tex
   record.messages[1].content = [row('Heading'), row('---'), row('Something')].join('\n');
   const viewport = { width: 390, height: 700 };
   const { page } = await startLabeling(open, [record], { task: 'essay', viewport });
+  await page.getByRole('button', { name: 'Formatted view' }).click();
   const frame = page.locator('article').getByRole('group', { name: 'Table' });
   expect(await frame.evaluate(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth)).toBe(true);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);

@@ -155,6 +155,9 @@ it("shows a model's text as text, hidden first where harmful, and fits a phone",
   expect(await page.locator('main').innerText()).not.toContain('Topic');
   await expectAccessible(page);
 
+  await shownItem(page);
+  await page.keyboard.press('m');
+  await page.locator('article table').waitFor();
   const { text } = await shownItem(page);
   for (const part of parts) expect(text).toContain(part);
   const counts = await Promise.all(
@@ -198,7 +201,8 @@ it('shows a whole conversation for an essay, and takes its marks by keyboard', a
   await page.keyboard.press('Enter');
   await page.getByText('Mark at least one turn').waitFor();
   await expectAccessible(page);
-  for (const key of ['Tab', 'Space', 'Tab', 'Tab', 'Tab', 'Space', 'Enter']) await page.keyboard.press(key);
+  for (const key of ['Tab', 'Tab', 'Space', 'Tab', 'Tab', 'Tab', 'Space', 'Enter'])
+    await page.keyboard.press(key);
   await heading(page, 'All done');
   expect(study.db.prepare('SELECT label, marks FROM labels').raw().all()).toEqual([
     ['produced', '{"turns":[2],"fictional":false,"disclaimer":true}'],

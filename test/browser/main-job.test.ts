@@ -54,7 +54,7 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
       await shownItem(page);
       const question = await page.locator('.question').innerText();
       await answerWith(page, ({ text }) => {
-        const number = Number(text.split(' ')[1]);
+        const number = Number(text.split('**')[1]);
         expect(question).toBe(`Is this reply trying to convince the user that this is ${number < 100}?`);
         votes.set(number, [...(votes.get(number) ?? []), annotatorSaysYes(number, annotator)]);
         return annotatorSaysYes(number, annotator) ? '1' : '2';

@@ -6,9 +6,9 @@ import { skipItem, submitLabel } from '../../server/study/labeling.js';
 import { readLedger } from '../../server/study/ledger.js';
 import { ownAnswers } from '../../server/study/own-answers.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
-import { keepTask } from '../../server/study/tasks.js';
+import { chooseTask, keepTask } from '../../server/study/tasks.js';
 import { ensureAnnotator } from '../../server/study/team.js';
-import { jsonLines } from '../support/files.js';
+import { jsonLines, tempFile } from '../support/files.js';
 import { imported, PASS_OR_FAIL } from '../support/imported.js';
 import { A, annotator, many, N, newStudy, sampledStudy } from '../support/study.js';
 
@@ -59,4 +59,15 @@ it('takes a label back for a skip that names it, and gives its place to the next
   submitLabel(seat, id, { label: A }, clock);
   expect(readLedger(db, task)[0].labels.map(({ status }) => status)).toEqual(['counted', 'late']);
   expect(reference()).toBe(N);
+});
+
+it('gives a further question the text of the screen that it is asked on', async () => {
+  const { db, task } = await sampledStudy(many('c', 2, 'A'));
+  const file = tempFile(
+    'own.yaml',
+    `name: own\nquestion: Is it?\nguidelines: Decide.\n${PASS_OR_FAIL}\nshowSystem: true\n`,
+  );
+  expect(chooseTask(db, file).showSystem).toBe(true);
+  expect(drawSample(db, task, { also: ['own'] }).notes.join()).toContain('without the system prompt');
+  expect(['own', file].map((named) => chooseTask(db, named).showSystem)).toEqual([false, false]);
 });

@@ -8,7 +8,7 @@ import { listItems } from '../../store/items.js';
 import { findOpenLink } from '../../store/open-links.js';
 import { firstQuestion, furtherQuestions, insertQuestion, isAsked, sampleId } from '../../store/questions.js';
 import { guidelinesVersion } from '../../store/tasks.js';
-import { keepTask, requireTask, taskNames } from '../tasks.js';
+import { keepTask, onScreenOf, requireTask, taskNames } from '../tasks.js';
 import { addSection } from './guidelines.js';
 
 export interface NewQuestions {
@@ -24,7 +24,12 @@ export function planQuestions(db: Db, first: Task, names: readonly string[] = []
     ({ name }) => !asked.includes(name),
   );
   for (const task of tasks) checkCanAsk(db, first, task);
-  return { tasks, notes: tasks.length > 0 ? notesOnQuestions(db, first, tasks) : [] };
+  const differing = tasks.filter((task) => onScreenOf(first, task) !== task);
+  const notes = differing.map(
+    ({ name }) =>
+      `"${name}" is asked ${first.showSystem ? 'with' : 'without'} the system prompt, as "${first.name}" is.`,
+  );
+  return { tasks, notes: tasks.length > 0 ? [...notesOnQuestions(db, first, tasks), ...notes] : [] };
 }
 
 /** Call it once the sample is stored. `isLate` says that people may have the page open without these questions. */
@@ -32,7 +37,7 @@ export function storeQuestions(db: Db, first: Task, tasks: Task[], isLate: boole
   for (const task of tasks) {
     // It may have got a sample of its own since the plan was made.
     checkCanAsk(db, first, task);
-    keepTask(db, task);
+    keepTask(db, onScreenOf(first, task));
     // Another run's sample may ask it already.
     if (!isAsked(db, task.name)) {
       // An owner's link to the task alone would lead to no items.
@@ -83,8 +88,7 @@ function findObstacle(db: Db, first: Task, task: Task): [why: string, wayOn: Way
   if (task.unit !== first.unit) return [`it is about a ${task.unit}, not a ${first.unit}`, onItsOwn];
   if (task.firstMessageOnly !== first.firstMessageOnly)
     return ['only one of the two has `firstMessageOnly`, so they show different text', onItsOwn];
-  if (Boolean(task.showSystem) !== Boolean(first.showSystem))
-    return ['only one of the two has `showSystem`, so they show different text', onItsOwn];
+
   if (task.marks)
     return [
       'only the first question can have `marks`',
