@@ -14,7 +14,8 @@ const renderer: RendererObject = {
     return `<p class="heading"><strong>${this.parser.parseInline(tokens)}</strong></p>`;
   },
 };
-const tokenizer = { html: () => undefined, tag: () => undefined, def: () => undefined };
+const noToken = (): undefined => undefined;
+const tokenizer = { html: noToken, tag: noToken, def: noToken };
 export const asText: MarkedExtension = { renderer, tokenizer };
 /** For the guidelines, in which a single line end is a space. */
 const prose = new Marked(asText);

@@ -1,6 +1,11 @@
 <!-- What a model or a person wrote: every character of it, unless the formatted view is on. -->
 <script lang="ts" module>
-  let renderFormatted = $state<(text: string) => Node>();
+  let format = $state<(text: string) => Node>();
+
+  async function loadFormatted(): Promise<void> {
+    const { renderFormatted } = await import('./formatted.js');
+    format = renderFormatted;
+  }
 </script>
 
 <script lang="ts">
@@ -13,16 +18,13 @@
   const source = $derived(text);
 
   $effect(() => {
-    if (!formatted.on || renderFormatted) return;
-    import('./formatted.js').then(
-      (loaded) => (renderFormatted = loaded.renderFormatted),
-      () => (formatted.on = false),
-    );
+    if (!formatted.on || format) return;
+    loadFormatted().catch(() => (formatted.on = false));
   });
 </script>
 
-{#if formatted.on && renderFormatted && !raw}
-  <div class="text"><Markdown text={source} render={renderFormatted} /></div>
+{#if formatted.on && format && !raw}
+  <div class="text"><Markdown text={source} render={format} /></div>
 {:else}
   <div
     class={['text', 'plain', { raw }]}

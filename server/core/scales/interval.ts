@@ -20,7 +20,7 @@ export function readNumber(text: string): number | undefined {
   return Number.isFinite(number) ? number : undefined;
 }
 
-export function spellNumber(number: number): string {
+function spellNumber(number: number): string {
   return String(Number(number.toFixed(DECIMALS)));
 }
 

@@ -26,7 +26,7 @@ const ABOUT_THE_PERSON = new RegExp(
   ].join('|')})$`,
 );
 
-export function respondentColumn({ columns }: Columns): string | undefined {
+function respondentColumn({ columns }: Columns): string | undefined {
   return columns.find((column) => column === KEY_COLUMN) ?? columns.find(namesARespondent);
 }
 
