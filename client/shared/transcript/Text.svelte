@@ -1,16 +1,8 @@
 <!-- What a model or a person wrote: every character of it, unless the formatted view is on. -->
-<script lang="ts" module>
-  let format = $state<(text: string) => Node>();
-
-  async function loadFormatted(): Promise<void> {
-    const { renderFormatted } = await import('./formatted.js');
-    format = renderFormatted;
-  }
-</script>
-
 <script lang="ts">
   import { formatted } from '../comfort.svelte.js';
   import Markdown from '../Markdown.svelte';
+  import { formatter } from './formatter.svelte.js';
   import { renderPlain } from './plain.js';
 
   /** What a tool was given or gave back is `raw`, and never formatted. */
@@ -18,13 +10,12 @@
   const source = $derived(text);
 
   $effect(() => {
-    if (!formatted.on || format) return;
-    loadFormatted().catch(() => (formatted.on = false));
+    if (formatted.on) formatter.load().catch(() => (formatted.on = false));
   });
 </script>
 
-{#if formatted.on && format && !raw}
-  <div class="text"><Markdown text={source} render={format} /></div>
+{#if formatted.on && formatter.render && !raw}
+  <div class="text"><Markdown text={source} render={formatter.render} /></div>
 {:else}
   <div
     class={['text', 'plain', { raw }]}
