@@ -2,6 +2,7 @@
 import { expect, it } from 'vitest';
 import { shellWord } from '../../server/core/text.js';
 import { readLabelFiles } from '../../server/formats/labels/table-from-files.js';
+import { run } from '../support/cli.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
 
 const read = (text, flags = {}) => readLabelFiles([tempFile('t', text)], flags);
@@ -119,4 +120,16 @@ it('quotes a word with commas, which PowerShell would split', () => {
     '"@home"',
     'a=b',
   ]);
+});
+
+it('takes a fifth of the most rows within a quarter of a 512 MB heap', async () => {
+  const rows = Array.from(
+    { length: 100_000 },
+    (_, at) => `q${at},${at % 2},${at % 2},${at % 4 === 0 ? 1 : at % 2}`,
+  );
+  const path = tempFile('t.csv', ['id,r1,r2,judge', ...rows].join('\n'));
+  const { code, stdout } = await run(['agree', path], {
+    env: { ...process.env, NODE_OPTIONS: '--max-old-space-size=128' },
+  });
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/accuracy +75\.0%/)]);
 });
