@@ -251,6 +251,7 @@ it("keeps a skip's reason covered, and lets Space show the text after a click", 
   await page.getByText('It is hidden with the text').waitFor();
   expect(await page.locator('textarea').count()).toBe(0);
   await page.keyboard.press('Escape');
+  await page.locator('dialog').waitFor({ state: 'detached' });
   await page.keyboard.press('Space');
   await replyOn(page).waitFor();
 });
