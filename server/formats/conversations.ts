@@ -8,7 +8,14 @@ import { fold } from '../core/text.js';
 import { LIMITS } from './files.js';
 import { isTooDeep, readJsonRecords, TOO_DEEP } from './json.js';
 import type { LogEvent, LogFormat, ReadOptions } from './log-format.js';
-import { listSchema, MessageReader, optionalText, TOO_MANY_MESSAGES, withKeysFolded } from './messages.js';
+import {
+  failedTurns,
+  listSchema,
+  MessageReader,
+  optionalText,
+  TOO_MANY_MESSAGES,
+  withKeysFolded,
+} from './messages.js';
 import type { Outline } from './outline.js';
 import { withReplies } from './pair-record.js';
 
@@ -73,9 +80,7 @@ export function* readRecord(
   if (!Array.isArray(messages)) return yield { where, reason: messages };
 
   const turns = replies(messages).length;
-  for (const [index, { error }] of replies(messages).entries()) {
-    if (error !== undefined) yield { where, reason: `turn ${index + 1} is no item: ${error.slice(0, 100)}.` };
-  }
+  yield* failedTurns(where, messages);
   const verdicts: Verdict[] = [];
   for (const [index, entry] of (given ?? []).entries()) {
     const verdict = verdictSchema.safeParse(withKeysFolded(entry, VERDICT_KEYS));

@@ -1,11 +1,11 @@
 // A chat message, in the spellings of the tools and APIs that write one.
 import { z } from 'zod';
-import type { Message, ToolCall } from '../core/conversation.js';
+import { replies, type Message, type ToolCall } from '../core/conversation.js';
 import type { Remark } from '../core/remark.js';
 import { describeIssue, nameSchema } from '../core/schema.js';
 import { count, fold, listed, shellWord } from '../core/text.js';
 import { LIMITS } from './files.js';
-import { isObject } from './json.js';
+import { isObject, type Skipped } from './json.js';
 import type { LogEvent } from './log-format.js';
 
 export const optionalText = z
@@ -224,4 +224,11 @@ function toMessage(speaker: Message['role'], given: z.output<typeof messageSchem
     unparted:
       !stated && parts.unparted?.trim() && parts.unparted !== parts.content ? parts.unparted : undefined,
   };
+}
+
+/** Lists the replies that failed, which keep their turns' numbers. */
+export function failedTurns(where: string, messages: readonly Message[]): Skipped[] {
+  return replies(messages).flatMap(({ error }, index) =>
+    error === undefined ? [] : { where, reason: `turn ${index + 1} is no item: ${error.slice(0, 100)}.` },
+  );
 }

@@ -14,6 +14,7 @@ import { asMetadata } from '../conversations.js';
 import { isZip } from '../files.js';
 import { gradedBy, noScorerNamed, noSuchScorer } from '../grades.js';
 import type { LogEvent, LogFormat, ReadOptions } from '../log-format.js';
+import { failedTurns } from '../messages.js';
 import { excerpt } from '../table.js';
 import { readApeSample } from './ape-eval.js';
 import { headerSchema, parseSample, readTranscript, type Header, type Sample } from './sample.js';
@@ -70,9 +71,7 @@ class InspectLog {
     this.samples++;
     try {
       const conversation = this.toConversation(parseSample(value));
-      for (const [index, { error }] of replies(conversation.messages).entries())
-        if (error !== undefined)
-          yield { where, reason: `turn ${index + 1} is no item: ${error.slice(0, 100)}.` };
+      yield* failedTurns(where, conversation.messages);
       yield { where, conversation, sharedKey: 'inspectSample' };
     } catch (error) {
       if (!(error instanceof InputError)) throw error;

@@ -11,7 +11,7 @@ import { columnIndex, columnKey, openTables, type Columns, type Table, type Tabl
 import { firstRows } from '../tables/header.js';
 import { lookUpIn, withColumns, withPaths } from '../tables/paths.js';
 import { checkLabels, describeUnused } from './advice.js';
-import { readTableLabels, type TableLabels } from './labels.js';
+import { judgeOrders, readTableLabels, type TableLabels } from './labels.js';
 import { fitsPreset, PRESETS, type Preset } from './presets.js';
 import {
   aboutPairs,
@@ -164,7 +164,8 @@ async function* readSheet(
 
   // The parts of a longer id are worth breaking the report down by.
   const others = roles.id.length > 1 ? [...unused, ...roles.id] : unused;
-  const reading = { table, roles, labels, others, speakers: new MessageReader(options.map), options };
+  const speakers = new MessageReader(options.map);
+  const reading = { table, roles, labels, orders: judgeOrders(labels), others, speakers, options };
   const lookUp = lookUpIn(table);
   for await (const row of table.rows()) {
     const event = readRow(row, reading);
@@ -178,5 +179,5 @@ async function* readSheet(
     }
     if (event) yield event;
   }
-  yield* reading.speakers.notices(table.path);
+  yield* speakers.notices(table.path);
 }

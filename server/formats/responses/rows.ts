@@ -9,15 +9,17 @@ import { rowId } from '../labels/cells.js';
 import type { LogEvent, ReadOptions } from '../log-format.js';
 import { MessageReader, TOO_MANY_MESSAGES } from '../messages.js';
 import { asPair } from '../pair-record.js';
-import { type Row, excerpt, isMissing, type TableStream } from '../table.js';
+import { excerpt, isMissing, type Row, type TableStream } from '../table.js';
 import { cellValue } from '../tables/records.js';
-import { type ItemAnswers, bySide, judgeOrders, type TableLabels } from './labels.js';
+import { bySide, type ItemAnswers, type TableLabels } from './labels.js';
 import type { Roles } from './roles.js';
 
 export interface RowReading {
   table: TableStream;
   roles: Roles;
   labels: TableLabels;
+  /** Each judge's column of its second order, if it has one. */
+  orders: Map<string, string>;
   /** The columns that go into the metadata. */
   others: number[];
   speakers: MessageReader;
@@ -98,9 +100,8 @@ function messagesIn(cells: string[], { table, roles, speakers }: RowReading): Me
 function verdictsIn(
   { judges }: ItemAnswers,
   rationale: string | undefined,
-  { labels, options }: RowReading,
+  { labels, orders, options }: RowReading,
 ): JudgesVerdict[] {
-  const orders = judgeOrders(labels);
   const names = [...judges.keys()].filter((name) => ![...orders.values()].includes(name));
   return names.map((judge) => {
     const [label = null, swapped] = [judges.get(judge), orders.get(judge)];

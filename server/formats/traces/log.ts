@@ -129,11 +129,9 @@ async function readLinks(
 
 /** Joins each call to the one that it continues, and returns those that none continues. */
 function chain(links: Link[]): Link[] {
-  const open = groupBy(
-    links.toSorted((a, b) => a.start - b.start),
-    ({ after }) => after,
-  );
-  for (const link of links.toSorted((a, b) => a.start - b.start)) {
+  const inOrder = links.toSorted((a, b) => a.start - b.start);
+  const open = groupBy(inOrder, ({ after }) => after);
+  for (const link of inOrder) {
     const candidates = open.get(link.before ?? '') ?? [];
     const inSameTrace = candidates.findIndex(({ trace }) => trace === link.trace);
     [link.previous] = candidates.splice(Math.max(0, inSameTrace), 1);

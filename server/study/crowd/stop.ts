@@ -1,5 +1,5 @@
 import { sumBy } from '../../core/collections.js';
-import { listAttempts, listExercises } from '../../store/calibration.js';
+import { listAttempts, listExercises, type Attempt } from '../../store/calibration.js';
 import { listFirstLabels, listUnseenChecks, markStopped } from '../../store/crowd.js';
 import { blindText, type BlindText } from '../blind.js';
 import { calibrationItem } from '../calibration/exercises.js';
@@ -60,9 +60,14 @@ export function faultInLabels({ db, task, annotator }: Seat): string | undefined
   return failure ?? tooFast(answers);
 }
 
+export function failedAttempts({ db, annotator }: Seat): Attempt[] {
+  return listAttempts(db, annotator.id).filter(({ outcome }) => outcome === 'failed');
+}
+
 /** Judges an attempt that has just failed. One that passes may be quick, as a person remembers the examples. */
-export function faultInCalibration({ db, task, annotator }: Seat): string | undefined {
-  const failed = listAttempts(db, annotator.id).filter(({ outcome }) => outcome === 'failed');
+export function faultInCalibration(seat: Seat): string | undefined {
+  const { db, task } = seat;
+  const failed = failedAttempts(seat);
   if (failed.length >= CALIBRATION_ATTEMPTS) return `Failed calibration ${failed.length} times.`;
   const answers = listExercises(db, failed[failed.length - 1].id)
     .flatMap((exercise) => {

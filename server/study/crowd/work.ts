@@ -3,7 +3,6 @@ import { InputError } from '../../core/errors.js';
 import type { OpenLink } from '../../core/open-link.js';
 import { getAnnotator } from '../../store/annotators.js';
 import { listAnswered, type Assignment } from '../../store/assignments.js';
-import { listAttempts } from '../../store/calibration.js';
 import { countWork, listGivenChecks, listUnseenChecks, markFinished } from '../../store/crowd.js';
 import { hasRequest } from '../../store/labels.js';
 import { findSample } from '../../store/samples.js';
@@ -12,7 +11,7 @@ import { currentAttempt } from '../calibration/attempts.js';
 import type { Next, Progress, Seat } from '../labeling.js';
 import { isVouchedFor, mixInChecks } from './checks.js';
 import { requireOpenLink } from './link.js';
-import { CALIBRATION_ATTEMPTS, faultInCalibration, faultInLabels, stop } from './stop.js';
+import { CALIBRATION_ATTEMPTS, failedAttempts, faultInCalibration, faultInLabels, stop } from './stop.js';
 
 /** A person may be sent this many items for each that they are to label, which leaves room for honest skips. */
 const READ_PER_LABEL = 3;
@@ -63,13 +62,12 @@ export function afterAnswer(seat: Seat, phase: 'calibration' | 'main'): Seat {
 }
 
 /** Marks the person's calibration attempt if it is complete, and says whether it failed. */
-function endsInFailure({ db, task, annotator }: Seat): boolean {
-  const countFailed = (): number =>
-    listAttempts(db, annotator.id).filter(({ outcome }) => outcome === 'failed').length;
-  const before = countFailed();
+function endsInFailure(seat: Seat): boolean {
+  const { db, task, annotator } = seat;
+  const before = failedAttempts(seat).length;
   const sample = findSample(db, task.name);
   if (sample) currentAttempt(db, task, sample, annotator);
-  return countFailed() > before;
+  return failedAttempts(seat).length > before;
 }
 
 /** Only work earns the code. Nobody who has worked should have to wait for others' leases to run out. */
@@ -91,10 +89,10 @@ function atTheEnd(seat: Seat, link: OpenLink, progress: Progress): Progress {
 export function crowdProgress(seat: Seat, { item, progress }: Next): Progress {
   const { db, task, annotator } = seat;
   const link = requireOpenLink(db, task);
-  const failures = (): number =>
-    listAttempts(db, annotator.id).filter(({ outcome }) => outcome === 'failed').length;
+
   if (annotator.excluded || !findSample(db, task.name)) {
-    const isInCalibration = annotator.excluded && annotator.clearedRound === 0 && failures() > 0;
+    const isInCalibration =
+      annotator.excluded && annotator.clearedRound === 0 && failedAttempts(seat).length > 0;
     return {
       ...progress,
       exitCode: link.exitCode ?? undefined,
@@ -104,7 +102,10 @@ export function crowdProgress(seat: Seat, { item, progress }: Next): Progress {
   if (item === null) return atTheEnd(seat, link, progress);
   const calibration =
     progress.calibration && link.checks > 0
-      ? { ...progress.calibration, attemptsLeft: Math.max(1, CALIBRATION_ATTEMPTS - failures()) }
+      ? {
+          ...progress.calibration,
+          attemptsLeft: Math.max(1, CALIBRATION_ATTEMPTS - failedAttempts(seat).length),
+        }
       : progress.calibration;
   // With every check that could still come in the total, it moves no differently after a check.
   const held = listGivenChecks(db, annotator, task.name).filter(({ state }) => state === 'leased');
