@@ -215,3 +215,13 @@ it('reads Parquet with nested columns, large integers and several row groups', a
   });
   expect((await imported(content.subarray(0, 900))).said).toContain('damaged or cut off');
 });
+
+it('applies --map once to a second order too', async () => {
+  const map = [
+    ['A', 'B'],
+    ['B', 'A'],
+  ];
+  const table = 'prompt,a,b,j,back\nQ,One,Two,A,A\n';
+  const { stored } = await imported(table, { task: 'preference', columns: 'judge=j,swapped=back', map });
+  expect(stored[0].verdicts).toMatchObject([{ label: 'B', orders: ['B', 'B'] }]);
+});

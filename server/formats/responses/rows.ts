@@ -105,12 +105,15 @@ function verdictsIn(
   const names = [...judges.keys()].filter((name) => ![...orders.values()].includes(name));
   return names.map((judge) => {
     const [label = null, swapped] = [judges.get(judge), orders.get(judge)];
+    const written = swapped === undefined ? undefined : judges.get(swapped);
+    // --map is applied later, so an answer that needs no turning round goes on as it was written.
+    const second = labels.flags.swappedByPlace ? bySide(written, labels.flags, options) : written;
     return {
       judge,
       label,
       rationale: names.length === 1 && !isMissing(rationale ?? '') ? rationale?.normalize() : undefined,
       ...(swapped !== undefined && {
-        details: { orders: [label, bySide(judges.get(swapped), labels.flags, options) ?? null] },
+        details: { orders: [label, second ?? null] },
       }),
     };
   });
