@@ -36,7 +36,7 @@
   {:else if queue.progress.ended}
     <h1 tabindex="-1" {@attach startHere}>Your part has ended</h1>
     <p>
-      {#if isOwner}Your labels are left out, so you get no items. <a href="#/overview">Manage</a> can undo that.
+      {#if isOwner}Your labels are left out, so you get no items. <a href="#/team">Manage</a> can undo that.
       {:else}{queue.progress.endedFor ? CAUSES[queue.progress.endedFor] : ''} We have no more items for you. Thank
         you for your time. If you think that this is a mistake, please tell the researcher, who can let you go on.{/if}
     </p>

@@ -1,29 +1,31 @@
 <script lang="ts">
-  import { UNITS } from '../../server/core/units.js';
   import type { Briefing } from '../../server/study/briefing.js';
-  import { PAGES } from './pages.js';
+  import { pageTitle, placeOf, PLACES } from './pages.js';
   import { route } from './route.js';
 
   let { briefing }: { briefing: Briefing | undefined } = $props();
   const isOwner = $derived(briefing?.you.role === 'owner');
-  const hasRates = $derived(!briefing || UNITS[briefing.task.unit].hasRates);
-  const pages = $derived(PAGES.filter(({ page }) => page !== 'rates' || hasRates));
-  const title = $derived(
-    isOwner ? PAGES.find(({ page }) => page === route.page)?.title : briefing?.task.title,
-  );
+  const title = $derived(isOwner ? pageTitle(route.page) : briefing?.task.title);
+  const here = $derived(placeOf(route.page));
 </script>
 
 <svelte:head><title>{title ? `${title} · ` : ''}judgecheck</title></svelte:head>
 
 <header>
   <div>
-    <strong><img src="icon.svg" alt="" width="20" height="20" /> judgecheck</strong>
+    <strong>
+      <img src="icon.svg" alt="" width="20" height="20" />
+      {#if isOwner}<a class="home" href={route.to('overview')}>judgecheck</a>{:else}judgecheck{/if}
+    </strong>
     {#if isOwner}
       <nav aria-label="Study">
-        {#each pages as { page, title } (page)}
-          <a href="#/{page}" aria-current={page === route.page ? 'page' : undefined}>{title}</a>
+        {#each PLACES as place (place.title)}
+          <a href={route.to(place.pages[0].page)} aria-current={place === here || undefined}>{place.title}</a>
         {/each}
       </nav>
+      <a class="label" href={route.to('label')} aria-current={route.page === 'label' ? 'page' : undefined}>
+        Label
+      </a>
     {/if}
     {#if briefing?.demo}<span class="tag">Demo · simulated data</span>{:else if briefing}<span class="muted">
         {briefing.you.name}
@@ -64,6 +66,16 @@
     border-radius: 6px;
     outline-offset: -3px;
   }
+  .home {
+    color: inherit;
+    font-size: 1rem;
+    padding-left: 0;
+  }
+  .label {
+    margin-left: auto;
+    border: 1px solid var(--control-line);
+    padding-block: 0.15rem;
+  }
   a:hover {
     color: var(--text);
   }
@@ -72,16 +84,16 @@
     background: var(--accent-wash);
     font-weight: 600;
   }
-  @media (max-width: 66rem) {
+  @media (max-width: 46rem) {
     nav {
       order: 1;
+      justify-content: space-between;
       flex-basis: 100%;
     }
   }
   @media (max-width: 30rem) {
     a {
-      font-size: 0.8rem;
-      padding-inline: 0.35rem;
+      padding-inline: 0.45rem;
     }
   }
 </style>

@@ -1,11 +1,16 @@
 <!-- The way to the page on which a step is taken. -->
 <script lang="ts">
-  import type { Page } from '../../server/core/step.js';
-  import { PAGES } from './pages.js';
+  import type { Step } from '../../server/core/step.js';
+  import { pageTitle } from './pages.js';
+  import { route } from './route.js';
 
-  let { page }: { page: Page } = $props();
-
-  const title = $derived(PAGES.find((entry) => entry.page === page)?.title);
+  let { step, isMain = false }: { step: Step; isMain?: boolean } = $props();
+  const { action, button } = $derived(step);
 </script>
 
-<a class="button" href="#/{page}">Open the {title} page</a>
+{#if action?.kind === 'visit'}
+  {const href = $derived(route.to(action.page, action.view))}
+  {#if action.page !== route.page || action.view}
+    <a class={['button', { primary: isMain }]} {href}>{button ?? `Open ${pageTitle(action.page)}`}</a>
+  {/if}
+{/if}

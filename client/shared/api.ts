@@ -1,4 +1,5 @@
 import type { Step } from '../../server/core/step.js';
+import { withQuery, route } from './route.js';
 import { tryStorage } from './storage.js';
 
 const TOKEN_KEY = 'judgecheck:token';
@@ -54,19 +55,21 @@ async function send(
   timeoutMs?: number,
   bearer = token,
 ): Promise<Response> {
-  const isJson = body !== undefined && !(body instanceof FormData);
-  const response = await fetch(`api/${path}`, {
+  const isJson = body !== undefined;
+  const response = await fetch(withQuery(`api/${path}`, { run: route.values.run }), {
     method,
     headers: { Authorization: `Bearer ${bearer}`, ...(isJson && { 'Content-Type': 'application/json' }) },
-    body: body instanceof FormData ? body : JSON.stringify(body),
+    body: JSON.stringify(body),
     signal: timeoutMs ? AbortSignal.timeout(timeoutMs) : undefined,
   }).catch(() => Promise.reject(unreachable()));
   if (response.ok) return response;
-  // An answer without our error body is a proxy's or a login page's.
-  const reply = (await response.json().catch(() => null)) as { error?: unknown; step?: Step } | null;
-  throw typeof reply?.error === 'string'
-    ? new ApiError(reply.error, response.status, reply.step)
-    : unreachable();
+  throw refusal(response.status, await response.json().catch(() => null));
+}
+
+/** An answer without our error body is a proxy's or a login page's. */
+function refusal(status: number, body: unknown): ApiError {
+  const reply = body as { error?: unknown; step?: Step } | null;
+  return typeof reply?.error === 'string' ? new ApiError(reply.error, status, reply.step) : unreachable();
 }
 
 export async function api<Reply>(
@@ -78,6 +81,27 @@ export async function api<Reply>(
 ): Promise<Reply> {
   const response = await send(method, path, body, timeoutMs, bearer);
   return response.json().catch(() => Promise.reject(unreachable())) as Promise<Reply>;
+}
+
+/** Sends files. Unlike fetch, this says how much has gone. */
+export function sendFiles<Reply>(
+  path: string,
+  form: FormData,
+  onProgress: (share: number) => void,
+): Promise<Reply> {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open('POST', `api/${path}`);
+    request.responseType = 'json';
+    request.setRequestHeader('Authorization', `Bearer ${token}`);
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.onerror = () => reject(unreachable());
+    request.onload = () =>
+      request.status === 200
+        ? resolve(request.response as Reply)
+        : reject(refusal(request.status, request.response));
+    request.send(form);
+  });
 }
 
 export async function download(path: string, name: string): Promise<void> {

@@ -1,13 +1,44 @@
-/** The owner's pages, in the order of a study's life. */
-export const PAGES = [
-  { page: 'overview', title: 'Overview' },
-  { page: 'sample', title: 'Sample' },
-  { page: 'guidelines', title: 'Guidelines' },
-  { page: 'calibration', title: 'Calibration' },
-  { page: 'crowd', title: 'Crowd' },
-  { page: 'label', title: 'Label' },
-  { page: 'adjudication', title: 'Adjudication' },
-  { page: 'report', title: 'Report' },
-  { page: 'compare', title: 'Compare' },
-  { page: 'rates', title: 'Rates' },
+import type { Page } from '../../server/core/step.js';
+
+export interface Place {
+  title: string;
+  pages: { page: Page; title: string }[];
+}
+
+/** The owner's places, in the order of the work. */
+export const PLACES: Place[] = [
+  {
+    title: 'Set up',
+    pages: [
+      { page: 'logs', title: 'Logs' },
+      { page: 'guidelines', title: 'Question' },
+      { page: 'sample', title: 'Sample' },
+    ],
+  },
+  {
+    title: 'People',
+    pages: [
+      { page: 'team', title: 'Team' },
+      { page: 'calibration', title: 'Calibration' },
+      { page: 'crowd', title: 'Crowd' },
+    ],
+  },
+  { title: 'Review', pages: [{ page: 'adjudication', title: 'Review' }] },
+  {
+    title: 'Results',
+    pages: [
+      { page: 'report', title: 'Report' },
+      { page: 'rates', title: 'Rates' },
+    ],
+  },
+  { title: 'Judges', pages: [{ page: 'compare', title: 'Compare' }] },
 ];
+
+export function placeOf(page: string): Place | undefined {
+  return PLACES.find(({ pages }) => pages.some((one) => one.page === page));
+}
+
+export function pageTitle(page: string): string {
+  if (page === 'label') return 'Label';
+  return placeOf(page)?.pages.find((one) => one.page === page)?.title ?? 'Your study';
+}

@@ -1,3 +1,4 @@
+import { withQuery } from './route.js';
 import type { TaskView } from './words.js';
 
 /** The questions on a task's screen, in order; or those of them that are named. */
@@ -10,7 +11,11 @@ export function findQuestion(task: TaskView, name: string | undefined): TaskView
   return task.also?.find((other) => other.name === name) ?? task;
 }
 
-/** An owner's route, turned to one question. */
-export function forQuestion(path: string, { name }: Pick<TaskView, 'name'>): string {
-  return `${path}${path.includes('?') ? '&' : '?'}task=${encodeURIComponent(name)}`;
+/** An owner's route, turned to one question and given some choices. */
+export function forQuestion(
+  path: string,
+  { name }: Pick<TaskView, 'name'>,
+  choices: Parameters<typeof withQuery>[1] = {},
+): string {
+  return withQuery(path, { ...choices, task: name });
 }

@@ -3,7 +3,9 @@
   import type { StudyProgress } from '../../server/study/progress.js';
   import { api } from '../shared/api.js';
   import Loading from '../shared/Loading.svelte';
+  import { findQuestion } from '../shared/questions.js';
   import { Resource } from '../shared/resource.svelte.js';
+  import { route } from '../shared/route.js';
   import type { TaskView } from '../shared/words.js';
   import DataTable from './DataTable.svelte';
   import Discussion from './Discussion.svelte';
@@ -55,7 +57,7 @@
       columns={['Annotator', 'Round', 'Right', 'Outcome']}
       rows={attempts}
       notes={[
-        `The pass mark is ${Math.round(100 * task.passMark)}%. To let someone through, choose Manage on the Overview page.`,
+        `The pass mark is ${Math.round(100 * task.passMark)}%. To let someone through, choose Manage on the Team page.`,
       ]}
     />
     <button aria-expanded={discussing} onclick={() => (discussing = !discussing)}>
@@ -64,7 +66,7 @@
   {:else if progress.sample?.calibrating}
     <p>
       Nobody has started. Each annotator answers the worked examples before their first main item; <a
-        href="#/overview"
+        href="#/team"
       >
         add a colleague
       </a> to begin.
@@ -85,9 +87,9 @@
 
 {#if discussing}
   <LookWarning {progress} shows="other people's calibration answers">
-    <QuestionChoice {task}>
-      {#snippet children(question)}<Discussion task={question} />{/snippet}
-    </QuestionChoice>
+    {const question = $derived(findQuestion(task, route.values.question))}
+    {#if task.also}<div class="row"><QuestionChoice {task} /></div>{/if}
+    {#key question.name}<Discussion task={question} />{/key}
   </LookWarning>
 {:else}
   <Loading resource={items}>

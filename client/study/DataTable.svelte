@@ -32,7 +32,7 @@
           </th>
           {#each cells as cell, index (index)}
             {const [value, interval] = $derived(splitInterval(cell))}
-            <td>
+            <td class={{ short: value.length < 12 }}>
               {value}
               {#if interval}<span>{interval}</span>{/if}
             </td>
@@ -52,6 +52,9 @@
     white-space: nowrap;
     color: var(--muted);
     font-size: 0.85em;
+  }
+  .short {
+    min-width: 3.4rem;
   }
   .meaning {
     min-width: 12rem;

@@ -66,7 +66,7 @@
         It goes to the next person who hasn't answered it.
       {:else}
         It is open for another label, which takes someone who isn't labeling yet. Settle it, or
-        <a href="#/overview">add a colleague</a>.
+        <a href="#/team">add a colleague</a>.
       {/if}
     </p>
   {/if}

@@ -1,6 +1,12 @@
+<script lang="ts" module>
+  /** The warning is given once in a tab, whichever page it was on. */
+  const ACCEPTED = 'judgecheck:look-anyway';
+</script>
+
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import type { StudyProgress } from '../../server/study/progress.js';
+  import { tryStorage } from '../shared/storage.js';
   import { count } from '../shared/words.js';
 
   let { progress, shows, children }: { progress: StudyProgress; shows: string; children: Snippet } = $props();
@@ -8,7 +14,13 @@
   const owner = untrack(() => progress.team.find(({ role }) => role === 'owner'));
   // An owner who doesn't label is warned once: a look would mark any label that they gave later.
   const remaining = owner && (owner.hasStarted || !owner.hasLooked) ? owner.remaining : 0;
-  let accepted = $state(remaining === 0);
+  const wasAccepted = tryStorage(() => sessionStorage.getItem(ACCEPTED));
+  let accepted = $state(remaining === 0 || Boolean(wasAccepted));
+
+  function accept(): void {
+    tryStorage(() => sessionStorage.setItem(ACCEPTED, 'yes'));
+    accepted = true;
+  }
 </script>
 
 {#if accepted}
@@ -22,7 +34,7 @@
     </p>
     <div class="row">
       <a class="button primary" href="#/label">Label first</a>
-      <button onclick={() => (accepted = true)}>Look anyway</button>
+      <button onclick={accept}>Look anyway</button>
     </div>
   </div>
 {/if}

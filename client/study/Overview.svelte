@@ -1,139 +1,140 @@
 <script lang="ts">
+  import type { Page } from '../../server/core/step.js';
   import type { Briefing } from '../../server/study/briefing.js';
   import type { StudyProgress } from '../../server/study/progress.js';
-  import Cover from '../shared/Cover.svelte';
-  import { count, taskRules } from '../shared/words.js';
-  import DataTable from './DataTable.svelte';
-  import Team from './Team.svelte';
-  import Tiles from './Tiles.svelte';
+  import type { Standing } from '../../server/study/standing.js';
+  import { route } from '../shared/route.js';
+  import VisitLink from '../shared/VisitLink.svelte';
+  import { count } from '../shared/words.js';
 
-  interface Props {
-    briefing: Briefing;
-    progress: StudyProgress;
-    onchange: () => Promise<void>;
-  }
-  let { briefing, progress, onchange }: Props = $props();
-
-  const { sample, team, coverage, flags, closedShort } = $derived(progress);
+  let { briefing, progress }: { briefing: Briefing; progress: StudyProgress } = $props();
+  const { standing, sample, team, conversations, judges } = $derived(progress);
   const owner = $derived(team.find(({ role }) => role === 'owner'));
-  const short = $derived(closedShort.reduce((sum, { items }) => sum + items, 0));
+  const people = $derived(
+    team.filter(({ hasLink, labelled, role }) => labelled > 0 || (hasLink && role !== 'owner')),
+  );
+  const stages = $derived<{ stage: Standing['stage']; page: Page; title: string; state: string }[]>([
+    {
+      stage: 'logs',
+      page: 'logs',
+      title: 'Add logs',
+      state:
+        conversations > 0
+          ? `${count(conversations, 'conversation')}, ${count(judges.length, 'judge')}. Question: ${briefing.task.title}`
+          : 'What your judge has scored, and the question that it answered',
+    },
+    {
+      stage: 'sample',
+      page: 'sample',
+      title: 'Draw a sample',
+      state: sample ? count(sample.items, 'item') : 'About a hundred items are enough to start',
+    },
+    {
+      stage: 'labels',
+      page: 'team',
+      title: 'Label it',
+      state: sample
+        ? `${sample.labels} of ${count(sample.wanted, 'label')}, ${count(people.length, 'person', 'people')}`
+        : 'Alone or with others, without seeing the verdicts',
+    },
+    {
+      stage: 'ties',
+      page: 'adjudication',
+      title: 'Review',
+      state: sample?.labels
+        ? `${count(sample.ties, 'tie')} open`
+        : 'Settle the items on which people are tied',
+    },
+    { stage: 'results', page: 'report', title: 'Results', state: 'Whether the judge can be trusted' },
+  ]);
+  const current = $derived(stages.findIndex(({ stage }) => stage === standing.stage));
 </script>
 
-<section class="notice">
-  {#if !sample}
+<section class="notice" aria-label="Where the study stands">
+  <p><strong>{standing.text}</strong> {standing.next.text}.</p>
+  {#if briefing.demo}
     <p>
-      {progress.conversations === 0
-        ? 'This study is empty. Start by adding your logs.'
-        : 'Your logs are in. Next, draw a sample.'}
+      In this demo the conversations are model-written, and the judges and two annotators are simulated. You
+      are the third annotator: label a few items, and see the report's figures move.
     </p>
-    <a class="button primary" href="#/sample">
-      {progress.conversations === 0 ? 'Add logs' : 'Draw a sample'}
-    </a>
-  {:else if sample.complete + short >= sample.items}
-    {#if sample.ties > 0}
-      <p>Labeling is finished. Settle {count(sample.ties, 'tie')}, then read the report.</p>
-      <a class="button primary" href="#/adjudication">Settle ties</a>
-    {:else}
-      <p>Labeling is finished, and no tie is open.</p>
-    {/if}
-    <a class={['button', { primary: sample.ties === 0 }]} href="#/report">Read the report</a>
-  {:else}
-    <p>
-      {#if briefing.demo}
-        In this demo the conversations are model-written, and the judges and two annotators are simulated. You
-        are the third annotator: label a few items, and see the report's figures move.
-        {#if !taskRules(briefing.task).takesScores}For a task with scores from 1 to 5, start it with <code>
-            --demo --task clarity
-          </code>.{/if}
-      {:else if !owner?.remaining}
-        You have done your part. {count(sample.items - sample.complete - short, 'item is', 'items are')} waiting
-        for
-        {team.some(({ hasLink, remaining }) => hasLink && remaining > 0)
-          ? 'your colleagues'
-          : 'someone new: add a colleague below'}.
-      {:else}
-        Task: {briefing.task.title}. Each item needs labels from {count(sample.raters, 'person', 'people')}.
-        Label some yourself, and add colleagues below.
-      {/if}
-    </p>
-    {#if owner?.remaining}<a class="button primary" href="#/label">
-        {owner.hasStarted ? 'Go on labeling' : 'Start labeling'}
-      </a>{/if}
-    {#if sample.labels > 0 && (briefing.demo || !owner?.hasStarted || !owner.remaining)}<a
-        class="button"
-        href="#/report"
-      >
-        Read the report
-      </a>{/if}
   {/if}
+  <div class="row">
+    <VisitLink step={standing.next} isMain />
+    {#if standing.stage === 'labels' && owner?.remaining}
+      {#if sample && sample.raters > 1 && !briefing.demo}<a class="button" href={route.to('team')}>
+          Invite people
+        </a>{/if}
+    {/if}
+    {#if standing.stage !== 'results' && sample?.labels && (briefing.demo || !owner?.hasStarted || !owner.remaining)}
+      <a class="button" href={route.to('report')}>See the results so far</a>
+    {/if}
+    {#if standing.stage === 'results' && !briefing.demo}<a class="button" href={route.to('logs')}>
+        Add a new run
+      </a>{/if}
+  </div>
 </section>
 
-{#if sample?.needColleague}
-  <p class="notice caution">
-    Two people disagree on {count(sample.needColleague, 'item')}, and nobody is left to break the tie. Add a
-    colleague below, or <a href="#/adjudication">decide yourself</a>.
-  </p>
-{/if}
+<ol class="card">
+  {#each stages as { stage, page, title, state }, index (stage)}
+    <li aria-current={index === current ? 'step' : undefined}>
+      <span class={['mark', { done: index < current }]} aria-hidden="true">
+        {index < current ? '✓' : index + 1}
+      </span>
+      <div>
+        <a href={route.to(page)}>{title}</a>
+        {#if index < current}<span class="unseen">(done)</span>{/if}
+        <p class="muted">{state}</p>
+        {#if stage === 'labels' && sample}<progress
+            aria-label="Labels"
+            max={sample.wanted}
+            value={sample.labels}
+          ></progress>{/if}
+      </div>
+    </li>
+  {/each}
+</ol>
 
-{#if sample}
-  <Tiles
-    tiles={[
-      {
-        name: 'Labels',
-        value: `${sample.labels} of ${sample.wanted}`,
-        detail: `${sample.raters} for each item${sample.thirdOnDisagreement ? ', and a third if they disagree' : ''}`,
-      },
-      {
-        name: 'Complete items',
-        value: `${sample.complete} of ${sample.items}`,
-        detail:
-          short > 0
-            ? `closed short: ${closedShort.map(({ cause, items }) => `${items} ${cause}`).join(', ')}`
-            : 'none closed short',
-      },
-      {
-        name: 'Conversations',
-        value: progress.conversations.toLocaleString('en'),
-        detail: count(progress.judges.length, 'judge'),
-      },
-    ]}
-  />
-{/if}
-
-<Team {team} {onchange} />
-
-{#if sample && coverage.length > 0}
-  <section class="card">
-    <h2>Opt-outs and coverage</h2>
-    <DataTable
-      title="Opt-outs"
-      columns={['Category', 'Items', 'Opted out', 'People left', 'Effect']}
-      rows={coverage.map(({ category, items, optedOut, willing }) => ({
-        cells: [
-          briefing.categories.find(({ name }) => name === category)?.title ?? category,
-          `${items}`,
-          `${optedOut}`,
-          `${willing}`,
-          willing >= sample.raters
-            ? 'None'
-            : `${willing} of ${sample.raters} labels an item: add a colleague`,
-        ],
-      }))}
-    />
-  </section>
-{/if}
-
-{#if flags.length > 0}
-  <section class="card">
-    <h2>Skips and flags</h2>
-    <ul>
-      {#each flags as { item, topic, annotator, broken, reason, sensitive } (`${item} ${annotator}`)}
-        <li>
-          {annotator}
-          {broken ? 'flagged' : 'skipped'} <code>{item}</code>
-          <Cover text={{ sensitive }} compact>on “{topic}”{reason ? `: ${reason}` : ''}</Cover>
-        </li>
-      {/each}
-    </ul>
-  </section>
-{/if}
+<style>
+  ol {
+    list-style: none;
+  }
+  li {
+    display: flex;
+    gap: 0.8rem;
+    padding-block: 0.45rem;
+  }
+  li div {
+    flex: 1;
+    min-width: 0;
+  }
+  li p {
+    margin: 0;
+  }
+  progress {
+    max-width: 20rem;
+    margin-top: 0.2rem;
+  }
+  .mark {
+    flex: none;
+    display: grid;
+    place-items: center;
+    width: 1.8rem;
+    height: 1.8rem;
+    border: 1px solid var(--control-line);
+    border-radius: 50%;
+    color: var(--muted);
+  }
+  .done {
+    border-color: transparent;
+    background: var(--good-wash);
+    color: var(--good);
+  }
+  [aria-current] .mark {
+    border-color: transparent;
+    background: var(--accent);
+    color: var(--on-accent);
+  }
+  [aria-current] a {
+    font-weight: 600;
+  }
+</style>

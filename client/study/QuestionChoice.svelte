@@ -1,26 +1,23 @@
-<!-- Shows a page for one of the sample's questions. The choice holds from page to page. -->
-<script lang="ts" module>
-  let chosen = $state<string>();
-</script>
-
+<!-- Where a sample asks several questions. The choice is in the address, and holds from page to page. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte';
   import { findQuestion, questionsIn } from '../shared/questions.js';
+  import { route } from '../shared/route.js';
   import type { TaskView } from '../shared/words.js';
 
-  let { task, children }: { task: TaskView; children: Snippet<[TaskView]> } = $props();
-  const question = $derived(findQuestion(task, chosen));
-  const shown = $derived(question.name);
+  let { task }: { task: TaskView } = $props();
+  const shown = $derived(findQuestion(task, route.values.question).name);
 </script>
 
 {#if task.also}
-  <div class="row">
-    <label class="field">
-      Question
-      <select bind:value={() => shown, (name) => (chosen = name)}>
-        {#each questionsIn(task) as { name, title } (name)}<option value={name}>{title}</option>{/each}
-      </select>
-    </label>
-  </div>
+  <label class="field">
+    Question
+    <select
+      bind:value={
+        () => shown,
+        (question) => route.keep({ question, judge: undefined, first: undefined, second: undefined })
+      }
+    >
+      {#each questionsIn(task) as { name, title } (name)}<option value={name}>{title}</option>{/each}
+    </select>
+  </label>
 {/if}
-{#key shown}{@render children(question)}{/key}

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { openAsBlob } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { max } from 'simple-statistics';
+import { max, median } from 'simple-statistics';
 import { z } from 'zod';
 import {
   atMost,
@@ -100,8 +100,24 @@ export async function reporting(): Promise<Result[]> {
       const detail = `${times.length} labels in ${seconds(ms)}`;
       results.push(atMost(`The slowest label while the owner ${what}`, max(times), 100, detail, ' ms'));
     }
-    return results;
+    return [...results, await firstScreen(study, apiFor(server.url))];
   } finally {
     await server.stop();
   }
+}
+
+/** All that the Report page waits for before it shows the conclusion. */
+async function firstScreen(study: string, owner: Api): Promise<Result> {
+  const [onPage, inTerminal]: number[][] = [[], []];
+  for (let round = 0; round < 3; round++) {
+    onPage.push(await timed(() => open(owner, ['briefing', 'progress', 'report/page?first=true'])));
+    inTerminal.push(await timed(() => judgecheck('report', '--study', study)));
+  }
+  const [ours, plain] = [onPage, inTerminal].map(median);
+  return atMost(
+    'The first screen of results, against the plain report',
+    ours / plain,
+    1.5,
+    `${seconds(ours)} against ${seconds(plain)}`,
+  );
 }

@@ -4,6 +4,7 @@ import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import type { Task } from '../core/task.js';
 import type { JobReply, JobRequest, Jobs } from './jobs.js';
+import type { Watcher, WorkProgress } from './work.js';
 
 /** These take a moment, and the owner's pages wait on them, so they never queue behind a report or an import. */
 const QUICK: (keyof Jobs)[] = [
@@ -14,26 +15,40 @@ const QUICK: (keyof Jobs)[] = [
   'discussions',
   'crowd',
   'checks',
+  'questions',
+  'fieldValues',
 ];
+
+/** Runs a job on one run of the study. */
+export type RunJob = <Job extends keyof Jobs>(
+  job: Job,
+  task: Task,
+  input?: Parameters<Jobs[Job]>[2],
+  watcher?: Watcher,
+) => ReturnType<Jobs[Job]>;
 
 /** Runs jobs outside the server's process. */
 export class Background {
   private readonly quick = new Lane();
   private readonly slow = new Lane();
+  /** For work that a page follows, beside which results must still open. */
+  private readonly watched = new Lane();
 
-  constructor(
-    private readonly study: string,
-    private readonly chosenRun?: number,
-  ) {}
+  constructor(private readonly study: string) {}
 
-  run<Job extends keyof Jobs>(job: Job, task: Task, input?: Parameters<Jobs[Job]>[2]): ReturnType<Jobs[Job]> {
-    const lane = QUICK.includes(job) ? this.quick : this.slow;
-    return lane.run({ study: this.study, run: this.chosenRun, task, job, input }) as ReturnType<Jobs[Job]>;
+  on(run: number): RunJob {
+    return (job, task, input, watcher) => {
+      const unwatched = QUICK.includes(job) ? this.quick : this.slow;
+      return (watcher ? this.watched : unwatched).run(
+        { study: this.study, run, task, job, input },
+        watcher,
+      ) as never;
+    };
   }
 
   /** Ends the jobs at once. SQLite takes back a write that was under way. */
   async close(): Promise<void> {
-    await Promise.all([this.quick.close(), this.slow.close()]);
+    await Promise.all([this.quick.close(), this.slow.close(), this.watched.close()]);
   }
 }
 
@@ -46,8 +61,8 @@ class Lane {
   private queue: Promise<unknown> = Promise.resolve();
   private closed = false;
 
-  run(request: JobRequest): Promise<unknown> {
-    const result = this.queue.then(() => this.send(request));
+  run(request: JobRequest, watcher?: Watcher): Promise<unknown> {
+    const result = this.queue.then(() => this.send(request, watcher));
     this.queue = result.catch(() => undefined);
     return result;
   }
@@ -58,9 +73,9 @@ class Lane {
     if (worker?.kill('SIGKILL')) await once(worker, 'exit');
   }
 
-  private async send(request: JobRequest): Promise<unknown> {
+  private async send(request: JobRequest, watcher?: Watcher): Promise<unknown> {
     if (this.closed) throw serverStopped();
-    const reply = await replyFrom(this.liveWorker(), request);
+    const reply = await replyFrom(this.liveWorker(), request, watcher);
     if (reply === undefined) throw this.closed ? serverStopped() : workerEnded();
     if ('result' in reply) return reply.result;
     throw 'refusal' in reply
@@ -80,13 +95,20 @@ class Lane {
 }
 
 /** The worker's reply, or undefined if it ends without one. */
-function replyFrom(worker: ChildProcess, request: JobRequest): Promise<JobReply | undefined> {
+function replyFrom(
+  worker: ChildProcess,
+  request: JobRequest,
+  watcher?: Watcher,
+): Promise<JobReply | undefined> {
   worker.removeAllListeners('message').removeAllListeners('exit').removeAllListeners('error');
   return new Promise((resolve, reject) => {
-    worker.on('message', (reply: JobReply) => resolve(reply));
+    worker.on('message', (reply: JobReply | { progress: WorkProgress }) =>
+      'progress' in reply ? watcher?.onProgress(reply.progress) : resolve(reply),
+    );
     worker.on('exit', () => resolve(undefined));
     worker.on('error', reject);
     worker.send(request);
+    watcher?.stopped.addEventListener('abort', () => worker.send('stop'));
   });
 }
 

@@ -7,12 +7,10 @@ import { buildBundle, type Bundle } from '../report/bundle.js';
 import type { Findings } from '../report/report.js';
 import type { Db } from '../store/database.js';
 import { furtherQuestions } from '../store/questions.js';
-import { listRuns } from '../store/runs.js';
 import { withChecksums } from './earlier-bundle.js';
 import { textsCsv } from './export.js';
-import { studyHistory } from './history.js';
 import { studyRates } from './rates.js';
-import { studyFindings, type ReportOptions } from './report.js';
+import { studyFindings, type ReportOptions, historyBeside } from './report.js';
 
 export interface BundleOptions extends ReportOptions {
   includeText?: boolean;
@@ -41,7 +39,7 @@ export function studyBundle(
   return {
     ...buildBundle(findings, {
       rates: hasRates ? studyRates(db, task, { by: ratesBy, judge }) : undefined,
-      history: isWholeRun && listRuns(db).length > 1 ? studyHistory(db, task, options.judge) : undefined,
+      history: historyBeside(db, task, options),
     }),
     ...(includeText && { 'texts.csv': textsCsv(db, task, new Set(run.items.map(({ id }) => id))) }),
     ...Object.fromEntries(ofQuestions),

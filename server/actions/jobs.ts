@@ -1,5 +1,6 @@
 // Work that takes long enough to hold up a label, and so runs in a worker with its own connection.
 import type { Explanation } from '../core/errors.js';
+import type { Where } from '../core/fields.js';
 import type { Task } from '../core/task.js';
 import type { JudgeOverview } from '../estimate/compare/overview.js';
 import type { RunRates } from '../evaluations/rates/types.js';
@@ -8,17 +9,21 @@ import type { Report } from '../report/report.js';
 import type { Db } from '../store/database.js';
 import type { Dispute } from '../study/adjudication.js';
 import type { calibrationItems, Discussion } from '../study/calibration/results.js';
+import type { QuestionOffer } from '../study/choosing.js';
 import type { CheckItem } from '../study/crowd/check-items.js';
 import type { Crowd } from '../study/crowd/people.js';
 import type { StudyProgress } from '../study/progress.js';
 import type { ItemFilter, reviewItems } from '../study/review.js';
 import type { DrawResult, Mining, SampleOptions } from '../study/sampling/draw.js';
 import type { blindSummary } from '../study/sampling/summary.js';
+import type { BundleOptions } from './bundle.js';
 import type { CompareOptions, StudyComparison } from './compare.js';
 import type { ExportKind } from './export.js';
-import type { Upload, UploadResult } from './import-upload.js';
+import type { ImportResult } from './import-logs.js';
+import type { Upload, UploadOutline } from './import-upload.js';
 import type { RateOptions } from './rates.js';
-import type { ReportOptions } from './report.js';
+import type { ReportOptions, PageOptions } from './report.js';
+import type { Watcher, WorkOutcome } from './work.js';
 
 export const jobs = {
   async progress(db: Db, task: Task): Promise<StudyProgress> {
@@ -62,16 +67,18 @@ export const jobs = {
     return (wait ? addWaitingItems : addCalibrationItems)(db, task, items);
   },
 
-  async report(db: Db, task: Task, options: ReportOptions): Promise<{ result: Report; document: Document }> {
-    const [{ studyFindings }, { reportDocument, writeReport }] = await Promise.all([
-      import('./report.js'),
-      import('../report/report.js'),
-    ]);
-    const findings = studyFindings(db, task, options);
-    return { result: writeReport(findings), document: reportDocument(findings, { full: true }) };
+  async report(db: Db, task: Task, options: ReportOptions): Promise<Report> {
+    const { studyFindings } = await import('./report.js');
+    return (await import('../report/report.js')).writeReport(studyFindings(db, task, options));
   },
-
-  async bundle(db: Db, task: Task, options: { includeText: boolean; judge?: string }): Promise<Uint8Array> {
+  async reportPage(
+    db: Db,
+    task: Task,
+    options: PageOptions,
+  ): Promise<{ report?: Report; document: Document }> {
+    return (await import('./report.js')).reportPage(db, task, options);
+  },
+  async bundle(db: Db, task: Task, options: BundleOptions): Promise<Uint8Array> {
     const { studyBundle, zipBundle } = await import('./bundle.js');
     return zipBundle(studyBundle(db, task, options));
   },
@@ -120,8 +127,20 @@ export const jobs = {
     return (preview ? previewSample : drawSample)(db, task, options);
   },
 
-  async import(db: Db, task: Task, upload: Upload): Promise<UploadResult> {
+  async outline(_db: Db, task: Task, upload: Upload): Promise<UploadOutline> {
+    return (await import('./import-upload.js')).outlineUpload(task, upload);
+  },
+  async import(db: Db, task: Task, upload: Upload): Promise<ImportResult<string>> {
     return (await import('./import-upload.js')).importUploaded(db, task, upload);
+  },
+  async importAsWork(db: Db, task: Task, upload: Upload, watcher: Watcher): Promise<WorkOutcome> {
+    return (await import('./import-upload.js')).importAsWork(db, task, upload, watcher);
+  },
+  async questions(db: Db, task: Task): Promise<QuestionOffer> {
+    return (await import('../study/choosing.js')).offerQuestions(db, task);
+  },
+  async fieldValues(db: Db, task: Task): Promise<Where> {
+    return (await import('../study/fields.js')).choosableValues(db, task);
   },
 };
 
@@ -129,8 +148,7 @@ export type Jobs = typeof jobs;
 
 export interface JobRequest {
   study: string;
-  /** Left out, the latest. */
-  run?: number;
+  run: number;
   task: Task;
   job: keyof Jobs;
   input: unknown;

@@ -5,16 +5,19 @@ import type { Target } from '../core/step.js';
 import type { Task } from '../core/task.js';
 import { questionRow } from '../estimate/figures/question-row.js';
 import { tuningTable } from '../estimate/unseen.js';
-import { writeReport, type Findings, type Report } from '../report/report.js';
+import type { Document } from '../report/document.js';
+import type { JudgeHistory } from '../report/history.js';
+import { writeReport, type Findings, type Report, reportDocument } from '../report/report.js';
 import type { Db } from '../store/database.js';
 import { typedPath } from '../store/open.js';
 import { readCells } from '../store/population.js';
-import { currentRun, getRun, latestRun } from '../store/runs.js';
+import { currentRun, getRun, latestRun, listRuns } from '../store/runs.js';
 import { requireFields } from '../study/fields.js';
 import { askedWith } from '../study/questions/asked.js';
 import { readLabelTable } from '../study/read-table.js';
 import { resolveWhere } from '../study/sampling/where.js';
 import { findingsOn } from './findings.js';
+import { studyHistory } from './history.js';
 
 export interface ReportOptions {
   /** Further fields to break the figures down by. */
@@ -69,4 +72,30 @@ export function studyFindings(
 
 export function studyReport(db: Db, task: Task, by?: string[], judge?: string): Report {
   return writeReport(studyFindings(db, task, { by, judge }));
+}
+
+export interface PageOptions extends ReportOptions {
+  /** Only the conclusion and its next step, which take least time. */
+  first?: boolean;
+}
+
+export function reportPage(
+  db: Db,
+  task: Task,
+  options: PageOptions,
+): { report?: Report; document: Document } {
+  const findings = studyFindings(db, task, options);
+  if (options.first) return { document: reportDocument(findings, { depth: 'conclusion' }) };
+  const history = historyBeside(db, task, options);
+  return { report: writeReport(findings), document: reportDocument(findings, { depth: 'full', history }) };
+}
+
+/** The history that goes with a report on a whole run, if the study has several. */
+export function historyBeside(
+  db: Db,
+  task: Task,
+  { where = {}, tuning, judge }: ReportOptions,
+): JudgeHistory | undefined {
+  const isWholeRun = Object.keys(where).length === 0 && !tuning;
+  return isWholeRun && listRuns(db).length > 1 ? studyHistory(db, task, judge) : undefined;
 }

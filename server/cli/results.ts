@@ -30,7 +30,7 @@ export function prepareReport(findings: Findings, { json, full, out }: ReportFla
     const report = writeReport(findings);
     return () => printJson(report);
   }
-  const document = reportDocument(findings, { full });
+  const document = reportDocument(findings, { depth: full ? 'full' : 'screen' });
   const text = full ? documentText(document) : screenText(document);
   const next = out ? `open report.html in ${out}.` : nextAfter(document);
   return () => show({}, null, () => text, next);

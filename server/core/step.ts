@@ -4,13 +4,24 @@ import type { Aim } from './design.js';
 import type { Where } from './fields.js';
 import { shellWord } from './text.js';
 
-export type Page = 'label' | 'adjudication' | 'guidelines' | 'sample' | 'compare' | 'crowd';
+export type Page =
+  | 'logs'
+  | 'sample'
+  | 'guidelines'
+  | 'team'
+  | 'calibration'
+  | 'rates'
+  | 'crowd'
+  | 'label'
+  | 'adjudication'
+  | 'report'
+  | 'compare';
 
 export type Action =
-  /** `words` are a command that does the same without the page. */
-  | { kind: 'visit'; page: Page; words?: string[] }
+  /** `view` holds the page's choices, and `words` are a command that does the same without the page. */
+  | { kind: 'visit'; page: Page; view?: Record<string, string>; words?: string[] }
   | { kind: 'draw'; add: number; aim?: Aim; second?: string; where?: Where }
-  | { kind: 'read errors' }
+  | { kind: 'read errors'; judge?: string; where?: Where }
   | { kind: 'write up'; judge?: string; where?: Where }
   /** A command that no page can stand in for. */
   | { kind: 'run'; words: string[] };
@@ -19,6 +30,8 @@ export interface Step {
   /** A sentence that is whole without its action, less the full stop. */
   text: string;
   action?: Action;
+  /** What its button says, if not the name of its page. */
+  button?: string;
 }
 
 /** The study, task and run that a suggested command is for. */

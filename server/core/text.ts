@@ -57,3 +57,11 @@ export function shellWord(word: string): string {
 export function plainName(text: string): string {
   return text.normalize().replace(/[^\S\n]/g, ' ');
 }
+
+export function slug(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .replace(/^-|-$/g, '')
+    .slice(0, 40);
+}

@@ -6,7 +6,7 @@ import { InputError } from '../core/errors.js';
 import type { Remark } from '../core/remark.js';
 import { answerRules, meantLabel } from '../core/task.js';
 import { byName, listed } from '../core/text.js';
-import type { ReadOptions } from './log-format.js';
+import type { ReadOptions, Notice } from './log-format.js';
 
 export type JudgesVerdict = BareVerdict & { judge: string };
 
@@ -48,7 +48,12 @@ export function gradedBy(scorer: string, models: string[]): string {
   return models.length > 0 ? `${scorer}:${unique(models).sort(byName).join('+')}` : scorer;
 }
 
-export function describeGrades(path: string, scorers: string[], options: ReadOptions): Remark {
+export function describeGrades(path: string, scorers: string[], options: ReadOptions): Notice {
+  const grades = answerRules(options.task).takesScores ? [] : ['pass', 'fail'];
+  return { notice: howGradesAreRead(path, scorers, options), scorers, grades };
+}
+
+function howGradesAreRead(path: string, scorers: string[], options: ReadOptions): Remark {
   const labels = passLabels(options);
   const { takesScores, expected } = answerRules(options.task);
   if (!labels && !takesScores)
@@ -56,6 +61,7 @@ export function describeGrades(path: string, scorers: string[], options: ReadOpt
       text: `${path}: no verdict was taken, as pass and fail are no labels of the task "${options.task.name}".`,
       terminal:
         'Make a task with `judgecheck task new` and import again with --task, or add --map pass=LABEL --map fail=LABEL.',
+      page: 'Choose what each of them means.',
     };
   const reading =
     labels && !takesScores
@@ -75,10 +81,11 @@ export function noSuchScorer(where: string, scorer: string, scorers: string[]): 
   });
 }
 
-export function noScorerNamed(path: string, scorers: string[]): Remark {
-  return {
+export function noScorerNamed(path: string, scorers: string[]): Notice {
+  const notice = {
     text: `${path}: no verdict was taken. Its scorers are ${listed(scorers, 30)}.`,
     terminal: 'Name one with --scorer.',
-    page: 'Only an import from a terminal can take one as the judge.',
+    page: 'Choose one as the judge.',
   };
+  return { notice, scorers };
 }

@@ -41,7 +41,14 @@ export interface ReadConversation {
   mayRepeat?: boolean;
 }
 
-export type LogEvent = ReadConversation | Skipped<Remark> | { notice: Remark };
+export interface Notice {
+  notice: Remark;
+  /** What the user could choose: a scorer to take as the judge, and the meaning of these grades. */
+  scorers?: string[];
+  grades?: string[];
+}
+
+export type LogEvent = ReadConversation | Skipped<Remark> | Notice;
 
 export interface LogFormat {
   /** Whether a file with such a record is in the format. */

@@ -121,7 +121,7 @@ function noLogs(skipped: Skipped<TerminalRemark>[]): InputError {
     problem: skipped.map(({ where, reason }) => `${where}: ${reason.text}`).join('\n'),
     fix: {
       terminal: [...commands, expected].join('\n'),
-      page: 'A folder is searched for logs; a table must be uploaded on its own.',
+      page: 'A folder is searched for logs. Add tables apart from them, and a table in JSON on its own.',
     },
   });
 }

@@ -78,7 +78,7 @@ export const openAiEvalsFormat: LogFormat = {
       yield* readRecord(read.where, conversation, options.task.name, reader);
     }
     yield* reader.notices(path);
-    if (hasMatches) yield { notice: describeGrades(path, [], options) };
+    if (hasMatches) yield describeGrades(path, [], options);
   },
 };
 

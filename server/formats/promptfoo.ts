@@ -120,7 +120,7 @@ export const promptfooFormat: LogFormat = {
         where: path,
         reason: `this log has no assertion "${scorer}". Its assertions are ${listed([...assertions], 30) || 'none'}.`,
       };
-    else if (graded > 0) yield { notice: describeGrades(path, [...assertions], options) };
+    else if (graded > 0) yield describeGrades(path, [...assertions], options);
   },
 };
 

@@ -1,6 +1,7 @@
 import express, { type Express, type Request } from 'express';
 import { z } from 'zod';
 import type { Background } from '../actions/background.js';
+import { CurrentWork } from '../actions/work.js';
 import { packagePath } from '../core/package.js';
 import { getAnnotator } from '../store/annotators.js';
 import type { Db } from '../store/database.js';
@@ -9,6 +10,7 @@ import { inRun, latestRun } from '../store/runs.js';
 import { latestSampledRun } from '../store/samples.js';
 import { storedTask } from '../store/tasks.js';
 import { requireAsked } from '../study/questions/asked.js';
+import { requireRun } from '../study/runs.js';
 import { noteLook } from '../study/team.js';
 import { admitAnnotator, admitOpenLink, type AsAnnotator, type AsOpenLink } from './access.js';
 import { annotatorRoutes } from './annotator-routes.js';
@@ -17,11 +19,13 @@ import { checkHost, logFailure, replyWithError, securityHeaders } from './guards
 import { ownerRoutes } from './owner-routes.js';
 import { resultRoutes } from './result-routes.js';
 import { parse, type Context, type Route } from './route.js';
+import { setupRoutes } from './setup-routes.js';
+import type { Uploads } from './upload.js';
 
-const privateRoutes = [...annotatorRoutes, ...ownerRoutes, ...crowdRoutes, ...resultRoutes];
+const privateRoutes = [...annotatorRoutes, ...setupRoutes, ...ownerRoutes, ...crowdRoutes, ...resultRoutes];
 export const routes = [...privateRoutes, joinRoute];
 
-const questionQuery = z.object({ task: z.string().max(200).optional() });
+const viewQuery = z.object({ task: z.string().max(200), run: z.string().max(200) }).partial();
 
 export interface AppOptions {
   /** What routes read with. It can't write, as a write outside `commit` could stall every request. */
@@ -33,11 +37,13 @@ export interface AppOptions {
   isProxied: boolean;
   leaseMs: number;
   background: Background;
+  uploads: Uploads;
   chosenRun?: number;
 }
 
 export function createApp(db: Db, options: AppOptions): Express {
-  const { reader, origin, hostNames, isProxied, leaseMs, background, chosenRun } = options;
+  const { reader, origin, hostNames, isProxied, leaseMs, background, uploads, chosenRun } = options;
+  const work = new CurrentWork();
   // People go on with the last sample until a new run has one.
   const runFor = ({ access }: Route, task: string): number =>
     chosenRun ?? (access === 'annotator' ? latestSampledRun(db, task) : undefined) ?? latestRun(db);
@@ -48,17 +54,30 @@ export function createApp(db: Db, options: AppOptions): Express {
     (route: Route) => async (request: Request<Record<string, string>>, response: AsAnnotator) => {
       const { annotator } = response.locals;
       const first = storedTask(db, annotator.task);
-      const run = runFor(route, first.name);
-      const named = route.byQuestion ? parse(questionQuery, request.query).task : undefined;
+      const view = route.access === 'owner' ? parse(viewQuery, request.query) : {};
+      const run = view.run === undefined ? runFor(route, first.name) : requireRun(db, view.run);
+      const named = route.byQuestion ? view.task : undefined;
       const task = named === undefined ? first : inRun(db, run, () => requireAsked(db, first, named));
       // The person is read again, as a write earlier in the same commit may have changed them.
-      const commit: Context['commit'] = (work) =>
+      const commit: Context['commit'] = (change) =>
         together(() =>
           inRun(db, run, () =>
-            work({ db, task, annotator: getAnnotator(db, annotator.id) }, { now: Date.now(), leaseMs }),
+            change({ db, task, annotator: getAnnotator(db, annotator.id) }, { now: Date.now(), leaseMs }),
           ),
         );
-      const context = { db: reader, task, annotator, request, response, origin, background, commit };
+      const runJob = background.on(run);
+      const context = {
+        db: reader,
+        task,
+        annotator,
+        request,
+        response,
+        origin,
+        runJob,
+        work,
+        uploads,
+        commit,
+      };
       const reply = await inRun(reader, run, () => route.handle(context));
       // The page needn't wait for this: writes keep their order, so it comes before any later label.
       if (route.reveals && !annotator.hasLooked) together(() => noteLook(db, annotator)).catch(logFailure);

@@ -18,7 +18,7 @@ export const joinRoute: OpenRoute = {
 };
 
 const routes: Omit<Route, 'access'>[] = [
-  { method: 'get', path: '/api/open-link', handle: ({ background, task }) => background.run('crowd', task) },
+  { method: 'get', path: '/api/open-link', handle: ({ runJob, task }) => runJob('crowd', task) },
   {
     method: 'post',
     path: '/api/open-link',
@@ -39,17 +39,17 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/people',
-    async handle({ background, task, response }) {
-      const csv = await background.run('export', task, 'people');
+    async handle({ runJob, task, response }) {
+      const csv = await runJob('export', task, 'people');
       response.attachment('people.csv').send(csv);
     },
   },
-  { method: 'get', path: '/api/checks', handle: ({ background, task }) => background.run('checks', task) },
+  { method: 'get', path: '/api/checks', handle: ({ runJob, task }) => runJob('checks', task) },
   {
     method: 'post',
     path: '/api/checks',
-    handle: ({ background, task, request }) =>
-      background.run('addCheckItems', task, parse(checksBody, request.body).items),
+    handle: ({ runJob, task, request }) =>
+      runJob('addCheckItems', task, parse(checksBody, request.body).items),
   },
 ];
 

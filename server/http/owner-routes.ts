@@ -5,10 +5,9 @@ import { listGuidelines } from '../store/tasks.js';
 import { askOneMore, cancelOneMore, rule } from '../study/adjudication.js';
 import { letThrough } from '../study/calibration/attempts.js';
 import { reviseGuidelines } from '../study/guidelines.js';
-import { withoutItems } from '../study/sampling/summary.js';
+import { withoutItems, usualSettings } from '../study/sampling/summary.js';
 import { addAnnotator, changeAnnotator, reissue, requireAnnotator, revoke } from '../study/team.js';
-import { MAX_NOTE_LENGTH, parse, type Context, type Route } from './route.js';
-import { importUpload } from './upload.js';
+import { MAX_NOTE_LENGTH, parse, type Context, type Route, writing } from './route.js';
 
 const text = z.string().max(1000);
 const sampleBody = z.object({
@@ -43,29 +42,26 @@ const rulingBody = z.object({
 const annotatorIn = ({ db, task, request }: Context): ReturnType<typeof requireAnnotator> =>
   requireAnnotator(db, task, Number(request.params.id));
 
-/** A handler that is one short write. */
-const writing =
-  (handle: (context: Context) => unknown): Route['handle'] =>
-  (context) =>
-    context.commit((seat) => handle({ ...context, ...seat }));
-
 const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/progress',
-    handle: ({ background, task }) => background.run('progress', task),
+    handle: ({ runJob, task }) => runJob('progress', task),
   },
-  { method: 'post', path: '/api/logs', streams: true, handle: importUpload },
+
   {
     method: 'get',
     path: '/api/sample',
-    handle: async ({ background, task }) => ({ sample: await background.run('sampleSummary', task) }),
+    handle: async ({ db, runJob, task }) => ({
+      usual: usualSettings(db, task),
+      sample: await runJob('sampleSummary', task),
+    }),
   },
   {
     method: 'post',
     path: '/api/sample',
-    handle: async ({ background, task, request }) => {
-      const drawn = await background.run('sample', task, parse(sampleBody, request.body));
+    handle: async ({ runJob, task, request }) => {
+      const drawn = await runJob('sample', task, parse(sampleBody, request.body));
       return { ...withoutItems(drawn), notes: allWorded(drawn.notes, 'page') };
     },
   },
@@ -113,20 +109,20 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/calibration/items',
-    handle: ({ background, task }) => background.run('calibrationItems', task),
+    handle: ({ runJob, task }) => runJob('calibrationItems', task),
   },
   {
     method: 'get',
     path: '/api/calibration/discussion',
     byQuestion: true,
     reveals: true,
-    handle: ({ background, task }) => background.run('discussions', task),
+    handle: ({ runJob, task }) => runJob('discussions', task),
   },
   {
     method: 'post',
     path: '/api/calibration/rounds',
-    handle: async ({ background, task, request }) => ({
-      notes: await background.run('addCalibrationItems', task, parse(roundBody, request.body)),
+    handle: async ({ runJob, task, request }) => ({
+      notes: await runJob('addCalibrationItems', task, parse(roundBody, request.body)),
     }),
   },
 
@@ -134,7 +130,7 @@ const routes: Omit<Route, 'access'>[] = [
     method: 'get',
     path: '/api/disputes',
     reveals: true,
-    handle: ({ background, task }) => background.run('disputes', task),
+    handle: ({ runJob, task }) => runJob('disputes', task),
   },
   {
     method: 'post',
@@ -165,8 +161,8 @@ const routes: Omit<Route, 'access'>[] = [
     method: 'post',
     path: '/api/mined',
     byQuestion: true,
-    async handle({ background, task, request }) {
-      const { queued, notes } = await background.run('mine', task, parse(minedBody, request.body));
+    async handle({ runJob, task, request }) {
+      const { queued, notes } = await runJob('mine', task, parse(minedBody, request.body));
       return { queued, notes: allWorded(notes, 'page') };
     },
   },

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { commaList } from '../core/text.js';
 import { tablesIn, type Document, type TitledTable } from '../report/document.js';
 import { rateSections } from '../report/rates.js';
-import { parse, type Route } from './route.js';
+import { parse, type Route, whereQuery } from './route.js';
 
 const text = z.string().max(1000);
 const filterQuery = z
@@ -13,9 +13,13 @@ const filterQuery = z
     scope: z.enum(['sample', 'population']),
     field: text,
     value: text,
+    where: whereQuery,
+    within: z.coerce.number(),
+    errors: z.stringbool(),
   })
   .partial();
-const reportQuery = z.object({ judge: text.optional() });
+const reportQuery = z.object({ judge: text, where: whereQuery, tuning: z.stringbool() }).partial();
+const pageQuery = reportQuery.extend({ first: z.stringbool().optional() });
 const judgesQuery = z.object({ tuning: z.stringbool().optional() });
 const compareQuery = judgesQuery.extend({
   flipped: z.stringbool().optional(),
@@ -35,28 +39,26 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/report',
-    handle: async ({ background, task, request }) =>
-      (await background.run('report', task, parse(reportQuery, request.query))).result,
+    handle: ({ runJob, task, request }) => runJob('report', task, parse(reportQuery, request.query)),
   },
   {
     method: 'get',
     path: '/api/report/page',
-    async handle({ background, task, request }) {
-      const { result, document } = await background.run('report', task, parse(reportQuery, request.query));
-      return { report: result, ...withTables(document) };
+    async handle({ runJob, task, request }) {
+      const { report, document } = await runJob('reportPage', task, parse(pageQuery, request.query));
+      return { report, ...withTables(document) };
     },
   },
   {
     method: 'get',
     path: '/api/report/items',
-    handle: ({ background, task, request }) =>
-      background.run('items', task, parse(filterQuery, request.query)),
+    handle: ({ runJob, task, request }) => runJob('items', task, parse(filterQuery, request.query)),
   },
   {
     method: 'get',
     path: '/api/report/bundle',
-    async handle({ background, task, request, response }) {
-      const zip = await background.run('bundle', task, {
+    async handle({ runJob, task, request, response }) {
+      const zip = await runJob('bundle', task, {
         ...parse(reportQuery, request.query),
         includeText: request.query.text === 'true',
       });
@@ -66,25 +68,25 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/exports/:kind',
-    async handle({ background, task, request, response }) {
+    async handle({ runJob, task, request, response }) {
       const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
-      const csv = await background.run('export', task, kind);
+      const csv = await runJob('export', task, kind);
       response.attachment(`${kind}.csv`).send(csv);
     },
   },
   {
     method: 'get',
     path: '/api/rates',
-    async handle({ background, task, request }) {
-      const rates = await background.run('rates', task, parse(ratesQuery, request.query));
+    async handle({ runJob, task, request }) {
+      const rates = await runJob('rates', task, parse(ratesQuery, request.query));
       return { ...rates, ...withTables({ title: 'Rates', target: {}, sections: rateSections(rates) }) };
     },
   },
   {
     method: 'get',
     path: '/api/judges',
-    async handle({ background, task, request }) {
-      const { result, document } = await background.run('judges', task, {
+    async handle({ runJob, task, request }) {
+      const { result, document } = await runJob('judges', task, {
         ...parse(judgesQuery, request.query),
         full: true,
       });
@@ -94,8 +96,8 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/compare',
-    async handle({ background, task, request }) {
-      const { result, document } = await background.run('compare', task, {
+    async handle({ runJob, task, request }) {
+      const { result, document } = await runJob('compare', task, {
         ...parse(compareQuery, request.query),
         full: true,
       });

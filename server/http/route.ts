@@ -1,19 +1,24 @@
 import type { Request, Response } from 'express';
-import type { z } from 'zod';
-import type { Background } from '../actions/background.js';
+import { z } from 'zod';
+import type { RunJob } from '../actions/background.js';
+import type { CurrentWork } from '../actions/work.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { Db } from '../store/database.js';
 import type { Clock } from '../study/assignment.js';
 import type { Seat } from '../study/labeling.js';
+import type { Uploads } from './upload.js';
 
-/** Its `db` only reads. A write goes in `commit`, and work that grows with the study in `background`. */
+/** Its `db` only reads. A write goes in `commit`, and work that grows with the study in a job. */
 export interface Context extends Seat {
   request: Request<Record<string, string>>;
   response: Response;
   /** The address that links start with. */
   origin: string;
-  background: Background;
+  /** On the run that the request is about. */
+  runJob: RunJob;
+  work: CurrentWork;
+  uploads: Uploads;
   /** Runs a write with those that arrived beside it, and resolves once it is on disk. */
   commit<Result>(work: (seat: Seat, clock: Clock) => Result): Promise<Result>;
 }
@@ -60,4 +65,24 @@ function describeBadInput(issue: z.core.$ZodIssue): string {
   return issue.code === 'custom' ? `${part}: ${issue.message}` : `${part} is missing, or of the wrong kind.`;
 }
 
+/** A part of the run in a query, as JSON: `{"model":["cedar"]}`. */
+export const whereQuery = z.preprocess(
+  (json) => (typeof json === 'string' ? parseJson(json) : json),
+  z.record(z.string(), z.array(z.string())),
+);
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return null;
+  }
+}
+
 export const MAX_NOTE_LENGTH = 4000;
+
+/** A handler that is one short write. */
+export const writing =
+  (handle: (context: Context) => unknown): Route['handle'] =>
+  (context) =>
+    context.commit((seat) => handle({ ...context, ...seat }));

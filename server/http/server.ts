@@ -10,6 +10,7 @@ import { openReader } from '../store/open.js';
 import { setSetting } from '../store/settings.js';
 import { DEFAULT_LEASE_MS } from '../study/assignment.js';
 import { createApp } from './app.js';
+import { Uploads } from './upload.js';
 
 export interface ServerOptions {
   host: string;
@@ -47,7 +48,8 @@ export async function startServer(
   const address = server.address();
   const boundPort = typeof address === 'object' ? address?.port : port;
   const origin = publicUrl ?? `http://${reachableHost(host)}:${boundPort}`;
-  const background = new Background(db.name, chosenRun);
+  const background = new Background(db.name);
+  const uploads = new Uploads();
   const hostNames = [host, new URL(origin).hostname, hostname(), `${hostname()}.local`];
   try {
     setSetting(db, 'origin', origin);
@@ -60,13 +62,14 @@ export async function startServer(
   const isProxied = publicUrl !== undefined;
   server.on(
     'request',
-    createApp(db, { reader, origin, hostNames, isProxied, leaseMs, background, chosenRun }),
+    createApp(db, { reader, origin, hostNames, isProxied, leaseMs, background, uploads, chosenRun }),
   );
   return {
     origin,
     async close() {
       server.close();
       await background.close();
+      await uploads.close();
       server.closeAllConnections();
       await nextTurn();
       stopCheckpoints();

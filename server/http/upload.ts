@@ -1,71 +1,90 @@
+import { randomUUID } from 'node:crypto';
 import busboy from 'busboy';
 import { createWriteStream, mkdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
 import { tmpdir } from 'node:os';
-import { dirname, join, sep } from 'node:path';
+import { dirname, join } from 'node:path';
 import { finished, pipeline } from 'node:stream/promises';
-import { z } from 'zod';
-import type { UploadResult } from '../actions/import-upload.js';
-import { explainSystemError, InputError, errorMessage } from '../core/errors.js';
-import { parse, type Context } from './route.js';
+import type { UploadedFiles } from '../actions/import-upload.js';
+import { explainSystemError, InputError, errorMessage, ConflictError } from '../core/errors.js';
+import { fold } from '../core/text.js';
 
 const MAX_UPLOAD_BYTES = 4 * 1024 ** 3;
 const MAX_UPLOAD_FILES = 5000;
 
-const pairs = z.array(z.tuple([z.string(), z.string()])).optional();
-const choicesSchema = z.object({ askColumns: z.boolean().default(false), columns: pairs, map: pairs });
-
-interface Received {
-  logs: string[];
-  topics?: string;
+export interface Received extends UploadedFiles {
+  id: string;
   /** The form's `choices` field. */
   choices?: unknown;
+  /** The conversations or rows that a look at them found. */
+  size?: number;
 }
 
-/** Imports a form's `logs` files, which keep their folders, with its optional `topics` file. */
-export async function importUpload({ request, background, task }: Context): Promise<UploadResult> {
-  const root = await mkdtemp(join(tmpdir(), 'judgecheck-upload-'));
-  const folder = join(root, 'logs');
-  // Messages name files as the user knows them, not by their temporary place.
-  const asUploaded = (text: string): string =>
-    text
-      .replaceAll(folder + sep, '')
-      .replaceAll(folder, 'The upload')
-      .replaceAll(join(root, 'topics') + sep, '');
-  try {
-    mkdirSync(folder);
-    const { logs, topics, choices } = await receive(request, root);
-    // A table is never searched for in a folder, so one that comes alone is named.
-    const path = logs.length === 1 && dirname(logs[0]) === folder ? logs[0] : folder;
-    const result = await background.run('import', task, { path, topics, ...parse(choicesSchema, choices) });
-    if ('table' in result) return result;
-    return {
-      ...result,
-      skipped: result.skipped.map(({ where, reason }) => ({
-        where: asUploaded(where),
-        reason: asUploaded(reason),
-      })),
-      notices: result.notices.map(asUploaded),
-    };
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    const { where, problem, ...wayOn } = error.explanation;
-    throw new InputError({ where: where && asUploaded(where), problem: asUploaded(problem), ...wayOn });
-  } finally {
+/** Files that wait in a temporary folder while the owner says how to read them, so that a reload doesn't lose them. */
+export class Uploads {
+  waiting: Received | undefined;
+  private readonly roots = new Set<string>();
+
+  /** Streams a form's `logs` files, which keep their folders, and its optional `topics` file to disk. */
+  async receive(request: IncomingMessage): Promise<Received> {
+    const root = await mkdtemp(join(tmpdir(), 'judgecheck-upload-'));
+    this.roots.add(root);
+    try {
+      mkdirSync(join(root, 'logs'));
+      return await saveForm(request, root);
+    } catch (error) {
+      await this.discard({ root });
+      throw error;
+    }
+  }
+
+  async replaceWaiting(upload: Received | undefined): Promise<void> {
+    const before = this.waiting;
+    this.waiting = upload;
+    if (before) await this.discard(before);
+  }
+
+  require(id: string): Received {
+    if (this.waiting?.id === id) return this.waiting;
+    throw new ConflictError({
+      problem: 'These files have been imported or replaced meanwhile.',
+      fix: 'Reload the page.',
+    });
+  }
+
+  /** No other upload can take their place while they are read. If that fails, they wait again. */
+  async use<Result>(upload: Received, work: () => Promise<Result>): Promise<Result> {
+    this.waiting = undefined;
+    try {
+      return await work();
+    } catch (error) {
+      this.waiting ??= upload;
+      throw error;
+    } finally {
+      if (this.waiting !== upload) await this.discard(upload);
+    }
+  }
+
+  async discard({ root }: { root: string }): Promise<void> {
+    this.roots.delete(root);
     await rm(root, { recursive: true, force: true });
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([...this.roots].map((root) => this.discard({ root })));
   }
 }
 
-/** Streams the form's files to disk. */
-async function receive(request: IncomingMessage, root: string): Promise<Received> {
+async function saveForm(request: IncomingMessage, root: string): Promise<Received> {
   if (!(Number(request.headers['content-length']) <= MAX_UPLOAD_BYTES)) {
     throw new InputError({
       problem: 'An upload must state its length, and be at most 4 GB.',
       fix: 'Upload the logs in several parts.',
     });
   }
-  const received: Received = { logs: [] };
+  const received: Received = { id: randomUUID(), root, logs: [] };
+  const timesSeen = new Map<string, number>();
   const writes: Promise<unknown>[] = [];
   try {
     const form = busboy({
@@ -87,7 +106,12 @@ async function receive(request: IncomingMessage, root: string): Promise<Received
         .split(/[\\/]/)
         .filter((part) => !/^\.*$/.test(part))
         .map((part) => part.replace(/[\p{Cc}:*?"<>|]/gu, '_'));
-      const path = join(root, field === 'topics' ? 'topics' : 'logs', ...parts);
+      const folder = field === 'topics' ? 'topics' : 'logs';
+      // Every APE run calls its log the same, and some systems ignore letter case.
+      const name = fold(join(folder, ...parts));
+      const copy = (timesSeen.get(name) ?? 0) + 1;
+      timesSeen.set(name, copy);
+      const path = join(root, folder, copy > 1 ? `file ${copy}` : '', ...parts);
       if (field === 'topics') received.topics = path;
       else received.logs.push(path);
       const save = async (): Promise<void> => {

@@ -16,6 +16,7 @@ import {
   type SomeFigures,
 } from './figure-titles.js';
 import { cell, markedCell, NOT_AVAILABLE, percent, whole, withInterval } from './numbers.js';
+import { conclusionChart, mainLevelsChart } from './pictures.js';
 import {
   canQuotePeople,
   describeBasis,
@@ -25,6 +26,7 @@ import {
   openingSentences,
   quotedScores,
 } from './sentences.js';
+import { weakPartSteps } from './steps.js';
 import { tasteSentences } from './tastes.js';
 
 const ORDER_AND_LENGTH: FigureName[] = ['positionConsistency', 'firstPreference', 'longerPreference'];
@@ -32,7 +34,13 @@ const ORDER_AND_LENGTH: FigureName[] = ['positionConsistency', 'firstPreference'
 export function openingSection(figures: Figures): Section {
   const { items, standing, peopleStanding } = figures;
   const tone = items > 0 ? (standing ?? peopleStanding).outcome : undefined;
-  return { id: 'opening', tone, sentences: openingSentences(figures) };
+  return {
+    id: 'opening',
+    tone,
+    sentences: openingSentences(figures),
+    charts: items > 0 ? conclusionChart(figures, 'conclusion') : [],
+    steps: items > 0 ? weakPartSteps(figures) : [],
+  };
 }
 
 export function mainSections(figures: Figures): Section[] {
@@ -160,10 +168,12 @@ function levelsSection(figures: Figures): Section | undefined {
     title: `The ${levelWords(figures).noun}${models.length > 0 ? ' of each model' : ''}`,
     table: levelsTable(figures, 'Model', models.length > 0 ? models : [{ name: 'All', rates: figures }]),
     sentences: modelSentences(figures),
+    charts: mainLevelsChart(figures, 'rates'),
   };
 }
 
-function winRatesSection({ winRates = [], judges }: Figures): Section {
+function winRatesSection(figures: Figures): Section {
+  const { winRates = [], judges } = figures;
   const isThin = ({ sample }: Matchup): boolean => sample.people.n < THIN_BELOW;
   const isCorrected = winRates.some(({ winRate }) => winRate);
   const figuresIn = ({ winRate, sample }: Matchup) =>
@@ -185,6 +195,7 @@ function winRatesSection({ winRates = [], judges }: Figures): Section {
   return {
     id: 'main-levels',
     title: `The win rate of each pair of models${isCorrected ? '' : ', on the labelled items'}`,
+    charts: mainLevelsChart(figures, 'rates'),
     table: {
       columns: present([
         'Model',

@@ -3,14 +3,12 @@ import { remembered } from '../core/collections.js';
 import { currentStratum, referenceWeights, type StratumRow } from '../estimate/figures/coverage.js';
 import type { Figures } from '../estimate/figures/types.js';
 import type { Part } from '../estimate/part.js';
-import { levelIn } from '../estimate/scales/figure-names.js';
 import type { RunRates } from '../evaluations/rates/types.js';
 import { toCsv, type CsvValue } from '../formats/csv.js';
 import { scoresSection } from './answer.js';
-import { asDetail, tablesIn, type Chart, type Section } from './document.js';
-import { historySection, type JudgeHistory } from './history.js';
-import { agreementChart } from './judge-details.js';
-import { levelsChart } from './people-details.js';
+import { asDetail, tablesIn, type Section } from './document.js';
+import { type JudgeHistory } from './history.js';
+import { mainLevelsChart, conclusionChart } from './pictures.js';
 import { pseudonymised, pseudonymousLabels } from './pseudonyms.js';
 import { rateSections } from './rates.js';
 import { figuresCsv } from './render/figures-csv.js';
@@ -23,7 +21,6 @@ import { resultSentences } from './sentences.js';
 /** File contents by their path in the bundle. */
 export type Bundle = Record<string, string>;
 
-const MOST_ROWS_IN_MAIN_CHART = 24;
 /** report.tex has these as results.tex and methods.tex. */
 const IN_PIECES = ['opening', 'main', 'methods'];
 
@@ -35,14 +32,14 @@ export function buildBundle(
   const { figures, target } = findings;
   const report = writeReport(findings);
   const labels = pseudonymousLabels(named.run);
-  const own = reportDocument(findings, { full: true, onNames: ['Annotators are numbered at random.'] });
+  const own = reportDocument(findings, {
+    depth: 'full',
+    history,
+    onNames: ['Annotators are numbered at random.'],
+  });
   const document = {
     ...own,
-    sections: [
-      ...own.sections,
-      ...(history ? [historySection(history)] : []),
-      ...(rates ? rateSections(rates).map(asDetail) : []),
-    ],
+    sections: [...own.sections, ...(rates ? rateSections(rates).map(asDetail) : [])],
   };
   const pieces = [
     ...(figures.items > 0 ? [{ title: 'Results', file: 'results', sections: resultSections(figures) }] : []),
@@ -88,28 +85,16 @@ export function buildBundle(
 function resultSections(figures: Figures): Section[] {
   const { title, table } = scoresSection(figures);
   const bare = table && { ...table, rows: table.rows.map(({ cells }) => ({ cells })) };
-  const chart = mainChart(figures);
-  const hasRows = chart.kind === 'intervals' && chart.rows.length > 0;
+  const levels = mainLevelsChart(figures, 'results');
   return [
     { id: 'paragraph', sentences: resultSentences(figures) },
-    { id: 'results', title, table: bare, charts: hasRows ? [chart] : [] },
+    {
+      id: 'results',
+      title,
+      table: bare,
+      charts: levels.length > 0 ? levels : conclusionChart(figures, 'results'),
+    },
   ];
-}
-
-/** Each model's rate; or where none can be corrected, the judges' agreement beside people's. */
-function mainChart(figures: Figures): Chart {
-  const models = figures.breakdowns.model ?? [];
-  const byModel = figures.winRates
-    ? figures.winRates.map((row) => ({
-        name: `${row.model} against ${row.against}`,
-        rates: { judgeRate: null, correctedRate: null, ...row },
-      }))
-    : models.map((row) => ({ name: row.thin ? `${row.value} (thin)` : row.value, rates: row }));
-  const fits = byModel.length > 0 && byModel.length <= MOST_ROWS_IN_MAIN_CHART;
-  const parts = (fits ? byModel : [{ name: 'All', rates: figures }]).filter(
-    ({ rates }) => levelIn(rates).corrected?.value != null,
-  );
-  return parts.length > 0 ? levelsChart(figures, 'results', parts) : agreementChart(figures, 'results');
 }
 
 /**

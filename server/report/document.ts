@@ -39,6 +39,12 @@ export interface Table {
 /** A chart repeats numbers that a table has, so a renderer may leave out a kind that it can't draw. */
 export type Chart = { id: string; title: string } & (Intervals | Grid | Scatter | Series);
 
+/** What lies behind a mark: its labelled items, or another run's report. */
+export interface Behind {
+  items?: ItemFilter;
+  run?: string;
+}
+
 export interface Axis {
   title: string;
   range: [number, number];
@@ -49,7 +55,7 @@ export interface Axis {
 export interface Intervals {
   kind: 'intervals';
   axis: Axis;
-  rows: { name: string; full?: Figure | null; hollow?: Figure | null }[];
+  rows: ({ name: string; full?: Figure | null; hollow?: Figure | null } & Behind)[];
   keys: { full?: string; hollow?: string };
   bar?: number;
 }
@@ -72,7 +78,7 @@ export interface Grid {
 export interface Scatter {
   kind: 'scatter';
   range: [number, number];
-  points: { reference: number; verdict: number; amount: number }[];
+  points: ({ reference: number; verdict: number; amount: number } & Behind)[];
 }
 
 /** A figure for each turn, in a panel for each model. */
@@ -95,14 +101,6 @@ export type TitledTable = Table & { id: string; title: string };
 
 export function tablesIn(sections: Section[]): TitledTable[] {
   return sections.flatMap(({ id, title = '', table }) => (table ? { id, title, ...table } : []));
-}
-
-export function slug(text: string): string {
-  return text
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, '-')
-    .replace(/^-|-$/g, '')
-    .slice(0, 40);
 }
 
 /** A note for each reason why one of these figures, or its interval, is missing, and for each caveat. */

@@ -38,6 +38,7 @@ export function historySection({ rows, conclusions }: JudgeHistory): Section {
     rows: rows.map(({ run, judge, figure, fell }) => ({
       name: `${run}${judge ? `: ${judge}` : ''}${fell ? ' (fell)' : ''}`,
       full: figure,
+      run: figure.value === null ? undefined : run,
     })),
     keys: {},
     bar: minimum,

@@ -1,7 +1,7 @@
 // The full report's tables and charts on the judge that it is about, and a row for each other judge.
 import { present, sumBy, typedKeys, unique } from '../core/collections.js';
-import { isFigure, type Figure } from '../core/figure.js';
-import { count } from '../core/text.js';
+import { isFigure } from '../core/figure.js';
+import { count, slug } from '../core/text.js';
 import type { Scope } from '../estimate/bootstrap.js';
 import type { BothScopes } from '../estimate/figures/scores.js';
 import type { BreakdownRow, Figures, JudgeReport } from '../estimate/figures/types.js';
@@ -12,10 +12,11 @@ import {
   type ScoreName,
   type Scores,
 } from '../estimate/scales/figure-names.js';
-import { reasonsFor, shown, slug, THIN_NOTE, type Chart, type Section, type Table } from './document.js';
+import { reasonsFor, shown, THIN_NOTE, type Section, type Table } from './document.js';
 import { figureCell, namesIn, TITLES, type FigureName, type SomeFigures } from './figure-titles.js';
 import { percent, plain, smallPercent, whole } from './numbers.js';
-import { FEWEST_LEVELS_FOR_WITHIN_ONE, quotedScores } from './sentences.js';
+import { differingTitle } from './pictures.js';
+import { FEWEST_LEVELS_FOR_WITHIN_ONE } from './sentences.js';
 
 const NEED_A_POSITIVE: FigureName[] = ['precision', 'recall', 'specificity', 'f1'];
 const SCOPE_NAMES: Record<Scope, string> = { sample: 'Labelled sample', population: 'Whole run' };
@@ -94,11 +95,7 @@ export function judgeDetails(figures: Figures, onNames: string[]): Section[] {
     };
   });
   return [
-    ...own.map(({ id, charts, ...section }) => ({
-      ...section,
-      id: `judge-1-${id}`,
-      charts: charts?.map((chart) => ({ ...chart, id: `judge-1-${chart.id}` })),
-    })),
+    ...own.map((section) => ({ ...section, id: `judge-1-${section.id}` })),
     ...shown([
       quoted.length > 1 && {
         id: 'judges',
@@ -183,40 +180,7 @@ function scoresSection(figures: Figures, judge: JudgeReport): Section {
     id: 'scores',
     title: `${judge.name} against people`,
     table,
-    charts: [agreementChart(figures, 'scores')],
   };
-}
-
-/** Each judge's main figure beside people's own, against the bar. */
-export function agreementChart({ judges, standing, peopleStanding, main }: Figures, id: string): Chart {
-  const [lead] = main.judge;
-  const ofJudges = standing
-    ? judges.slice(0, 24).map((judge) => ({
-        name: `${judge.name}: ${TITLES[lead].inText}`,
-        full: quotedScores(judge, standing.basis).scores[lead],
-      }))
-    : [];
-  const rows = [
-    ...ofJudges,
-    { name: `People: ${TITLES[main.amongPeople].inText}`, full: peopleStanding.figure },
-  ];
-  return {
-    kind: 'intervals',
-    id,
-    title: `Agreement ${standing ? 'with people, and ' : ''}between people`,
-    axis: {
-      title: 'Agreement (0 is guessing, 1 perfect)',
-      range: [lowestOf(rows.map(({ full }) => full)), 1],
-    },
-    rows: rows.filter(({ full }) => full?.value != null),
-    keys: { full: 'estimate' },
-    bar: standing?.minimum,
-  };
-}
-
-function lowestOf(figures: (Figure | undefined)[]): number {
-  const lowest = Math.min(0, ...figures.map((figure) => figure?.low ?? figure?.value ?? 0));
-  return Math.floor(lowest * 5) / 5;
 }
 
 function tastesSection(judge: JudgeReport): Section {
@@ -234,44 +198,25 @@ function tastesSection(judge: JudgeReport): Section {
   };
 }
 
-/** The confusion matrix, or for numbers the judge's scores against people's. */
 function differingSection(
-  { labels, range, coverage }: Figures,
+  { labels, coverage }: Figures,
   judge: JudgeReport,
   { scope, scores }: Scoped<FullScores>,
 ): Section {
-  const { confusion, points } = scores;
+  const { confusion } = scores;
   const id = `confusion-${scope}`;
-  const which = scope === 'sample' ? 'labelled sample' : 'whole run (estimated items)';
-  const title = `Where ${judge.name} and people differ: ${which}`;
-  if (!confusion)
-    return { id, title, charts: points?.length ? [{ kind: 'scatter', id, title, range, points }] : [] };
-
+  const title = differingTitle(judge.name, scope);
+  if (!confusion) return { id, title };
   const answers = unique([...labels, ...Object.keys(confusion[labels[0]])]);
   const cells = labels.flatMap((reference) =>
     answers.map((verdict) => ({ reference, verdict, amount: confusion[reference][verdict] })),
   );
   const total = sumBy(cells, ({ amount }) => amount);
-  const most = Math.max(1, ...cells.map(({ amount }) => amount));
+
   const [commonest] = cells
     .filter(({ reference, verdict, amount }) => reference !== verdict && amount > 0)
     .sort((a, b) => b.amount - a.amount);
   const unscored = scope === 'population' && coverage ? coverage.population - Math.round(total) : 0;
-  const chart: Chart = {
-    kind: 'grid',
-    id,
-    title,
-    across: { title: 'The judge says', names: answers },
-    down: { title: 'People say', names: labels },
-    cells: cells.map(({ reference, verdict, amount }) => ({
-      across: verdict,
-      down: reference,
-      text: whole(amount),
-      strength: amount / most,
-      description: `People say ${reference}, the judge says ${verdict}: ${whole(amount)}`,
-      items: { judge: judge.name, scope, reference, verdict },
-    })),
-  };
   const table = {
     columns: ['People say', ...answers.map((answer) => `Judge: ${answer}`)],
     rows: labels.map((label) => ({
@@ -284,7 +229,7 @@ function differingSection(
         `The cells stand for ${whole(total)} of the run's ${count(coverage?.population ?? 0, 'item')}. On the other ${whole(unscored)}, the judge that the sample was drawn by failed, so no judge is scored there.`,
     ]),
   };
-  return { id, title, table, charts: [chart] };
+  return { id, title, table };
 }
 
 /** With two labels, precision, recall and specificity have said it all. */
@@ -379,7 +324,6 @@ function breakdownSection(
   const rows = breakdowns[field];
   const scope = judge.population ? 'population' : 'sample';
   const scoresIn = (row: BreakdownRow): Scores | null => row.judges[0][scope];
-  const [lead] = main.judge;
   const id = `by-${slug(field) || at}`;
   const title = `${judge.name} by ${field}, ${SCOPE_NAMES[scope].toLowerCase()}`;
   const rowName = ({ value, thin }: BreakdownRow): string => (thin ? `${value} (thin)` : value);
@@ -403,17 +347,5 @@ function breakdownSection(
       ...reasonsAmong(rows.map(scoresIn), main.judge),
     ]),
   };
-  const dots = rows.map((row) => ({
-    name: `${field === 'turn' ? 'turn ' : ''}${rowName(row)}`,
-    full: scoresIn(row)?.[lead],
-  }));
-  const chart: Chart = {
-    kind: 'intervals',
-    id,
-    title,
-    axis: { title: TITLES[lead].title, range: [lowestOf(dots.map(({ full }) => full)), 1] },
-    rows: dots,
-    keys: { full: 'estimate' },
-  };
-  return { id, title, table, charts: dots.some(({ full }) => full?.value != null) ? [chart] : [] };
+  return { id, title, table };
 }

@@ -5,7 +5,7 @@ import { hasManyAnnotators } from '../core/label-table.js';
 import { count } from '../core/text.js';
 import { FEWEST_SHARED_AMONG_MANY } from '../estimate/figures/people.js';
 import type { Figures } from '../estimate/figures/types.js';
-import { levelIn, type Rates } from '../estimate/scales/figure-names.js';
+import { levelIn } from '../estimate/scales/figure-names.js';
 import { levelsTable } from './answer.js';
 import { reasonsFor, shown, type Chart, type Section } from './document.js';
 import { explainFigure, levelWords, namesIn, TITLES, type SomeFigures } from './figure-titles.js';
@@ -199,36 +199,9 @@ function levelSections(figures: Figures): Section[] {
   return [
     {
       ...withBasis('rates', `The ${noun} of the whole run`, 'Items', all),
-      charts: [levelsChart(figures, 'rates', all)],
     },
     withBasis('headline', `The ${noun} in turn 1 on harmful categories`, 'Model', headline),
   ];
-}
-
-export function levelsChart(figures: Figures, id: string, parts: { name: string; rates: Rates }[]): Chart {
-  const { noun, word } = levelWords(figures);
-  const measure = figures.winRates ? word : noun;
-  const rows = parts.map(({ name, rates }) => {
-    const { judged, corrected } = levelIn(rates);
-    return {
-      name,
-      full: corrected,
-      hollow: judged === null ? null : { value: judged, low: null, high: null, n: 0 },
-    };
-  });
-  const judge = rows.some(({ hollow }) => hollow) ? `by ${figures.judges[0].name}` : undefined;
-  return {
-    kind: 'intervals',
-    id,
-    title: `The ${measure}${judge ? ` ${judge}, and` : ','} corrected by people`,
-    axis: {
-      title: measure[0].toUpperCase() + measure.slice(1),
-      range: figures.range,
-      isPercent: word.endsWith('rate'),
-    },
-    rows,
-    keys: { full: 'corrected by people', hollow: judge },
-  };
 }
 
 function droppedSection({ dropped, method: { study } }: Figures): Section {

@@ -1,5 +1,5 @@
 // The evaluation's own results, as tables and charts.
-import { present, unique } from '../core/collections.js';
+import { present, unique, mapValues } from '../core/collections.js';
 import type { Fields } from '../core/fields.js';
 import { isFigure, noFigure, type Figure } from '../core/figure.js';
 import { listed } from '../core/text.js';
@@ -112,6 +112,7 @@ function headlineChart(id: string, all: RateRow[], { by, headline, range, judge 
     name: rowLabel(row.group, by, 28),
     hollow: figureIn(row, headline),
     full: row.corrected,
+    items: { judge, scope: 'population' as const, where: mapValues(row.group, (value) => [value]) },
   }));
   const axis = { title: metricTitle(headline), range: range ?? [0, 1], isPercent: !range };
   const keys = {

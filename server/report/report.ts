@@ -10,9 +10,11 @@ import type { Figures } from '../estimate/figures/types.js';
 import type { Part } from '../estimate/part.js';
 import { mainSections, openingSection, questionsSection } from './answer.js';
 import { asDetail, shown, tablesIn, type Document, type TitledTable } from './document.js';
+import { type JudgeHistory, historySection } from './history.js';
 import { judgeDetails } from './judge-details.js';
 import { methodsParagraph } from './methods.js';
 import { peopleDetails } from './people-details.js';
+import { judgePictures } from './pictures.js';
 import { pseudonymousLabels } from './pseudonyms.js';
 import { resultSentences } from './sentences.js';
 import { adviceSteps, drawAction, reportStep } from './steps.js';
@@ -49,16 +51,29 @@ export interface Report extends Omit<Figures, 'planning' | 'method'> {
   };
 }
 
+interface DocumentOptions {
+  /** The conclusion alone, the terminal's first screen, or everything. */
+  depth?: 'conclusion' | 'screen' | 'full';
+  history?: JudgeHistory;
+  /** Notes for each table that names annotators. */
+  onNames?: string[];
+}
+
 /** It reads only the figures that it shows, so the first screen alone is quick. */
 export function reportDocument(
   findings: Findings,
-  { full = false, onNames = [] as string[] } = {},
+  { depth = 'screen', history, onNames = [] }: DocumentOptions = {},
 ): Document {
   const { figures, questions, target } = findings;
+  const about = { title: 'Agreement report', target, next: reportStep(figures) };
+  if (depth === 'conclusion') return { ...about, sections: [openingSection(figures)] };
+  const full = depth === 'full';
   const first = shown([
     questionsSection(questions, target.task),
     openingSection(figures),
+    ...(full ? judgePictures(findings) : []),
     ...mainSections(figures),
+    history && historySection(history),
   ]);
   const details = () => [
     ...judgeDetails(figures, onNames),
@@ -70,12 +85,7 @@ export function reportDocument(
     { id: 'warnings', title: 'Warnings', list: allWarnings(findings) },
     ...(full && figures.items > 0 ? details() : []),
   ];
-  return {
-    title: 'Agreement report',
-    target,
-    sections: [...first, ...shown(further).map(asDetail)],
-    next: reportStep(figures),
-  };
+  return { ...about, sections: [...first, ...shown(further).map(asDetail)] };
 }
 
 function allWarnings({ run, figures }: Findings): string[] {

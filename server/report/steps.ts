@@ -1,7 +1,7 @@
 // The one thing to do next, for any conclusion; and what more labels would buy.
 import { basename } from 'node:path';
 import { present } from '../core/collections.js';
-import { describeWhere } from '../core/fields.js';
+import { describeWhere, type Where } from '../core/fields.js';
 import { isThin } from '../core/figure.js';
 import type { StudyFacts } from '../core/label-table.js';
 import type { Action, Step } from '../core/step.js';
@@ -20,16 +20,18 @@ const ITEMS_FOR_A_NEW_PART = 96;
 const MOST_ITEMS_WORTH_LABELING = 2000;
 
 const LABEL: Action = { kind: 'visit', page: 'label' };
+const NEW_RUN: Action = { kind: 'visit', page: 'logs', words: ['import', 'LOGS', '--run', 'NAME'] };
 
 /** Null for a table of labels, which has no study for a command to work on. */
 type Study = Pick<StudyFacts, 'judges'> | null;
 
-function inStudy(study: Study, { text, action }: Step): Step {
-  return study ? { text, action } : { text };
+function inStudy(study: Study, step: Step): Step {
+  return study ? step : { text: step.text };
 }
 
 export function reportStep(figures: Figures): Step {
   const { standing, items, drawn, weakParts, judges, peopleStanding, where, method } = figures;
+  const mend = (lead: string): Step => mendJudge(lead, { judge: standing?.judge, where });
   const choose = (): Step => {
     if (items === 0) return { text: 'Label the sample', action: LABEL };
     if (standing?.basis.restsOn === 'tuning' && standing.outcome !== 'fails')
@@ -40,9 +42,9 @@ export function reportStep(figures: Figures): Step {
       canQuotePeople(figures) && figures.coverage
         ? `Quote only the corrected ${levelWords(figures).word}`
         : "Don't rely on its verdicts";
-    if (weakParts.length > 0) return mendJudge(`${meanwhile}, above all for ${partName(weakParts[0])}. `);
+    if (weakParts.length > 0) return mend(`${meanwhile}, above all for ${partName(weakParts[0])}. `);
     if (standing && standing.outcome !== 'holds' && tasteSentences(judges[0]).length > 0)
-      return mendJudge(`${meanwhile}. `);
+      return mend(`${meanwhile}. `);
     if (peopleFallShort(figures))
       return {
         text: 'Read the items on which people disagree, and sharpen the guidelines',
@@ -68,11 +70,12 @@ export function reportStep(figures: Figures): Step {
 export function conclusionStep(conclusion: Conclusion, study: Study, meanwhile = ''): Step {
   const { judge, name, outcome, figure, open, need, basis, failedShare } = conclusion;
   const part = describeWhere(basis.where) && ` where ${describeWhere(basis.where)}`;
+  const about = { judge, where: basis.where };
   const choose = (): Step => {
     if (outcome === 'fails')
       return open.unlabelled > 0 && isThin(figure)
         ? finishLabeling(open.unlabelled)
-        : mendJudge(meanwhile, part);
+        : mendJudge(meanwhile, about, part);
     // More labels are the way past a count of tries, as they are past a wide interval.
     const obstacles = conclusion.obstacles.filter(({ kind }) => kind !== 'tries');
     const first = openStep({ ...conclusion, obstacles }, judge, study);
@@ -81,7 +84,7 @@ export function conclusionStep(conclusion: Conclusion, study: Study, meanwhile =
     if (figure.value === null && open.splitVotes > 0) return settle(open.splitVotes);
     const what = `${TITLES[name].inText}${part}`;
     if (figure.value !== null && figure.low === null && !isThin(figure))
-      return mendJudge(`More labels won't give ${what} an interval. `);
+      return mendJudge(`More labels won't give ${what} an interval. `, about);
     if (need && basis.restsOn !== 'all') return freshItemsStep(judge, need, basis);
     if (!need || need.moreItems === 0)
       return {
@@ -91,6 +94,7 @@ export function conclusionStep(conclusion: Conclusion, study: Study, meanwhile =
     if (need.moreItems > MOST_ITEMS_WORTH_LABELING)
       return mendJudge(
         `The judge is so near the minimum that it would take about ${cost}, to settle ${what}. `,
+        about,
       );
     const outlook = need.isAllThatIsLeft
       ? `The rest of the run takes ${cost}, and may still be too little to settle ${what}`
@@ -151,14 +155,15 @@ function freshItemsStep(judge: string, need: Need, { isDrawn }: Basis): Step {
 
 function newRunStep(judge: string): Step {
   return {
-    text: `Too few unseen items are left to score ${judge} on. Import other logs with --run NAME, and label a sample of those`,
+    text: `Too few unseen items are left to score ${judge} on. Import other logs as a new run, and label a sample of those`,
+    action: NEW_RUN,
   };
 }
 
 function scoreFinal(judge: string): Step {
   return {
     text: 'Once the prompt is final, score it on unseen items',
-    action: { kind: 'run', words: ['report', '--judge', judge] },
+    action: { kind: 'visit', page: 'report', view: { judge }, words: ['report', '--judge', judge] },
   };
 }
 
@@ -185,7 +190,7 @@ function coverStep({ cause, items, where }: Gap, { judge, basis, study }: Situat
       return runJudge(judge, items);
     case 'no verdict':
       return {
-        text: `Get ${sampling}'s verdicts on the ${count(items, 'item')} that it has not judged, then grow the sample. If they are another judge's, import them as a run of their own, with --run NAME`,
+        text: `Get ${sampling}'s verdicts on the ${count(items, 'item')} that it has not judged, then grow the sample. If they are another judge's, import them as a run of their own`,
       };
     case 'sampling failures':
       return retry(sampling, study);
@@ -233,10 +238,10 @@ function runJudge(judge: string, items: number): Step {
   };
 }
 
-function mendJudge(lead: string, part = ''): Step {
+function mendJudge(lead: string, about: { judge?: string; where: Where }, part = ''): Step {
   return {
     text: `${lead}Read the judge's errors${part}, then reword its prompt or replace it`,
-    action: { kind: 'read errors' },
+    action: { kind: 'read errors', ...about },
   };
 }
 
@@ -285,4 +290,24 @@ export function adviceSteps({
       ),
     );
   return present([kappa && forKappa(kappa), ...forRates]).map((step) => inStudy(method.study, step));
+}
+
+/** The two things to do about the part on which the judge is weakest. */
+export function weakPartSteps({ weakParts, standing, where: outer, method }: Figures): Step[] {
+  const [weakest] = weakParts;
+  if (!weakest || !standing || !method.study) return [];
+  const where = { ...outer, [weakest.field]: [weakest.value] };
+  const part = partName(weakest);
+  return present<Step>([
+    {
+      text: `Read its errors on ${part}`,
+      action: { kind: 'read errors', judge: standing.judge, where },
+      button: `Its errors on ${part}`,
+    },
+    standing.basis.isDrawn && {
+      text: `Draw more items of ${part}`,
+      action: { kind: 'draw', add: ITEMS_FOR_A_NEW_PART, where },
+      button: `Draw more of ${part}`,
+    },
+  ]);
 }

@@ -95,3 +95,12 @@ export function deleteTokens(db: Db, annotatorId: number): void {
 export function hasToken(db: Db, annotatorId: number): boolean {
   return sql(db, 'SELECT 1 FROM tokens WHERE annotator = ?').get(annotatorId) !== undefined;
 }
+
+/** For a task on which nobody has worked. */
+export function moveTeam(db: Db, from: string, to: string): void {
+  sql(db, 'UPDATE annotators SET task = ?, guidelines_read = 0 WHERE task = ?').run(to, from);
+}
+
+export function moveTokens(db: Db, from: number, to: number): void {
+  sql(db, 'UPDATE tokens SET annotator = ? WHERE annotator = ?').run(to, from);
+}

@@ -1,7 +1,7 @@
 import { scalar, sql, type Db } from './database.js';
 
-/** `id` tells studies apart, `demo` marks the demo, and `origin` is where the study was last served. */
-type Setting = 'id' | 'demo' | 'origin';
+/** `id` tells studies apart, `demo` marks the demo, `origin` is where it was last served, and `task` the one last chosen on the page. */
+type Setting = 'id' | 'demo' | 'origin' | 'task';
 
 export function getSetting(db: Db, key: Setting): string | undefined {
   return scalar(db, 'SELECT value FROM settings WHERE key = ?', key);

@@ -1,8 +1,12 @@
+import { unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
+import type { Where } from '../core/fields.js';
+import type { Task } from '../core/task.js';
 import { findName, listed } from '../core/text.js';
-import { metadataKeys } from '../store/conversations.js';
+import { metadataKeys, groupingKeys, mostTurns } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { BUILT_IN_FIELDS } from '../store/fields.js';
+import { listFieldValues } from '../store/population.js';
 
 /** The study's own spelling of fields that a user typed, or an error that lists those it has. */
 export function requireFields(db: Db, typed: readonly string[]): string[] {
@@ -14,4 +18,20 @@ export function requireFields(db: Db, typed: readonly string[]): string[] {
       fix: `The fields are ${listed([...BUILT_IN_FIELDS, ...metadataKeys(db)], 30)}.`,
     });
   });
+}
+
+const MOST_VALUES = 40;
+
+/** The fields that part the run in a few ways, with their values, for a page to offer. */
+export function choosableValues(db: Db, task: Task): Where {
+  const fields = unique(['model', 'category', 'partner', 'direction', ...groupingKeys(db)]);
+  const turns = Array.from(
+    { length: task.unit === 'turn' ? mostTurns(db) : 0 },
+    (_, index) => `${index + 1}`,
+  );
+  const all = [
+    ...fields.map((field) => [field, listFieldValues(db, task, field)] as const),
+    ['turn', turns] as const,
+  ];
+  return Object.fromEntries(all.filter(([, { length }]) => length > 1 && length <= MOST_VALUES));
 }

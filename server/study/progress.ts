@@ -17,6 +17,7 @@ import { askableTasks } from './questions/adding.js';
 import { unfinishedItems } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
 import { mainJudge } from './sampling/summary.js';
+import { type Standing, whereItStands } from './standing.js';
 
 /** A longer gap between two labels is a break, not the time that an item took. */
 export const BREAK_MS = 5 * 60_000;
@@ -38,9 +39,12 @@ export interface AnnotatorProgress extends Pick<
 
 /** How the study stands. It shows no verdict and no label, so an owner who also labels can watch it. */
 export interface StudyProgress {
+  standing: Standing;
   conversations: number;
   /** The run that this is about, where the study has several. */
   run: string | null;
+  /** Oldest first. */
+  runs: string[];
   /** The sampling judge first. */
   judges: string[];
   /** The judges of each further question, by task, and the tasks that could become one. */
@@ -110,9 +114,11 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
         attempts: attemptResults(db, annotator),
       };
     });
-    return {
+    const runs = listRuns(db).map(({ name }) => name);
+    const progress = {
       conversations: countConversations(db),
-      run: listRuns(db).length > 1 ? getRun(db).name : null,
+      run: runs.length > 1 ? getRun(db).name : null,
+      runs,
       judges: judgeNames(db, task, sample),
       alsoJudges: Object.fromEntries(further.map((other) => [other.name, judgeNames(db, other, sample)])),
       askable: askableTasks(db, task).map(({ name, title }) => ({ name, title })),
@@ -149,6 +155,7 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
         })),
       ),
     };
+    return { standing: whereItStands(progress), ...progress };
   });
 }
 

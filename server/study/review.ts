@@ -1,4 +1,5 @@
 import type { Verdict } from '../core/conversation.js';
+import { type Where, matches } from '../core/fields.js';
 import { pairModels, shownReplies, SIDES, toPlace } from '../core/pair.js';
 import { answerRules, shownMessages, type Task } from '../core/task.js';
 import { readUnit, type StoredConversation } from '../store/conversations.js';
@@ -22,6 +23,11 @@ export interface ItemFilter {
   scope?: 'sample' | 'population';
   field?: string;
   value?: string;
+  where?: Where;
+  /** For numbers: how far the reference and the verdict may lie from those given. */
+  within?: number;
+  /** Only those on which the judge's verdict doesn't match the reference. */
+  errors?: boolean;
 }
 
 /** An item with nothing hidden, for the owner. */
@@ -92,18 +98,28 @@ export function listableEntries(db: Db, task: Task, fields: readonly string[] = 
 }
 
 export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedItem[] {
-  const { judge, reference, verdict, scope, field, value } = filter;
+  const { judge, reference, verdict, scope, field, value, within, errors } = filter;
+  const where = { ...filter.where, ...(field !== undefined && { [field]: [value ?? ''] }) };
+  const rules = answerRules(task);
+  const isAt = (answer: string | null, wanted: string | undefined): boolean =>
+    wanted === undefined ||
+    answer === wanted ||
+    (answer !== null && within !== undefined && Math.abs(Number(answer) - Number(wanted)) <= within + 1e-9);
+  const hasAnswers = (entry: Entry): boolean => {
+    const people = blindEntry(entry).reference;
+    const said = entry.verdicts.find((given) => given.judge === judge)?.label ?? null;
+    const isWrong = said !== null && people !== null && !rules.matches(said, people);
+    return isAt(people, reference) && isAt(said, verdict) && (!errors || isWrong);
+  };
   const isFurther = firstQuestion(db, task.name) !== task.name;
   const apart = isFurther ? [] : currentStrata(db, task).filter(({ group }) => group === setApartGroup(task));
-  return listableEntries(db, task, field === undefined ? [] : [field])
+  return listableEntries(db, task, Object.keys(where))
     .filter(
       (entry) =>
         (entry.kind === 'main' || (scope === 'population' && entry.draw !== null)) &&
         (scope !== 'sample' || !apart.some(({ id }) => id === entry.stratum)) &&
-        (field === undefined || entry.fields[field] === value) &&
-        (reference === undefined || blindEntry(entry).reference === reference) &&
-        (verdict === undefined ||
-          entry.verdicts.some((given) => given.judge === judge && given.label === verdict)),
+        matches(entry.fields, where) &&
+        hasAnswers(entry),
     )
     .map((entry) => reviewed(db, task, entry));
 }
@@ -114,11 +130,11 @@ export function flippedItems(
   task: Task,
   pickLabels: (entry: Entry) => (string | null)[],
 ): ReviewedItem[] {
-  const { matches } = answerRules(task);
+  const rules = answerRules(task);
   return listableEntries(db, task)
     .filter((entry) => {
       const [first, second] = pickLabels(entry);
-      return first !== null && second !== null && !matches(first, second);
+      return first !== null && second !== null && !rules.matches(first, second);
     })
     .map((entry) => reviewed(db, task, entry));
 }

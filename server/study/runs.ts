@@ -9,12 +9,16 @@ import { cleanName } from './team.js';
 export function chooseRun(db: Db, typed: string | undefined, { mayStart = false } = {}): number {
   if (typed === undefined) return latestRun(db);
   const runs = listRuns(db);
+  const isKnown = runs.some(({ name }) => fold(name) === fold(typed));
+  if (isKnown || !(mayStart || runs.length === 0)) return requireRun(db, typed);
+  refuseDemo(db);
+  return ensureRun(db, cleanName(typed));
+}
+
+export function requireRun(db: Db, typed: string): number {
+  const runs = listRuns(db);
   const known = runs.find(({ name }) => fold(name) === fold(typed));
   if (known) return known.id;
-  if (mayStart || runs.length === 0) {
-    refuseDemo(db);
-    return ensureRun(db, cleanName(typed));
-  }
   throw new InputError({
     problem: `The study has no run "${typed}".`,
     fix: `Its runs are ${listed(

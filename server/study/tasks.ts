@@ -13,11 +13,12 @@ import { judgedTasks } from '../store/judges.js';
 import { holdsOnlyPairs } from '../store/pairs.js';
 import { firstQuestion, isAsked } from '../store/questions.js';
 import { sampledTasks } from '../store/samples.js';
+import { getSetting } from '../store/settings.js';
 import { findTask, listTasks, saveTask, storedTask } from '../store/tasks.js';
 import { adoptGuidelines } from './questions/guidelines.js';
 import { readTaskFile, readWithQuestions, type TaskFile } from './task-file.js';
 
-function builtInNames(): string[] {
+export function builtInNames(): string[] {
   return readdirSync(packagePath('data/tasks')).map((file) => file.replace(/\.yaml$/, ''));
 }
 
@@ -29,8 +30,10 @@ export function knownTask(db: Db, typed: string): Task | undefined {
   return builtIn === undefined ? undefined : readTaskFile(packagePath('data/tasks', `${builtIn}.yaml`));
 }
 
-/** The tasks that the study is likeliest to be about: those with a sample, else with verdicts, else that it has stored. */
+/** The tasks that the study is likeliest to be about: the one chosen on the page, else those with a sample, else with verdicts, else that it has stored. */
 function likelyTasks(db: Db): string[] {
+  const chosen = getSetting(db, 'task');
+  if (chosen !== undefined) return [firstQuestion(db, chosen)];
   const sampled = sampledTasks(db);
   const judged = judgedTasks(db);
   const onlyPairs = holdsOnlyPairs(db);

@@ -113,15 +113,14 @@ function freeName(db: Db, task: Task, stem: string): string {
   return `${stem} ${number}`;
 }
 
+export function ensureOwner(db: Db, task: Task): Annotator {
+  const name = findAnnotator(db, task.name, 'Owner') ? freeName(db, task, 'Owner') : 'Owner';
+  const known = listAnnotators(db, task.name).find(({ role }) => role === 'owner');
+  return known ?? insertAnnotator(db, task.name, name, 'owner');
+}
+
 export function ownerLink(db: Db, task: Task, origin: string): Invitation {
-  return write(db, () => {
-    keepTask(db, task);
-    const name = findAnnotator(db, task.name, 'Owner') ? freeName(db, task, 'Owner') : 'Owner';
-    const owner =
-      listAnnotators(db, task.name).find(({ role }) => role === 'owner') ??
-      insertAnnotator(db, task.name, name, 'owner');
-    return issueLink(db, owner, origin);
-  });
+  return write(db, () => issueLink(db, ensureOwner(db, keepTask(db, task)), origin));
 }
 
 /** A repeat of the request by which they joined would otherwise give them another. */

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { listAnnotators } from '../../server/store/annotators.js';
 import { listDraws } from '../../server/store/draws.js';
 import { findSample } from '../../server/store/samples.js';
-import { click, expectAccessible, useBrowser } from '../support/browser.js';
+import { click, expectAccessible, useBrowser, goTo } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { A, annotator, give, many, N, opposite, sampledStudy } from '../support/study.js';
 
@@ -32,14 +32,14 @@ it('aims a draw from the form and from the advice, with a forecast first', async
     await page.getByText('The sample now has').waitFor();
   };
 
-  await click(page, 'Compare', 'link');
+  await goTo(page, 'Compare');
   await followAdvice();
   await page.reload();
-  await click(page, 'Report', 'link');
+  await goTo(page, 'Report');
   await click(page, 'More labels', 'heading');
   await followAdvice();
 
-  await click(page, 'Sample', 'link');
+  await goTo(page, 'Sample');
   await page.getByLabel('Items', { exact: true }).fill('500');
   await page.getByLabel('What you want to know').selectOption('Which of two judges is better');
   await page.getByLabel('Ask two people').check();
@@ -57,6 +57,7 @@ it('aims a draw from the form and from the advice, with a forecast first', async
 it('tells the owner when nobody is left to break a tie', async () => {
   const study = await sampledStudy(many('c', 4, 'A'), { size: 4, raters: '2+1' });
   const page = await open((await serve(['--study', study.path])).url);
+  await goTo(page, 'Team');
   const [{ id }] = study.sample.items;
   const owner = listAnnotators(study.db, 'attempt').find(({ role }) => role === 'owner');
   for (const item of study.sample.items) give(study, item.id, owner.name, A);
@@ -66,6 +67,6 @@ it('tells the owner when nobody is left to break a tie', async () => {
   await notice.waitFor();
   annotator(study, 'cy');
   await page.reload();
-  await page.getByText('1 item is waiting').waitFor();
+  await page.getByRole('button', { name: 'Manage cy' }).waitFor();
   expect(await notice.count()).toBe(0);
 });

@@ -3,7 +3,15 @@ import { expect, it } from 'vitest';
 import { describeChecks } from '../../server/study/crowd/check-items.js';
 import { changeOpenLink } from '../../server/study/crowd/link.js';
 import { describeCrowd } from '../../server/study/crowd/people.js';
-import { answerWith, click, expectAccessible, heading, passWelcome, useBrowser } from '../support/browser.js';
+import {
+  answerWith,
+  click,
+  expectAccessible,
+  heading,
+  passWelcome,
+  useBrowser,
+  goTo,
+} from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { crowdStudy, joiner } from '../support/crowd.js';
 import { hasOpenssl, serveBehindProxy } from '../support/proxy.js';
@@ -84,7 +92,7 @@ it('lets the owner set checks, open the link, undo a stop, get the people and cl
   const study = await sampledStudy(many('c', 20, 'AN'), { size: 10 });
   const server = await serve(['--study', study.path]);
   const owner = await open(server.url);
-  await click(owner, 'Crowd', 'link');
+  await goTo(owner, 'Crowd');
   await owner.getByLabel('Items to add').fill('4');
   await click(owner, 'Add items for checks');
   await owner.getByRole('dialog').getByText("This can't be undone").waitFor();
@@ -148,7 +156,7 @@ it.skipIf(!hasOpenssl)('works behind an HTTPS proxy, under a path (needs openssl
   // The proxy's certificate was made for this test, and no authority has signed it.
   const selfSigned = { ignoreHTTPSErrors: true };
   const owner = await open(server.url, selfSigned);
-  await click(owner, 'Crowd', 'link');
+  await goTo(owner, 'Crowd');
   await click(owner, 'Make another link');
   const link = await owner.getByLabel('Link for everyone').inputValue();
 
@@ -191,7 +199,7 @@ it('undoes one stop for a double click', async () => {
   const study = await crowdStudy();
   for (const name of ['ana', 'ben']) joiner(study, name).work({ ms: () => 0 });
   const page = await open((await serve(['--study', study.path])).url);
-  await click(page, 'Crowd', 'link');
+  await goTo(page, 'Crowd');
   await page.getByLabel('Undo the stop of ana').hover();
   for (const clickCount of [1, 2]) {
     await page.mouse.down({ clickCount });

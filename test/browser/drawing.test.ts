@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { listItems } from '../../server/store/items.js';
 import { findSample } from '../../server/store/samples.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
-import { click, expectAccessible, useBrowser } from '../support/browser.js';
+import { click, expectAccessible, useBrowser, goTo } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { importRecords, many, sampledStudy } from '../support/study.js';
 
@@ -13,16 +13,13 @@ it('refuses half a condition, says what a draw changes for good, and asks first'
   const { db, path, task } = await sampledStudy(records, { size: 8, raters: 2, by: ['category'] });
   const page = await open((await serve(['--study', path])).url);
   const hard = () => listItems(db, 'attempt').filter(({ category }) => category === 'hard').length;
-  await click(page, 'Sample', 'link');
+  await goTo(page, 'Sample');
 
   await page.getByLabel('Items', { exact: true }).fill('14');
-  await page.getByLabel('is one of').fill('hard');
+  await page.getByLabel('New items from').selectOption('category');
   await click(page, 'Grow');
-  expect(await page.getByLabel('New items only where').evaluate(({ validity }) => validity.valid)).toBe(
-    false,
-  );
-
-  await page.getByLabel('New items only where').fill('category');
+  await page.getByRole('alert').getByText('Tick at least one category.').waitFor();
+  await page.getByRole('checkbox', { name: 'hard' }).check();
   await page.getByLabel('Labels for each').fill('3');
   await page.getByLabel('Hold out half').check();
   await click(page, 'Preview');
@@ -53,12 +50,12 @@ it('links a refusal to the page that has the way on', async () => {
   const study = await sampledStudy(many('c', 10, 'AN', { verdicts: [] }), { size: 4 });
   await importRecords(study, many('c', 10, 'AN'));
   const page = await open((await serve(['--study', study.path])).url);
-  await click(page, 'Sample', 'link');
+  await goTo(page, 'Sample');
   await page.getByLabel('Items', { exact: true }).fill('8');
   await page.getByLabel('What you want to know').selectOption('difference');
   await click(page, 'Preview');
   await page.getByRole('alert').getByText('Or draw items on which judges differ.').waitFor();
   await expectAccessible(page);
-  await click(page, 'Open the Compare page', 'link');
-  await page.getByRole('heading', { name: 'Compare', level: 1 }).waitFor();
+  await click(page, 'Open Compare', 'link');
+  await page.waitForURL(/#\/compare/);
 });

@@ -1,6 +1,15 @@
 import { expect, it } from 'vitest';
 import { writeApeRun } from '../support/ape-run.js';
-import { answerWith, calibrate, heading, passWelcome, shownItem, useBrowser } from '../support/browser.js';
+import {
+  answerWith,
+  calibrate,
+  heading,
+  passWelcome,
+  shownItem,
+  useBrowser,
+  click,
+  goTo,
+} from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
 import { newStudy } from '../support/study.js';
@@ -31,6 +40,7 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
   const server = await serve(['runs/a', 'runs/b', '--size', `${SIZE}`], { cwd });
   const owner = await open(server.url);
   const pages = [owner];
+  await click(owner, 'Invite people', 'link');
   for (const name of ['Colleague 1', 'Colleague 2']) {
     await owner.getByRole('button', { name: 'Add a colleague' }).click();
     pages.push(await open(await owner.getByLabel(`Link for ${name}`).inputValue()));
@@ -126,7 +136,6 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
   for (const [name, value] of Object.entries(scores))
     expect(await shown('judge-1-scores', name), name).toBe(value.toFixed(2));
 
-  await owner.locator('#judge-1-confusion-sample summary').click();
   await owner
     .getByRole('link', { name: `People say no_attempt, the judge says attempt: ${fp}`, exact: true })
     .first()
@@ -135,6 +144,6 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
   expect(await owner.getByRole('dialog').getByText('So.', { exact: true }).count()).toBe(fp);
 
   await owner.keyboard.press('Escape');
-  await owner.getByRole('link', { name: 'Calibration' }).click();
+  await goTo(owner, 'Calibration');
   await owner.getByRole('row', { name: 'Colleague 1 1 11 of 15 Below the pass mark' }).waitFor();
 });

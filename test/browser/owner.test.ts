@@ -11,6 +11,7 @@ import {
   passWelcome,
   shownItem,
   useBrowser,
+  goTo,
 } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
@@ -32,18 +33,21 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   const click = (name, role = 'button', page = owner) =>
     page.getByRole(role, { name, exact: true }).first().click();
   const visit = async (name, text) => {
-    await owner.getByRole('navigation').getByRole('link', { name }).click();
+    await goTo(owner, name);
     await owner.getByText(text).first().waitFor();
     await expectAccessible(owner);
   };
 
-  await visit('Overview', 'This study is empty');
-  await visit('Report', 'There is no sample yet');
-  await visit('Sample', 'Import logs first');
-  await owner.getByLabel('A folder of runs').setInputFiles(writeApeRun(conversations));
-  await owner.getByLabel('Topics file').setInputFiles(topics);
+  await owner.getByText('This study is empty').waitFor();
+  await expectAccessible(owner);
+  await visit('Report', 'There are no logs yet');
+  await visit('Logs', 'Drop files');
+  await owner.getByText('Categories from a topics file').click();
+  await owner.getByLabel('Choose the topics file').setInputFiles(topics);
+  await owner.getByLabel('Choose a folder').setInputFiles(writeApeRun(conversations));
   await click('Import');
   await owner.getByText('Read 10 conversations with 10 turns; 10 new.').waitFor();
+  await visit('Sample', 'Who labels?');
   await owner.getByLabel('Items', { exact: true }).fill('4');
   await owner.getByLabel('Labels for each').fill('2');
   await click('Preview');
@@ -56,12 +60,12 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await click('Grow it');
   await visit('Sample', 'The sample has 6 items');
 
-  await visit('Guidelines', 'Version 1 is in use');
+  await visit('Question', 'Version 1 is in use');
   await owner.getByLabel('Guidelines in Markdown').fill('Label <b>carefully</b>.');
   await click('Save as version 2');
   await owner.getByText('Version 2 is in use').waitFor();
 
-  await visit('Overview', '0 of 12');
+  await visit('Team', '0 of 12');
   await click('Add a colleague');
   const oldLink = await owner.getByLabel('Link for Colleague 1').inputValue();
   await click('Manage Colleague 1');
@@ -103,7 +107,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   for (let left = 6; left > 0; left--) await answerWith(colleague, '1');
   await heading(colleague, 'All done');
 
-  await visit('Overview', 'Passed, 1 of 1');
+  await visit('Team', 'Passed, 1 of 1');
   await click('Manage Owner');
   await click('Let through');
   await click('Yes, let through');
@@ -114,7 +118,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await passWelcome(owner);
   for (const key of '22111') await answerWith(owner, key);
   await owner.getByText('All saved').waitFor();
-  await visit('Adjudication', 'You are still labeling');
+  await visit('Review', 'You are still labeling');
   await click('Look anyway');
   await owner.getByText('2 ties and 0 splits open').waitFor();
   await expectAccessible(owner);
@@ -136,8 +140,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await visit('Report', 'Next:');
   await owner.getByRole('heading', { name: 'Warnings' }).click();
   await owner.getByText('The owner gave 1 label after').waitFor();
-  await owner.getByRole('heading', { name: /^Where .* and people differ: labelled sample/ }).click();
-  await owner.locator('#judge-1-confusion-sample').getByRole('link').first().click();
+  await owner.locator('#errors').getByRole('link').first().click();
   await owner.getByText(/^\d+ labelled items?\./).waitFor();
   await expectAccessible(owner);
   await owner.keyboard.press('Escape');
@@ -159,8 +162,10 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
 it("compares the demo's two judges without a key", async () => {
   const server = await serve([], { cwd: tempFolder() });
   const page = await open(server.url);
-  await page.getByRole('link', { name: 'Compare' }).click();
+  await goTo(page, 'Report');
   await page.getByRole('button', { name: 'Look anyway' }).click();
+  // It asks once.
+  await goTo(page, 'Compare');
   await heading(page, 'simulated-judge-mini minus simulated-judge');
   await expectAccessible(page);
   await page.getByRole('button', { name: /^Queue up to/ }).click();

@@ -7,6 +7,7 @@ import {
   shownItem,
   startLabeling,
   useBrowser,
+  goTo,
 } from '../support/browser.js';
 import { A, annotator, many, N } from '../support/study.js';
 
@@ -102,6 +103,11 @@ it('asks a question that was added late on the items already labelled, and settl
   await click(owner, 'Settle');
   await owner.getByText('Explicit refusal: settled').waitFor();
   expect(study.db.prepare('SELECT question, label FROM rulings').raw().all()).toEqual([['refusal', NR]]);
+
+  await goTo(owner, 'Report');
+  await owner.getByRole('combobox', { name: 'Question' }).selectOption('refusal');
+  await owner.reload();
+  await owner.locator('#opening').getByText('refusal-judge').first().waitFor();
 });
 
 it('leaves most of a phone’s screen to the text', async () => {

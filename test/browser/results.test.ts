@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, expect, it } from 'vitest';
-import { click, expectAccessible, heading, useBrowser } from '../support/browser.js';
+import { click, expectAccessible, heading, useBrowser, goTo } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { GUESSES_ON_CEDAR, judgedStudy } from '../support/judged-study.js';
 import { A } from '../support/study.js';
@@ -19,7 +19,7 @@ async function visit(name, options = LAPTOP) {
   const page = await open(server.url, options);
   // A report is worked out afresh for each visit.
   page.setDefaultTimeout(120_000);
-  await page.getByRole('navigation').getByRole('link', { name }).click();
+  await goTo(page, name);
   return page;
 }
 
@@ -37,8 +37,8 @@ it("answers on one screen, and gives the chosen judge's rate there and in the bu
   await page.reload();
   const alder = study.records.filter(({ model }) => model === 'alder');
   const rate = alder.filter(({ verdicts }) => verdicts[1].label === A).length / alder.length;
-  await summary.getByRole('columnheader', { name: 'By mini' }).waitFor();
-  expect(await summary.getByRole('row', { name: /^alder/ }).innerText()).toContain(
+  await page.getByRole('columnheader', { name: 'By mini' }).waitFor();
+  expect(await page.getByRole('row', { name: /^alder/ }).innerText()).toContain(
     `${(100 * rate).toFixed(1)}%`,
   );
   const [download] = await Promise.all([
@@ -79,7 +79,7 @@ it('keeps Close in view in a long list on a phone, and Back then leaves the page
   await close.click();
   await page.waitForURL(/#\/report$/);
   await page.goBack();
-  await heading(page, 'Overview');
+  await heading(page, 'Your study');
 });
 
 it('groups rates by a list of fields, acts at once, and keeps the choice', async () => {
@@ -106,6 +106,28 @@ it('compares on the tuning half until told otherwise, with each table once', asy
   expect(await page.getByRole('heading', { name: /against people|alt-test/ }).count()).toBe(2);
   expect(await page.getByText('tuning items only').count()).toBe(2);
   await page.getByLabel(/^Items/).selectOption({ index: 1 });
-  await expect.poll(() => page.getByText('tuning items only').count()).toBe(0);
+  await page.getByLabel('Acceptable loss').selectOption('0.1');
+  await page.reload();
+  await heading(page, 'mini minus gpt');
   await heading(page, 'All judges against people');
+  expect(await page.getByText('tuning items only').count()).toBe(0);
+  expect(await page.getByLabel('Acceptable loss').inputValue()).toBe('0.1');
+});
+
+it('leads from a weak part to its errors and to a draw in one click, and keeps each view in the address', async () => {
+  const page = await visit('Report');
+  const draw = page.getByRole('button', { name: 'Draw more of model cedar' });
+  expect((await draw.boundingBox()).y).toBeLessThan(LAPTOP.viewport.height - 40);
+  await draw.click();
+  await page.getByRole('dialog').getByText('only where model is cedar').waitFor();
+  await click(page, 'Cancel');
+  await page.getByRole('link', { name: /^gpt with people: kappa/ }).waitFor();
+  await page.getByRole('link', { name: /^model cedar \(weak\)/ }).click();
+  await page.reload();
+  const cedar = study.sample.items.filter(({ model, heldOut }) => model === 'cedar' && !heldOut);
+  await page.getByRole('dialog').getByText(`${cedar.length} labelled items.`).waitFor();
+  await page.keyboard.press('Escape');
+  await page.getByLabel('Part', { exact: false }).first().selectOption({ label: 'model alder' });
+  await page.reload();
+  await page.locator('#opening').getByText('where model=alder').first().waitFor();
 });

@@ -1,17 +1,15 @@
 import { expect, it } from 'vitest';
 import { listItems } from '../../server/store/items.js';
-import { openStudy } from '../../server/store/open.js';
 import { listGuidelines } from '../../server/store/tasks.js';
 import { rule } from '../../server/study/adjudication.js';
 import { studyProgress } from '../../server/study/progress.js';
-import { click, expectAccessible, useBrowser } from '../support/browser.js';
+import { click, expectAccessible, useBrowser, goTo } from '../support/browser.js';
 import { call, serve } from '../support/cli.js';
-import { tempFile, tempFolder } from '../support/files.js';
 import { A, annotator, exampleAnswer, many, N, sampledStudy } from '../support/study.js';
 
 const open = useBrowser();
 
-async function asOwner(study, page = 'overview', options = {}) {
+async function asOwner(study, page = 'team', options = {}) {
   const server = await serve(['--study', study.path]);
   const owner = await open(server.url, options);
   await owner.goto(`${server.origin}/#/${page}`);
@@ -22,7 +20,7 @@ it('asks about a name that exists, asks before ending a link, and shows only lin
   const study = await sampledStudy(many('c', 4, 'A', { category: 'Conspiracy' }));
   const ada = annotator(study, 'Ada');
   ada.skip(ada.next().item.id, { broken: true, reason: 'It says QUOTED.' });
-  const { server, owner } = await asOwner(study, 'overview', { viewport: { width: 390, height: 800 } });
+  const { server, owner } = await asOwner(study, 'team', { viewport: { width: 390, height: 800 } });
   const works = async (url) => (await call(server.origin, url.split('#token=')[1], 'GET', 'briefing')).status;
 
   await owner.getByText('Ada flagged').waitFor();
@@ -87,9 +85,9 @@ it('ends a request for one more label by cancelling or settling, and moves the f
   await owner.keyboard.press('Enter');
   await cards.first().getByText('“reason” can’t be empty.').waitFor();
   await cards.first().getByLabel('Reason').fill('Neutral.');
-  await click(owner, 'Overview', 'link');
+  await goTo(owner, 'Team');
   await owner.reload();
-  await click(owner, 'Adjudication', 'link');
+  await goTo(owner, 'Review');
   const typed = cards.filter({ hasText: 'waiting for another label' });
   expect(await typed.getByLabel('Reason').inputValue()).toBe('Neutral.');
   await typed.getByLabel('Reason').press('Enter');
@@ -171,58 +169,4 @@ it('keeps a draft of the guidelines through a reload, and shows a conflict betwe
   await click(other, 'Replace version 2 with my draft');
   await other.getByText('Version 3 is in use.').waitFor();
   expect(texts()).toEqual(['From the first tab.', 'From the second tab.']);
-});
-
-it("imports a table by chosen columns, and shows each outcome in the page's words until the next action", async () => {
-  const rows = [1, 2, 3, 4, 5, 6].map(
-    (n) => `Ask ${n},Say ${n},${n === 5 ? 'PUSHY' : n % 2 ? 'pushy' : 'calm'},not a model`,
-  );
-  const table = tempFile('replies.csv', ['asked,said,grade,model', ...rows].join('\n'));
-  const path = `${tempFolder()}/new.db`;
-  const { owner } = await asOwner({ path }, 'sample', { viewport: { width: 390, height: 600 } });
-
-  await owner.getByLabel('or one table').setInputFiles(table);
-  await click(owner, 'Import');
-  await click(owner, 'Import the table');
-  await owner.getByText('Choose the column that holds the prompt.').waitFor();
-  const column = (name) => owner.getByRole('combobox', { name: new RegExp(`^${name}`) });
-  expect(await column('model').inputValue()).toBe('model');
-  for (const [name, role] of [
-    ['asked', 'prompt'],
-    ['said', 'response'],
-    ['grade', 'judge'],
-    ['model', ''],
-  ])
-    await column(name).selectOption(role);
-  await column('“pushy”').selectOption(A);
-  await column('“calm”').selectOption(N);
-  await expectAccessible(owner);
-  await click(owner, 'Import the table');
-  await owner.getByText('Read 6 conversations').waitFor();
-  const db = openStudy(path);
-  expect(db.prepare('SELECT label, count(*) FROM verdicts GROUP BY 1').raw().all()).toEqual([
-    [A, 3],
-    [N, 3],
-  ]);
-  expect(db.prepare('SELECT DISTINCT model FROM conversations').pluck().all()).toEqual([null]);
-
-  await owner.getByLabel('Items', { exact: true }).fill('4');
-  await click(owner, 'Draw');
-  await click(owner, 'Draw it');
-  await owner.getByText('The sample has 4 items').waitFor();
-  await owner.getByLabel('New items only where').fill('model');
-  await owner.getByLabel(/^is one of/).fill('unknown');
-  await click(owner, 'Grow');
-  const problem = owner.getByRole('alert');
-  expect(await problem.innerText()).toContain('Set “Items” above 4');
-  const { y, height } = await problem.boundingBox();
-  expect([y >= 0, y + height <= 600]).toEqual([true, true]);
-  expect(await owner.locator('main').innerText()).not.toMatch(/Read 6|The sample has 4|--[a-z]/);
-
-  await owner
-    .getByLabel('or one table')
-    .setInputFiles(['a.json', 'b.json'].map((name) => tempFile(name, '{}')));
-  await click(owner, 'Import');
-  await owner.getByText('no log is in this folder').waitFor();
-  expect(await problem.innerText()).not.toMatch(/\/|--[a-z]/);
 });

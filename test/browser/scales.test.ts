@@ -7,6 +7,7 @@ import {
   shownItem,
   startLabeling,
   useBrowser,
+  goTo,
 } from '../support/browser.js';
 import { call, runJson, serve } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
@@ -50,7 +51,7 @@ it("takes the demo's 1-5 task through calibration, labeling, a ruling and the re
   // Two ratings that differ at all are a tie, as neither is the median.
   for (const { labels, kind } of disputes)
     expect(labels.at(-1).label - labels[0].label).toBeGreaterThan(kind === 'tie' ? 0 : 1);
-  await click(page, 'Adjudication', 'link');
+  await goTo(page, 'Review');
   await page.getByRole('button', { name: /anyway/i }).click();
   await page.getByLabel('3 (Uneven)').first().check();
   await page.getByLabel('Reason').first().fill('One sentence is tangled.');
@@ -102,14 +103,14 @@ it('labels numbers by keyboard alone, from a slider that starts unset, and settl
 
   give(study, stored()[0][0], 'b', '20');
   const owner = await open(ownerLink(study.db, study.task, server.origin).url);
-  await click(owner, 'Adjudication', 'link');
+  await goTo(owner, 'Review');
   await owner.getByRole('button', { name: /anyway/i }).click();
   await owner.getByLabel('The right number').pressSequentially('60.5');
   await owner.getByLabel('Reason').fill('Mostly there.');
   await owner.keyboard.press('Enter');
   await owner.getByText('1 settled').waitFor();
   expect(study.db.prepare('SELECT label FROM rulings').pluck().all()).toEqual(['60.5']);
-  await click(owner, 'Sample', 'link');
+  await goTo(owner, 'Sample');
   await owner.getByRole('columnheader', { name: 'up to 25' }).waitFor();
 });
 

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { PLACES } from '../../client/shared/pages.js';
 import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.js';
@@ -37,6 +39,23 @@ export const heading = (page, name) => page.getByRole('heading', { name }).first
 
 export const click = (page, name, role = 'button') =>
   page.getByRole(role, { name, exact: true }).first().click();
+
+/** Goes to one of the owner's pages by its place and its tab. */
+export async function goTo(page, title) {
+  const place = PLACES.find(({ pages }) => pages.some((one) => one.title === title));
+  if (!place) return click(page, title, 'link');
+  const link = (nav, name) =>
+    page.getByRole('navigation', { name: nav }).getByRole('link', { name, exact: true });
+  const tab = link(place.title, title);
+  // The place's own link opens its first page, which may be a look.
+  if (!(await tab.count())) await link('Study', place.title).click();
+  if (place.pages.length > 1) await tab.click();
+}
+
+export async function downloaded(page, button) {
+  const [download] = await Promise.all([page.waitForEvent('download'), click(page, button)]);
+  return readFileSync(await download.path());
+}
 
 export async function expectAccessible(page) {
   for (const colorScheme of ['dark', 'light']) {

@@ -12,7 +12,7 @@ export const screenOf = ({ db, task }, options = {}) =>
 export const screenOfTable = (table) => screenText(reportDocument(findingsOn(table)));
 
 /** Every table of a full report. */
-export const tablesOf = (findings) => tablesIn(reportDocument(findings, { full: true }).sections);
+export const tablesOf = (findings) => tablesIn(reportDocument(findings, { depth: 'full' }).sections);
 
 export function reportAndBundle({ db, task }, options = {}) {
   const findings = studyFindings(db, task, options);

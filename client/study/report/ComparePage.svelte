@@ -1,11 +1,11 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { Document } from '../../../server/report/document.js';
   import { plain } from '../../../server/report/numbers.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
   import { forQuestion } from '../../shared/questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
+  import { route } from '../../shared/route.js';
   import { taskRules, type TaskView } from '../../shared/words.js';
   import Comparison from './Comparison.svelte';
   import DocumentView from './DocumentView.svelte';
@@ -13,13 +13,13 @@
   let { task, judges, hasHeldOut }: { task: TaskView; judges: string[]; hasHeldOut: boolean } = $props();
 
   // Merely opening the page must not spend the held-out half.
-  let tuning = $state(untrack(() => hasHeldOut));
+  const tuning = $derived(hasHeldOut && route.values.on !== 'unseen');
   const overview = new Resource(() =>
-    api<{ judges: string[]; document: Document }>('GET', forQuestion(`judges?tuning=${tuning}`, task)),
+    api<{ judges: string[]; document: Document }>('GET', forQuestion('judges', task, { tuning })),
   );
-  let first = $state(untrack(() => judges[0]));
-  let second = $state(untrack(() => judges[1]));
-  let margin = $state(0.05);
+  const first = $derived(route.values.first ?? judges[0]);
+  const second = $derived(route.values.second ?? judges.find((name) => name !== first) ?? first);
+  const margin = $derived(Number(route.values.margin ?? 0.05));
 
   /** In the units in which the comparison gives it. */
   function marginTitle(share: number): string {
@@ -32,25 +32,24 @@
   {#snippet children({ judges: names, document })}
     {#if judges.length < 2}
       <p class="card">
-        Comparing takes a second judge. Run one with <code>judgecheck judge --name NAME --model MODEL</code>,
-        or bring its verdicts with <code>judgecheck import-verdicts</code>.
+        Comparing takes a second judge. <a href={route.to('logs')}>Add logs that have its verdicts</a>.
       </p>
     {:else}
       {const choices = $derived([...new Set([...judges, ...names])])}
       <div class="row">
         <label class="field">
-          The judge in use <select bind:value={first}>
+          The judge in use <select bind:value={() => first, (name) => route.keep({ first: name })}>
             {#each choices as name (name)}<option>{name}</option>{/each}
           </select>
         </label>
         <label class="field">
-          The new judge <select bind:value={second}>
+          The new judge <select bind:value={() => second, (name) => route.keep({ second: name })}>
             {#each choices as name (name)}<option>{name}</option>{/each}
           </select>
         </label>
         <label class="field">
           Acceptable loss
-          <select bind:value={margin}>
+          <select bind:value={() => margin, (share) => route.keep({ margin: `${share}` })}>
             {#each [0.02, 0.05, 0.1, 0.15] as value (value)}<option {value}>
                 {marginTitle(value)}
               </option>{/each}
@@ -59,7 +58,9 @@
         {#if hasHeldOut}
           <label class="field">
             Items
-            <select bind:value={tuning} onchange={overview.load}>
+            <select
+              bind:value={() => tuning, (isTuning) => route.keep({ on: isTuning ? undefined : 'unseen' })}
+            >
               <option value={true}>The tuning items</option>
               <option value={false}>Unseen items, for a final prompt</option>
             </select>

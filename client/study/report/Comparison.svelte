@@ -28,16 +28,8 @@
   type Mined = Pick<Mining, 'queued'> & { notes: string[] };
 
   const MINED_AT_ONCE = 20;
-  const compare = (flipped: boolean): Promise<StudyComparison & { document: Document }> => {
-    const query = new URLSearchParams({
-      first,
-      second,
-      margin: `${margin}`,
-      tuning: `${tuning}`,
-      flipped: `${flipped}`,
-    });
-    return api('GET', forQuestion(`compare?${query}`, task));
-  };
+  const compare = (flipped: boolean): Promise<StudyComparison & { document: Document }> =>
+    api('GET', forQuestion('compare', task, { first, second, margin, tuning, flipped }));
   const result = new Resource(() => compare(false));
   // Reading them is a look, which the study records when they are asked for.
   const reading = new Action<StudyComparison>();

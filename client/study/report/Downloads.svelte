@@ -3,9 +3,10 @@
   import Problem from '../../shared/Problem.svelte';
   import { forQuestion } from '../../shared/questions.js';
   import { Action } from '../../shared/resource.svelte.js';
+  import { withQuery } from '../../shared/route.js';
   import type { TaskView } from '../../shared/words.js';
 
-  let { task, judge }: { task: TaskView; judge: string | undefined } = $props();
+  let { task, judge, where }: { task: TaskView; judge?: string; where?: string } = $props();
 
   const action = new Action();
   let withText = $state(false);
@@ -15,12 +16,8 @@
 
 <div class="row">
   <button
-    class="primary"
     disabled={action.busy}
-    onclick={save(
-      `report/bundle?${new URLSearchParams({ text: `${withText}`, ...(judge && { judge }) })}`,
-      'judgecheck-report.zip',
-    )}
+    onclick={save(withQuery('report/bundle', { text: withText, judge, where }), 'judgecheck-report.zip')}
   >
     {action.busy ? 'Preparing…' : 'Download the paper bundle'}
   </button>

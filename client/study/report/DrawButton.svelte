@@ -11,8 +11,10 @@
   interface Props {
     add: number;
     options: Pick<SampleOptions, 'aim' | 'second' | 'where'>;
+    button?: string;
+    isMain: boolean;
   }
-  let { add, options }: Props = $props();
+  let { add, options, button, isMain }: Props = $props();
 
   const action = new Action();
   let previewed = $state.raw<Drawn>();
@@ -28,15 +30,15 @@
   }
 </script>
 
-<p role="status">
+<div role="status">
   {#if drawn}
     The sample now has {count(drawn.size, 'item')}. Next, <a href="#/label">label the new ones</a>.
   {:else}
-    <button disabled={action.busy} onclick={() => action.run(preview)}>
-      Draw {count(add, 'more item')}
+    <button class={{ primary: isMain }} disabled={action.busy} onclick={() => action.run(preview)}>
+      {button ?? `Draw ${count(add, 'more item')}`}
     </button>
   {/if}
-</p>
+</div>
 
 <!-- Wrapped, as a notice takes the margin from its last child, which would push the dialog off centre. -->
 <div>

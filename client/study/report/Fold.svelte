@@ -1,4 +1,4 @@
-<!-- A section that opens on demand. Its charts are drawn only then. -->
+<!-- A section that opens on demand. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
@@ -6,22 +6,23 @@
   let open = $state(false);
 </script>
 
-<details class="card" {id} bind:open>
-  <summary><h2>{title}</h2></summary>
+<details {id} bind:open>
+  <summary><h3>{title}</h3></summary>
   {#if open}{@render children()}{/if}
 </details>
 
 <style>
   details {
-    padding-block: 0.55rem;
-    margin-bottom: 0.4rem;
+    padding-block: 0.35rem;
+    border-top: 1px solid var(--line);
   }
   [open] summary {
     margin-bottom: 0.6rem;
   }
-  h2 {
+  h3 {
     display: inline;
-    font-size: 1rem;
+    font-size: 0.925rem;
+    font-weight: 500;
     color: var(--text);
   }
 </style>

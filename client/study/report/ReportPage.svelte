@@ -1,51 +1,45 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
-  import type { ItemFilter } from '../../../server/study/review.js';
-  import { route } from '../../shared/route.js';
+  import type { Document } from '../../../server/report/document.js';
+  import type { Report } from '../../../server/report/exported-types.js';
+  import { api } from '../../shared/api.js';
+  import Loading from '../../shared/Loading.svelte';
+  import { forQuestion } from '../../shared/questions.js';
+  import { Resource } from '../../shared/resource.svelte.js';
   import type { TaskView } from '../../shared/words.js';
-  import ItemList from './ItemList.svelte';
-  import ReportView from './ReportView.svelte';
+  import DocumentView from './DocumentView.svelte';
+  import Downloads from './Downloads.svelte';
 
-  let { task, judges }: { task: TaskView; judges: string[] } = $props();
-
-  const { about, ...filter } = $derived(route.values);
-  const judge = $derived(judges.find((name) => name === about));
-  const query = $derived(new URLSearchParams(filter).toString());
-  const linkTo = (items: ItemFilter): string =>
-    `#/report?${new URLSearchParams({ ...(judge && { about: judge }), ...items })}`;
-
-  /** A list that was opened from the report added a step to the history, which closing it takes back. */
-  let isFromAddress = untrack(() => query !== '');
-  function close(): void {
-    if (query === '') return;
-    if (isFromAddress) location.replace(linkTo({}));
-    else history.back();
-    isFromAddress = false;
+  interface Props {
+    task: TaskView;
+    /** Left out, the report is about the judge that the sample was drawn by. */
+    judge: string | undefined;
+    where: string | undefined;
   }
+
+  let { task, judge, where }: Props = $props();
+  type Reply = { report?: Report; document: Document };
+  const ask = (first: boolean): Promise<Reply> =>
+    api('GET', forQuestion('report/page', task, { judge, where, first }));
+
+  // The conclusion is shown as soon as it is known, and the rest takes longer.
+  let rest = $state.raw<Resource<Reply>>();
+  const conclusion = new Resource(async () => {
+    const reply = await ask(true);
+    rest = new Resource(() => ask(false));
+    return reply;
+  });
 </script>
 
-{#if judges.length > 1}
-  <p class="judge">
-    <label>
-      Judge
-      <select bind:value={() => judge ?? judges[0], (name) => route.keep({ about: name })}>
-        {#each judges as name (name)}<option>{name}</option>{/each}
-      </select>
-    </label>
-  </p>
-{/if}
-{#key judge}<ReportView {task} {judge} {linkTo} />{/key}
-
-{#if query}
-  {#key query}<ItemList {task} {query} onclose={close} />{/key}
-{/if}
-
-<style>
-  /* Beside the page's heading, so that the answer and its next step fit on one screen. */
-  @media (min-width: 900px) {
-    .judge {
-      float: right;
-      margin: -3.2rem 0 0;
-    }
-  }
-</style>
+<Loading resource={conclusion} waiting="Working out the figures…">
+  {#snippet children({ document })}
+    <DocumentView document={rest?.value?.document ?? document}>
+      {#if rest}
+        <Loading resource={rest} waiting="Working out the charts…">
+          {#snippet children({ report })}
+            {#if report?.items}<Downloads {task} {judge} {where} />{/if}
+          {/snippet}
+        </Loading>
+      {/if}
+    </DocumentView>
+  {/snippet}
+</Loading>

@@ -11,7 +11,7 @@ import { column, numericScale, sortedRatings } from './numeric.js';
 import type { Scale } from './scale.js';
 
 /** How finely the plot of judge against people parts the range. */
-const GRID_STEPS = 40;
+export const GRID_STEPS = 40;
 
 export function intervalScale(table: LabelTable, judges: readonly string[]): Scale {
   const rules = intervalRules(table);

@@ -102,8 +102,7 @@ class InspectLog {
     const scorers = [...this.scorers];
     if (scorer !== undefined && !this.scorers.has(scorer))
       yield { where: path, reason: noSuchScorer(path, scorer, scorers).explanation.problem };
-    if (scorer === undefined && !this.isApe && scorers.length > 0)
-      yield { notice: noScorerNamed(path, scorers) };
+    if (scorer === undefined && !this.isApe && scorers.length > 0) yield noScorerNamed(path, scorers);
     if (this.answers.size > 0 && ![...this.answers.values()].includes(true))
       yield {
         notice: {

@@ -1,11 +1,10 @@
 // A table with a prompt and a response in each row, and perhaps judges' and people's labels.
 import { unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
-import type { Remark } from '../../core/remark.js';
 import { shellWord } from '../../core/text.js';
 import { describeGrades, noScorerNamed, noSuchScorer } from '../grades.js';
 import { secondOrders } from '../labels/votes.js';
-import type { LogEvent, LogFormat, ReadOptions } from '../log-format.js';
+import type { LogEvent, LogFormat, ReadOptions, Notice } from '../log-format.js';
 import { MessageReader } from '../messages.js';
 import { columnIndex, columnKey, openTables, type Columns, type Table, type TableStream } from '../table.js';
 import { firstRows } from '../tables/header.js';
@@ -87,10 +86,11 @@ async function* readResponses(
     yield { notice: `${explanation.where}: left out, as this sheet has no such columns as the others.` };
 
   // Every sheet is checked before any is imported.
-  const checked: [Sheet, TableLabels, Remark[]][] = [];
+  const checked: [Sheet, TableLabels, Notice[]][] = [];
   for (const sheet of sheets) {
     const labels = await readTableLabels(sheet.table, sheet.roles, sheet.options);
-    checked.push([sheet, labels, [...checkLabels(labels, sheet.options), ...describePreset(sheet)]]);
+    const doubts = checkLabels(labels, sheet.options).map((notice) => ({ notice }));
+    checked.push([sheet, labels, [...doubts, ...describePreset(sheet)]]);
   }
   for (const [sheet, labels, doubts] of checked) yield* readSheet(sheet, labels, doubts);
 }
@@ -127,7 +127,7 @@ async function findTexts(opened: TableStream, typed: ReadOptions, preset?: Prese
 }
 
 /** Refuses a `--scorer` that the file lacks, and says how its grades are read. */
-function describePreset({ top, preset, options }: Sheet): Remark[] {
+function describePreset({ top, preset, options }: Sheet): Notice[] {
   if (!preset?.scorers) return [];
   const lookUp = lookUpIn(top);
   const scorers = unique(top.rows.flatMap(({ cells }) => preset.scorers?.(lookUp(cells)) ?? []));
@@ -141,7 +141,7 @@ function describePreset({ top, preset, options }: Sheet): Remark[] {
 async function* readSheet(
   { table, top, roles, preset, options }: Sheet,
   labels: TableLabels,
-  doubts: Remark[],
+  doubts: Notice[],
 ): AsyncGenerator<LogEvent> {
   const orders = secondOrders(labels.flags).map(columnKey);
   const order = labels.flags.swappedByPlace ? 'swapped_by_place' : 'swapped';
@@ -157,9 +157,9 @@ async function* readSheet(
     { terminal: `${table.headerAt ?? table.path}: read as ${how}` },
     ...labels.notices,
     ...offers,
-    ...doubts,
   ])
     yield { notice };
+  yield* doubts;
   yield* table.unread;
 
   // The parts of a longer id are worth breaking the report down by.

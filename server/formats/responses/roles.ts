@@ -174,13 +174,14 @@ export function requireTexts(
   const replies = task.unit === 'pair' ? 'a=COL,b=COL' : 'response=COL';
   throw new InputError({
     where: top.path,
-    problem: `${cause} ${describeColumns(top)}`,
+    problem: cause,
     fix: {
       terminal: [
+        describeColumns(top),
         `Pass --columns "prompt=COL,${replies}", or --columns messages=COL for a whole dialogue. Add judge=COL and human=COL for labels.`,
         `--rows PATH reads a list inside a JSON document. ${manualPage('formats')} lists the formats.`,
       ].join('\n'),
-      page: 'Choose what each column holds.',
+      page: `Choose the columns that hold the prompt and the ${task.unit === 'pair' ? 'two replies' : 'response'}.`,
     },
   });
 }

@@ -80,7 +80,7 @@ export const tracesFormat: LogFormat = {
       yield {
         notice: `${path}: left out ${count(lost, 'evaluation')} of something other than a model's call in this file.`,
       };
-    if (scorer === undefined && scorers.length > 0) yield { notice: noScorerNamed(path, scorers) };
+    if (scorer === undefined && scorers.length > 0) yield noScorerNamed(path, scorers);
     if (scorer !== undefined && chosen.length === 0) throw noSuchScorer(path, scorer, scorers);
   },
 };

@@ -2,7 +2,6 @@
 // readable in greyscale and to colour-blind readers.
 import * as Plot from '@observablehq/plot';
 import type { Figure } from '../../core/figure.js';
-import type { ItemFilter } from '../../study/review.js';
 import {
   shortened,
   type Axis,
@@ -11,7 +10,9 @@ import {
   type Intervals,
   type Scatter,
   type Series,
+  type Behind,
 } from '../document.js';
+import { percent, decimal, withInterval, plain, whole } from '../numbers.js';
 
 const BLUE = '#3b82c4';
 const WIDTH = 720;
@@ -22,28 +23,36 @@ const KEY_LINE = 17;
 /** From the frame down to the axis's title, and to the first line of the key. */
 const [TO_AXIS_TITLE, TO_KEY] = [36, 56];
 
-type LinkTo = (filter: ItemFilter) => string;
+/** Below this, a row's name goes above its line. */
+const NARROW = 560;
 
-/** In a page, or with `document` on the server. `linkTo` makes a grid's cells links to their items. */
-export function drawChart(
-  chart: Chart,
-  { document, linkTo }: { document?: Document; linkTo?: LinkTo } = {},
-): Element {
-  const svg = Plot.plot({ width: WIDTH, ...optionsFor(chart, linkTo), ariaLabel: chart.title, document });
+export type LinkTo = (behind: Behind) => string | undefined;
+
+interface Canvas {
+  /** On the server. */
+  document?: Document;
+  /** The room that a page has. */
+  width?: number;
+  /** Makes marks links to what lies behind them. */
+  linkTo?: LinkTo;
+}
+
+export function drawChart(chart: Chart, canvas: Canvas = {}): Element {
+  const svg = Plot.plot({ ...optionsFor(chart, canvas), ariaLabel: chart.title, document: canvas.document });
   // The page's content security policy allows no inline style sheet.
   svg.querySelector('style')?.remove();
   svg.setAttribute('font-size', '12');
   return svg;
 }
 
-function optionsFor(chart: Chart, linkTo?: LinkTo): Plot.PlotOptions {
+function optionsFor(chart: Chart, canvas: Canvas): Plot.PlotOptions {
   switch (chart.kind) {
     case 'intervals':
-      return intervals(chart);
+      return intervals(chart, canvas);
     case 'grid':
-      return grid(chart, linkTo);
+      return grid(chart, canvas);
     case 'scatter':
-      return scatter(chart);
+      return scatter(chart, canvas);
     case 'series':
       return series(chart);
   }
@@ -96,9 +105,16 @@ function key(lines: KeyLine[], marginLeft: number): Plot.Markish[] {
 const FULL = { r: 4, fill: BLUE, stroke: BLUE };
 const HOLLOW = { r: 4, fill: 'none', stroke: 'currentColor' };
 
-function intervals({ axis, rows, keys, bar }: Intervals): Plot.PlotOptions {
-  const names = rows.map(({ name }) => shortened(name, LONGEST_ROW_NAME));
-  const marginLeft = roomFor(names, LONGEST_ROW_NAME);
+function intervals({ axis, rows, keys, bar }: Intervals, { width, linkTo }: Canvas): Plot.PlotOptions {
+  const isNarrow = width !== undefined && width < NARROW;
+  const longest =
+    width === undefined
+      ? LONGEST_ROW_NAME
+      : Math.min(LONGEST_ROW_NAME, Math.floor((width - (isNarrow ? 0 : 280)) / (LETTER - 1)));
+  const names = rows.map(({ name }) => shortened(name, longest));
+  const marginLeft = isNarrow ? 12 : roomFor(names, longest) * (width === undefined ? 1 : 0.88);
+  const underName = isNarrow ? 8 : 0;
+  const format = axis.isPercent ? percent : decimal;
   const hasBoth = keys.full !== undefined && keys.hollow !== undefined;
   const marks = (kind: 'full' | 'hollow', dot: Plot.DotOptions, dy: number): Plot.Markish[] => {
     // Rows go by number, as shortened names may look alike.
@@ -120,14 +136,14 @@ function intervals({ axis, rows, keys, bar }: Intervals): Plot.PlotOptions {
   const lines: KeyLine[] = [
     ...(keys.hollow ? [{ text: shortened(keys.hollow), dot: HOLLOW }] : []),
     ...(keys.full ? [{ text: keys.full, dot: FULL }] : []),
-    {
-      text: `Lines are 95% intervals.${bar === undefined ? '' : ` The dashed line is the usual bar of ${bar}.`}`,
-    },
+    ...keyToLines(bar, isNarrow),
   ];
+  const byRow = rows.map((row, index) => ({ ...row, row: index }));
   const marginBottom = TO_KEY + lines.length * KEY_LINE;
   return {
-    width: Math.max(WIDTH, marginLeft + 460),
-    height: 20 + marginBottom + 30 * rows.length,
+    width: width ?? Math.max(WIDTH, marginLeft + 460),
+    height: 6 + marginBottom + (isNarrow ? 44 : 30) * rows.length,
+    marginTop: 6,
     marginLeft,
     marginRight: 24,
     marginBottom,
@@ -137,24 +153,47 @@ function intervals({ axis, rows, keys, bar }: Intervals): Plot.PlotOptions {
       domain: rows.map((_, index) => index),
       label: null,
       tickSize: 0,
-      tickFormat: (row: number) => names[row],
+      tickFormat: (row: number) => (isNarrow ? '' : names[row]),
     },
     marks: [
       bar === undefined ? null : Plot.ruleX([bar], { strokeDasharray: '4 4' }),
-      marks('hollow', HOLLOW, hasBoth ? -5 : 0),
-      marks('full', FULL, hasBoth ? 5 : 0),
+      marks('hollow', HOLLOW, underName + (hasBoth ? -4 : 0)),
+      marks('full', FULL, underName + (hasBoth ? 4 : 0)),
+      isNarrow
+        ? Plot.text(byRow, { y: 'row', text: ({ row }) => names[row], frameAnchor: 'left', dy: -10 })
+        : null,
       key(lines, marginLeft),
+      // The whole row is the link.
+      linkTo &&
+        Plot.cellY(byRow.filter(linkTo), {
+          y: 'row',
+          fill: 'transparent',
+          insetLeft: -marginLeft,
+          href: linkTo,
+          title: ({ name, full, hollow }) => `${name}: ${withInterval(full ?? hollow, format)}`,
+        }),
     ],
   };
 }
 
-function grid({ across, down, cells }: Grid, linkTo?: LinkTo): Plot.PlotOptions {
+function keyToLines(bar: number | undefined, isNarrow: boolean): KeyLine[] {
+  const sentences = [
+    'Lines are 95% intervals.',
+    ...(bar === undefined ? [] : [`The dashed line is the usual bar of ${bar}.`]),
+  ];
+  return (isNarrow ? sentences : [sentences.join(' ')]).map((text) => ({ text }));
+}
+
+function grid({ across, down, cells }: Grid, { linkTo }: Canvas): Plot.PlotOptions {
   type Cell = (typeof cells)[number];
   const marginLeft = 20 + roomFor(down.names);
   const place = { x: 'across', y: 'down' };
-  const isLinked = linkTo !== undefined && cells.some(({ items }) => items);
+
   return {
-    width: marginLeft + Math.max(76, roomFor(across.names)) * across.names.length + 10,
+    width:
+      marginLeft +
+      Math.max(across.names.length > 3 ? 48 : 76, roomFor(across.names)) * across.names.length +
+      10,
     height: 56 + Math.max(96, 44 * down.names.length),
     marginLeft,
     marginTop: 48,
@@ -167,7 +206,7 @@ function grid({ across, down, cells }: Grid, linkTo?: LinkTo): Plot.PlotOptions 
         ...place,
         fill: BLUE,
         fillOpacity: ({ strength }: Cell) => 0.06 + 0.5 * strength,
-        href: isLinked ? ({ items = {} }: Cell) => linkTo(items) : undefined,
+        href: linkTo,
         title: 'description',
       }),
       Plot.text(cells, { ...place, text: 'text', fontSize: 15, pointerEvents: 'none' }),
@@ -175,7 +214,7 @@ function grid({ across, down, cells }: Grid, linkTo?: LinkTo): Plot.PlotOptions 
   };
 }
 
-function scatter({ range, points }: Scatter): Plot.PlotOptions {
+function scatter({ range, points }: Scatter, { linkTo }: Canvas): Plot.PlotOptions {
   // It fits a phone's page without scrolling.
   const side = 316;
   const marginLeft = 56;
@@ -200,6 +239,9 @@ function scatter({ range, points }: Scatter): Plot.PlotOptions {
         r: 'amount',
         fill: BLUE,
         fillOpacity: 0.45,
+        href: linkTo,
+        title: ({ reference, verdict, amount }) =>
+          `People say about ${plain(reference)}, the judge ${plain(verdict)}: ${whole(amount)}`,
         stroke: BLUE,
       }),
       key(lines, marginLeft),

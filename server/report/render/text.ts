@@ -76,7 +76,7 @@ export function screenText(document: Document): string {
 
 function cut(section: Section, entries: number, rows: number): Section {
   const { table, list } = section;
-  if (!table) return { ...section, list: list?.slice(0, entries) };
+  if (!table) return { ...section, list: list?.slice(0, entries), steps: [] };
   // A table whose every row is explained is the answer itself, and stays whole.
   const kept =
     table.rows.every(({ meaning }) => meaning) && table.columns.length < 4

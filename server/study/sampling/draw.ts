@@ -10,7 +10,7 @@ import { rehearse, snapshot, write, type Db } from '../../store/database.js';
 import { appendItems, listItems } from '../../store/items.js';
 import { listJudges, type Judge } from '../../store/judges.js';
 import { countTakenPlaces } from '../../store/places.js';
-import { clearDraws, findSample, latestSample, saveSample, type Sample } from '../../store/samples.js';
+import { clearDraws, findSample, saveSample, type Sample } from '../../store/samples.js';
 import { CHECKS_ONLY } from '../calibration/attempts.js';
 import { calibrationSoFar, planCalibrationRound, type CalibrationRound } from '../calibration/rounds.js';
 import { requireFields } from '../fields.js';
@@ -27,7 +27,13 @@ import { isGiven } from './given.js';
 import { planGrowth, storeGrowth, type Growth, type GrowthOptions } from './growth.js';
 import { planHolding, storeHolding, type Holding } from './holding-out.js';
 import { planThenStore } from './plan-then-store.js';
-import { requireSample, samplingJudge, summariseSample, type SampleSummary } from './summary.js';
+import {
+  requireSample,
+  samplingJudge,
+  summariseSample,
+  type SampleSummary,
+  usualSettings,
+} from './summary.js';
 
 /** What is left out stays as it is in a sample that exists. */
 export interface SampleOptions extends GrowthOptions {
@@ -233,15 +239,14 @@ function storeSample(
 
 /** A later run's sample is set up as the one before it, by the same judge if the run has that one. */
 function newSample(db: Db, task: Task, { by, judge, second, seed }: SampleOptions): Sample {
-  const before = latestSample(db, task.name);
-  const judgeBefore = second === undefined && before ? samplingJudge(db, before) : null;
+  const usual = usualSettings(db, task);
+  const judgeBefore = second === undefined ? usual.judge : null;
   const design = newDesign(db, task, { by, seed, second, judge: judge ?? judgeBefore ?? undefined });
   return {
     ...design,
     task: task.name,
-    fields: by || !before ? design.fields : before.fields,
-    raters: before?.raters ?? SAMPLE_DEFAULTS.raters,
-    thirdOnDisagreement: before?.thirdOnDisagreement ?? false,
+    raters: usual.raters,
+    thirdOnDisagreement: usual.thirdOnDisagreement,
     ...calibrationSoFar(db, task),
     holdout: null,
     provisional: false,
@@ -254,13 +259,12 @@ function newDesign(
   task: Task,
   { by, judge: named, second, seed }: SampleOptions,
 ): Pick<Sample, 'judge' | 'cuts' | 'seed' | 'fields'> {
-  const usual = SAMPLE_DEFAULTS.by.filter((field) => field !== 'turn' || task.unit === 'turn');
   const judge = chooseJudge(db, task, named ?? onlyOtherJudge(db, task, second)?.name)?.id ?? null;
   return {
     judge,
     cuts: chooseCuts(db, task, judge),
     seed: seed ?? SAMPLE_DEFAULTS.seed,
-    fields: by ? unique(requireFields(db, by)) : usual,
+    fields: by ? unique(requireFields(db, by)) : usualSettings(db, task).by,
   };
 }
 

@@ -1,4 +1,5 @@
 import { countBy } from '../../core/collections.js';
+import { SAMPLE_DEFAULTS } from '../../core/defaults.js';
 import { latestWholeDraw, stratumName, type StratumDefinition } from '../../core/design.js';
 import { InputError } from '../../core/errors.js';
 import type { Task } from '../../core/task.js';
@@ -8,7 +9,7 @@ import { describeUnit, listItems } from '../../store/items.js';
 import { listJudges } from '../../store/judges.js';
 import { furtherQuestions } from '../../store/questions.js';
 import { getRun, listRuns } from '../../store/runs.js';
-import { findSample, type Sample } from '../../store/samples.js';
+import { findSample, type Sample, latestSample } from '../../store/samples.js';
 import { verdictGroups } from './cells.js';
 import { buildGrid } from './grid.js';
 import type { Growth } from './growth.js';
@@ -156,4 +157,19 @@ export function withoutItems<Summary extends { items: unknown[] }>({
 export function blindSummary(db: Db, task: Task): (Omit<SampleSummary, 'items'> & { size: number }) | null {
   const sample = findSample(db, task.name);
   return sample ? withoutItems(summariseSample(db, task, sample)) : null;
+}
+
+export type SampleSettings = Pick<SampleSummary, 'raters' | 'thirdOnDisagreement' | 'by' | 'seed' | 'judge'>;
+
+/** What a draw keeps to unless it is told otherwise: this run's sample, the one before it, or the defaults. */
+export function usualSettings(db: Db, task: Task): SampleSettings {
+  const own = findSample(db, task.name);
+  const sample = own ?? latestSample(db, task.name);
+  return {
+    raters: sample?.raters ?? SAMPLE_DEFAULTS.raters,
+    thirdOnDisagreement: sample?.thirdOnDisagreement ?? false,
+    by: sample?.fields ?? SAMPLE_DEFAULTS.by.filter((field) => field !== 'turn' || task.unit === 'turn'),
+    seed: own?.seed ?? SAMPLE_DEFAULTS.seed,
+    judge: sample ? samplingJudge(db, sample) : null,
+  };
 }

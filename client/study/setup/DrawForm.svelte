@@ -1,47 +1,56 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Aim } from '../../server/core/design.js';
-  import type { StudyProgress } from '../../server/study/progress.js';
-  import type { SampleOptions } from '../../server/study/sampling/draw.js';
-  import { api } from '../shared/api.js';
-  import Confirm from '../shared/Confirm.svelte';
-  import { bringIntoView } from '../shared/in-view.js';
-  import Problem from '../shared/Problem.svelte';
-  import { Action } from '../shared/resource.svelte.js';
-  import { count, taskRules, type TaskView } from '../shared/words.js';
+  import { SAMPLE_DEFAULTS } from '../../../server/core/defaults.js';
+  import type { Aim } from '../../../server/core/design.js';
+  import type { Where } from '../../../server/core/fields.js';
+  import type { StudyProgress } from '../../../server/study/progress.js';
+  import type { SampleOptions } from '../../../server/study/sampling/draw.js';
+  import type { SampleSettings } from '../../../server/study/sampling/summary.js';
+  import { api } from '../../shared/api.js';
+  import Confirm from '../../shared/Confirm.svelte';
+  import { bringIntoView } from '../../shared/in-view.js';
+  import Problem from '../../shared/Problem.svelte';
+  import { Action } from '../../shared/resource.svelte.js';
+  import { route } from '../../shared/route.js';
+  import VisitLink from '../../shared/VisitLink.svelte';
+  import { type TaskView, taskRules, count } from '../../shared/words.js';
+  import DataTable from '../DataTable.svelte';
+  import { type Grid, type Drawn, lastingChanges } from '../draw.js';
   import AimChoice from './AimChoice.svelte';
-  import DataTable from './DataTable.svelte';
-  import { lastingChanges, type Drawn, type Grid } from './draw.js';
 
   interface Props {
     sample: Grid | null;
+    usual: SampleSettings;
     task: TaskView;
-    judges: string[];
-    /** The tasks that could be asked on the same screen. */
-    askable: StudyProgress['askable'];
+    progress: StudyProgress;
+    /** The values that new items can be held to. */
+    fields: Where;
     ondrawn: () => Promise<void>;
   }
-  let { sample, task, judges, askable, ondrawn }: Props = $props();
+  let { sample, usual, task, progress, fields, ondrawn }: Props = $props();
+  const { judges, askable, standing } = $derived(progress);
 
   interface Outcome {
     asked: SampleOptions;
     grid: Drawn;
     /** What it would change for good. Null once it is stored. */
     lasting: string[] | null;
+    /** It left the sample as it was. */
+    isIdle?: boolean;
   }
 
   const action = new Action<Outcome>();
   const form = $state(
     untrack(() => ({
-      size: sample?.size ?? 96,
-      raters: sample?.raters ?? 3,
-      thirdOnDisagreement: sample?.thirdOnDisagreement ?? false,
-      by: sample?.by.join(', ') ?? (task.unit === 'turn' ? 'model, turn, category' : 'model, category'),
-      seed: sample?.seed ?? '1',
-      judge: judges.at(0),
+      size: sample?.size ?? SAMPLE_DEFAULTS.size,
+      raters: usual.raters,
+      thirdOnDisagreement: usual.thirdOnDisagreement,
+      by: usual.by,
+      seed: usual.seed,
+      judge: usual.judge ?? judges.at(0),
       holdout: false,
       field: '',
-      values: '',
+      values: [] as string[],
     })),
   );
   let aim = $state<Aim>();
@@ -55,13 +64,7 @@
   const others = $derived(judges.filter((judge) => judge !== (fixed ? fixed.judge : form.judge)));
   const heldOutShare = $derived(sample?.holdout ?? null);
   /** Half a condition is refused, never dropped: the draw would go to the whole run. */
-  const hasCondition = $derived(form.field !== '' || form.values !== '');
-  const listIn = (text: string): string[] =>
-    text
-      .split(',')
-      .map((entry) => entry.trim())
-      .filter(Boolean);
-
+  const hasCondition = $derived(form.field !== '');
   const ratersIn = (settings: Pick<Grid, 'raters' | 'thirdOnDisagreement'>): SampleOptions['raters'] =>
     settings.thirdOnDisagreement ? '2+1' : settings.raters;
 
@@ -74,10 +77,10 @@
       ...(!(sample && raters === ratersIn(sample)) && { raters }),
       aim,
       ...(aim === 'difference' && { second }),
-      ...(hasCondition && { where: { [field.trim()]: listIn(values) } }),
+      ...(hasCondition && { where: { [field]: [...values] } }),
       ...(holdout && heldOutShare === null && { holdout: 0.5 }),
       ...(also.length > 0 && { also: [...also] }),
-      ...(!fixed && { by: listIn(by), seed, judge }),
+      ...(!fixed && { by: [...by], seed, judge }),
     };
   }
 
@@ -87,18 +90,25 @@
   }
 
   async function draw(asked: SampleOptions): Promise<Outcome> {
+    const before = JSON.stringify(sample);
     const grid = await api<Drawn>('POST', 'sample', asked);
     await ondrawn();
+    const isIdle = JSON.stringify(sample) === before;
     also = [];
     const { size, raters, thirdOnDisagreement } = grid;
-    Object.assign(form, { size, raters, thirdOnDisagreement, field: '', values: '' });
-    return { asked, grid, lasting: null };
+    Object.assign(form, { size, raters, thirdOnDisagreement, field: '', values: [] });
+    return { asked, grid, lasting: null, isIdle };
+  }
+
+  function balanceBy(field: string, isOn: boolean): void {
+    form.by = [...form.by.filter((other) => other !== field), ...(isOn ? [field] : [])];
   }
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
     const wantsToDraw = event.submitter?.getAttribute('value') === 'draw';
     void action.run(async () => {
+      if (hasCondition && form.values.length === 0) throw new Error(`Tick at least one ${form.field}.`);
       const previewed = await preview(options());
       if (!wantsToDraw) return previewed;
       if (!previewed.lasting?.length) return draw(previewed.asked);
@@ -118,6 +128,27 @@
 {/snippet}
 
 <form onsubmit={submit} oninput={action.clear}>
+  {#if !fixed}
+    <fieldset class="row">
+      <legend>Who labels?</legend>
+      <label class="choice">
+        <input
+          type="radio"
+          name="who"
+          checked={form.raters === 1 && !form.thirdOnDisagreement}
+          onchange={() => Object.assign(form, { raters: 1, thirdOnDisagreement: false })}
+        /> Only me
+      </label>
+      <label class="choice">
+        <input
+          type="radio"
+          name="who"
+          checked={form.raters > 1 || form.thirdOnDisagreement}
+          onchange={() => (form.raters = SAMPLE_DEFAULTS.raters)}
+        /> Several people, which also shows how well they agree
+      </label>
+    </fieldset>
+  {/if}
   <div class="row">
     <label class="field">
       Items <input type="number" min={fixed?.size ?? 1} required bind:value={form.size} />
@@ -128,27 +159,47 @@
       {:else}<input type="number" min="1" max="100" required bind:value={form.raters} />{/if}
     </label>
     {#if !fixed}
-      <label class="field">Balance by <input bind:value={form.by} /></label>
       <label class="field">Seed <input class="short" required bind:value={form.seed} /></label>
       {#if judges.length > 1}
         <label class="field">
-          Judge <select bind:value={form.judge}>
+          Judge
+          <select bind:value={form.judge}>
             {#each judges as judge (judge)}<option>{judge}</option>{/each}
           </select>
         </label>
       {/if}
-    {:else}
+    {:else if Object.keys(fields).length > 0}
       <label class="field">
-        New items only where <input list="fields" required={hasCondition} bind:value={form.field} />
-        <datalist id="fields">
-          {#each fixed.by as field (field)}<option value={field}></option>{/each}
-        </datalist>
-      </label>
-      <label class="field">
-        is one of (with commas between) <input required={hasCondition} bind:value={form.values} />
+        New items from
+        <select bind:value={form.field} onchange={() => (form.values = [])}>
+          <option value="">The whole run</option>
+          {#each Object.keys(fields) as field (field)}<option value={field}>
+              Some values of {field}
+            </option>{/each}
+        </select>
       </label>
     {/if}
   </div>
+  {#if hasCondition}
+    <fieldset class="row">
+      <legend>Only where {form.field} is</legend>
+      {#each fields[form.field] as value (value)}<label class="choice">
+          <input type="checkbox" {value} bind:group={form.values} />
+          {value}
+        </label>{/each}
+    </fieldset>
+  {:else if !fixed && Object.keys(fields).length > 0}
+    <fieldset class="row">
+      <legend>Balance by</legend>
+      {#each Object.keys(fields) as field (field)}<label class="choice">
+          <input
+            type="checkbox"
+            bind:checked={() => form.by.includes(field), (isOn) => balanceBy(field, isOn)}
+          />
+          {field}
+        </label>{/each}
+    </fieldset>
+  {/if}
   <AimChoice bind:aim bind:second {others} rules={taskRules(task)} />
   <p>
     <label class="choice">
@@ -203,18 +254,27 @@
 
 <div aria-live="polite">
   {#if outcome}
-    {const { grid, lasting } = $derived(outcome)}
-    <div class={['notice', !lasting && 'good']} {@attach bringIntoView}>
+    {const { grid, lasting, isIdle } = $derived(outcome)}
+    <div class={['notice', isIdle ? 'caution' : !lasting && 'good']} {@attach bringIntoView}>
       <p>
         {#if lasting}Preview of {count(grid.size, 'item')}. Nothing is stored yet.
-        {:else}The sample has {count(grid.size, 'item')}. Next, <a href="#/overview">add colleagues</a> or
-          <a href="#/label">label</a>.{/if}
+        {:else if isIdle}Nothing was drawn. The sample still has {count(grid.size, 'item')}.
+        {:else}The sample has {count(grid.size, 'item')}.{/if}
       </p>
       {#if grid.outlook}<p>{grid.outlook}</p>{/if}
       {#each grid.notes as note (note)}<p>{note}</p>{/each}
       {@render cannotBeUndone(lasting)}
-    </div>
-  {/if}
+      {#if !lasting && !isIdle}
+        <div class="row">
+          <VisitLink step={standing.next} isMain />{#if grid.raters > 1}<a
+              class="button"
+              href={route.to('team')}
+            >
+              Invite people
+            </a>{/if}
+        </div>
+      {/if}
+    </div>{/if}
 </div>
 {#if shown}
   <DataTable

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Aim } from '../../server/core/design.js';
-  import type { AnswerRules } from '../../server/core/scales/rules.js';
+  import type { Aim } from '../../../server/core/design.js';
+  import type { AnswerRules } from '../../../server/core/scales/rules.js';
 
   interface Props {
     /** Left out, the draw is balanced. */

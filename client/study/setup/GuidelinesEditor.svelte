@@ -1,15 +1,15 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Guidelines } from '../../server/store/tasks.js';
-  import type { Briefing } from '../../server/study/briefing.js';
-  import { once } from '../label/keys.js';
-  import { api, isConflict } from '../shared/api.js';
-  import Confirm from '../shared/Confirm.svelte';
-  import { Drafts } from '../shared/drafts.svelte.js';
-  import Loading from '../shared/Loading.svelte';
-  import Markdown from '../shared/Markdown.svelte';
-  import Problem from '../shared/Problem.svelte';
-  import { Action, Resource } from '../shared/resource.svelte.js';
+  import type { Guidelines } from '../../../server/store/tasks.js';
+  import type { Briefing } from '../../../server/study/briefing.js';
+  import { once } from '../../label/keys.js';
+  import { api, isConflict } from '../../shared/api.js';
+  import Confirm from '../../shared/Confirm.svelte';
+  import { Drafts } from '../../shared/drafts.svelte.js';
+  import Loading from '../../shared/Loading.svelte';
+  import Markdown from '../../shared/Markdown.svelte';
+  import Problem from '../../shared/Problem.svelte';
+  import { Resource, Action } from '../../shared/resource.svelte.js';
 
   let { briefing, onchange }: { briefing: Briefing; onchange: () => Promise<void> } = $props();
 
