@@ -62,7 +62,7 @@ export default defineConfig(
     [
       {
         regex:
-          '/server/(?!core/(scales/|units|pair|defaults|text|fields|step)|report/(render/chart|figure-titles|numbers))',
+          '/server/(?!core/(scales/|units|pair|defaults|text|fields|step|changes|usage)|report/(render/chart|figure-titles|numbers))',
         allowTypeImports: true,
         message:
           'The client takes only types, defaults, text helpers, scales’ and units’ rules, steps, charts and figures’ titles from server/.',

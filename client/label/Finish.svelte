@@ -51,8 +51,7 @@
     <h1 tabindex="-1" {@attach startHere}>All done. Thank you!</h1>
     <p>
       You labelled {count(labelled, 'item')}{outbox.entries.length === 0 ? ', and every label is saved' : ''}.
-      {#if isOwner}<a href="#/adjudication">Settle any ties</a>, then
-        <a href="#/report">see the report</a>.{:else}You can close this page.{/if}
+      {#if isOwner}Next, <a href="#/overview">see where the study stands</a>.{:else}You can close this page.{/if}
     </p>
   {:else}
     <h1 tabindex="-1" {@attach startHere}>Nothing to label</h1>

@@ -1,4 +1,4 @@
-import { SvelteMap } from 'svelte/reactivity';
+import { SvelteMap, SvelteSet } from 'svelte/reactivity';
 import type { Next } from '../../server/study/labeling.js';
 import type { OwnAnswer } from '../../server/study/own-answers.js';
 import { api, QUICK_MS } from '../shared/api.js';
@@ -80,7 +80,13 @@ export class Answers {
         );
       });
     for (const { item, answer } of news) this.given.set(item, answer);
-    return news.length > 0;
+    // A new run, or a relabelling, begins with no answers.
+    const kept = new SvelteSet([...saved, ...this.outbox.entries].map(({ item }) => item).concat(underWay));
+    const gone = [...before.keys()].filter(
+      (item) => !kept.has(item) && this.given.get(item) === before.get(item),
+    );
+    for (const item of gone) this.given.delete(item);
+    return news.length + gone.length > 0;
   }
 
   #answerTo(item: string): Answer {

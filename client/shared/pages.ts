@@ -31,7 +31,14 @@ export const PLACES: Place[] = [
       { page: 'rates', title: 'Rates' },
     ],
   },
-  { title: 'Judges', pages: [{ page: 'compare', title: 'Compare' }] },
+  {
+    title: 'Judges',
+    pages: [
+      { page: 'errors', title: 'Errors' },
+      { page: 'versions', title: 'Versions' },
+      { page: 'compare', title: 'Compare' },
+    ],
+  },
 ];
 
 export function placeOf(page: string): Place | undefined {

@@ -60,6 +60,16 @@
     min-width: 12rem;
     color: var(--muted);
   }
+  @media (max-width: 30rem) {
+    .meaning {
+      min-width: 7rem;
+      font-size: 0.75rem;
+    }
+    th,
+    td {
+      padding-right: 0.4rem;
+    }
+  }
   .linked {
     position: relative;
   }

@@ -1,8 +1,3 @@
-<script lang="ts" module>
-  /** The warning is given once in a tab, whichever page it was on. */
-  const ACCEPTED = 'judgecheck:look-anyway';
-</script>
-
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte';
   import type { StudyProgress } from '../../server/study/progress.js';
@@ -14,6 +9,8 @@
   const owner = untrack(() => progress.team.find(({ role }) => role === 'owner'));
   // An owner who doesn't label is warned once: a look would mark any label that they gave later.
   const remaining = owner && (owner.hasStarted || !owner.hasLooked) ? owner.remaining : 0;
+  /** The warning is given once for a run in a tab, whichever page it was on. */
+  const ACCEPTED = untrack(() => `judgecheck:look-anyway:${progress.run ?? progress.runs[0]}`);
   const wasAccepted = tryStorage(() => sessionStorage.getItem(ACCEPTED));
   let accepted = $state(remaining === 0 || Boolean(wasAccepted));
 

@@ -112,7 +112,7 @@
           </LookWarning>
         {:else}
           <LookWarning {progress} shows="verdicts and other people's labels">
-            <ResultPages task={briefing.task} {progress} />
+            <ResultPages task={briefing.task} {progress} {onchange} />
           </LookWarning>
         {/if}
       {/key}

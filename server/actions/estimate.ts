@@ -1,7 +1,6 @@
-import { sumBy } from '../core/collections.js';
+import { callsModel } from '../core/recipe.js';
 import type { Task } from '../core/task.js';
 import { costInDollars } from '../core/usage.js';
-import type { Prompt } from '../models/client.js';
 import type { RunControl } from '../models/control.js';
 import { rehearse, type Db } from '../store/database.js';
 import { missingVerdicts, readyJudge, requireItemsToJudge, type JudgeOptions } from './judge.js';
@@ -9,6 +8,8 @@ import { missingVerdicts, readyJudge, requireItemsToJudge, type JudgeOptions } f
 /** Rough sizes, for estimates only. */
 const CHARACTERS_PER_TOKEN = 4;
 export const VERDICT_TOKENS = 100;
+
+export const roughTokens = (characters: number): number => Math.round(characters / CHARACTERS_PER_TOKEN);
 
 export interface CostEstimate {
   host: string;
@@ -25,25 +26,27 @@ export function estimateJudge(db: Db, task: Task, options: JudgeOptions, control
   requireItemsToJudge(db, task, options);
   const ready = rehearse(db, () => readyJudge(db, task, options, control));
   const jobs = missingVerdicts(db, task, ready, options);
-  let first: Prompt | undefined;
+  const { asker } = ready;
+  let request: object | null = null;
   let calls = 0;
   let characters = 0;
   for (const { judge, unit } of jobs) {
-    for (const prompt of ready.promptsFor(judge, unit)) {
-      first ??= prompt;
+    for (const item of ready.openItems(judge, unit)) {
+      const sent = asker?.request(item);
+      request ??= sent?.body ?? null;
       calls++;
-      characters += sumBy(prompt.messages, ({ content }) => content.length);
+      characters += sent?.characters ?? 0;
     }
   }
   const tokens = {
-    inputTokens: Math.round(characters / CHARACTERS_PER_TOKEN),
-    outputTokens: calls * VERDICT_TOKENS,
+    inputTokens: roughTokens(characters),
+    outputTokens: callsModel(options.recipe) ? calls * VERDICT_TOKENS : 0,
   };
   return {
-    host: ready.client.endpoint.host,
+    host: asker?.host ?? 'nobody',
     calls,
     ...tokens,
     cost: costInDollars(tokens, options.prices),
-    request: first ? ready.client.requestFor(first) : null,
+    request,
   };
 }

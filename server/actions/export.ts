@@ -1,18 +1,21 @@
 import { plainText } from '../core/dialogue.js';
-import { answerRules, questionFor, type Task } from '../core/task.js';
+import { questionFor, type Task } from '../core/task.js';
 import { conversationLine } from '../formats/conversations.js';
-import { toCsv } from '../formats/csv.js';
+import { toCsv, type CsvValue } from '../formats/csv.js';
 import { labelsCsv } from '../formats/labels-csv.js';
 import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio-tasks.js';
 import { replyColumns } from '../formats/labels/study-labels.js';
-import { allConversations } from '../store/conversations.js';
+import { columnKey } from '../formats/table.js';
+import { allConversations, readUnit, metadataKeys } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
+import { readKinds } from '../store/error-kinds.js';
 import { confirmSample } from '../store/samples.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
 import { blindText, type BlindText } from '../study/blind.js';
+import { requireJudge } from '../study/judges.js';
 import { readLedger } from '../study/ledger.js';
 import { recordLook } from '../study/looks.js';
-import { labelledEntries, listableEntries, reviewed } from '../study/review.js';
+import { labelledEntries, listableEntries, reviewed, judgeResult } from '../study/review.js';
 import { requireSample } from '../study/sampling/summary.js';
 import { refuseUsersFile } from './earlier-export.js';
 import { refuseStudy, writeWhole } from './output-file.js';
@@ -26,7 +29,26 @@ const asPlainText = ({ text, sides = [] }: { text: BlindText; sides?: string[] }
     ...(text.target === undefined ? [] : [`[Target] ${text.target}`]),
   ].join('\n\n');
 
-type Warn = (text: string) => void;
+export interface ExportOptions {
+  judge?: string;
+  warn?(text: string): void;
+}
+
+/** A conversation's values for some keys of the user's own metadata. */
+export function ownFields(db: Db, unit: number, keys: string[]): CsvValue[] {
+  const { metadata } = readUnit(db, unit).conversation;
+  return keys
+    .map((key) => (Object.hasOwn(metadata, key) ? metadata[key] : null))
+    .map((value) => (typeof value === 'string' || value === null ? value : JSON.stringify(value)));
+}
+
+/** The user's columns follow ours, and give way where the names clash. */
+export function withOwnColumns(ours: string[], theirs: string[]): string[] {
+  return [
+    ...ours,
+    ...theirs.map((name) => (ours.some((one) => columnKey(one) === columnKey(name)) ? `own_${name}` : name)),
+  ];
+}
 
 export const EXPORTS = {
   labels(db: Db, task: Task): Iterable<string> {
@@ -77,11 +99,13 @@ export const EXPORTS = {
   'label-studio-config': (_db: Db, task: Task): Iterable<string> => [labelStudioConfig(task)],
 
   /** A row for each judge and item on which the judge's label doesn't match the reference. */
-  disagreements(db: Db, task: Task, warn?: Warn): Iterable<string> {
-    const { matches } = answerRules(task);
+  disagreements(db: Db, task: Task, { judge: typed, warn }: ExportOptions = {}): Iterable<string> {
+    const only = typed === undefined ? undefined : requireJudge(db, task, typed).name;
+    const kinds = readKinds(db, task.name);
+    const fields = metadataKeys(db);
     const rows = listableEntries(db, task).flatMap((entry) =>
       entry.verdicts
-        .filter(({ label }) => label !== null && entry.reference !== null && !matches(label, entry.reference))
+        .filter(({ judge }) => judge === (only ?? judge) && judgeResult(task, entry, judge) === 'wrong')
         .map(({ judge, label, rationale }) => {
           const item = reviewed(db, task, entry);
           const labels = item.labels
@@ -101,30 +125,15 @@ export const EXPORTS = {
             item.text.topic,
             asPlainText(item),
             String(item.mined),
+            kinds.get(entry.id),
+            ...ownFields(db, entry.unit, fields),
           ];
         }),
     );
     recordLook(db, task, 'disagreements', warn);
-    return [
-      toCsv(
-        [
-          'item',
-          'reference',
-          'judge',
-          'verdict',
-          'rationale',
-          'labels',
-          'conversation',
-          'turn',
-          'model',
-          'category',
-          'topic',
-          'text',
-          'mined',
-        ],
-        rows,
-      ),
-    ];
+    const columns =
+      'item reference judge verdict rationale labels conversation turn model category topic text mined kind';
+    return [toCsv(withOwnColumns(columns.split(' '), fields), rows)];
   },
 };
 
@@ -136,7 +145,7 @@ export async function exportToFile(
   task: Task,
   kind: ExportKind,
   file: string,
-  warn?: Warn,
+  options?: ExportOptions,
 ): Promise<string[]> {
   const outputs = new Map([[file, kind]]);
   if (kind === 'label-studio') outputs.set(`${file}.config.xml`, 'label-studio-config');
@@ -144,7 +153,7 @@ export async function exportToFile(
     await refuseStudy(db, path);
     await refuseUsersFile(db, path);
   }
-  for (const [path, own] of outputs) await writeWhole(path, EXPORTS[own](db, task, warn));
+  for (const [path, own] of outputs) await writeWhole(path, EXPORTS[own](db, task, options));
   return [...outputs.keys()];
 }
 

@@ -10,7 +10,7 @@ import { readVerdictRows } from '../formats/labels/verdict-table.js';
 import { excerpt, isMissing } from '../formats/table.js';
 import { write, type Db } from '../store/database.js';
 import { listItems } from '../store/items.js';
-import { ensureJudge, findSetup } from '../store/judges.js';
+import { ensureJudge, findRecipe } from '../store/judges.js';
 import { currentRun } from '../store/runs.js';
 import { addScore } from '../store/verdicts.js';
 import { isJudgeTuned } from '../study/looks.js';
@@ -42,7 +42,7 @@ export async function importVerdicts(
   const content = await hashFile(path);
   return write(db, () => {
     const judge = ensureJudge(db, task.name, name);
-    if (findSetup(db, judge))
+    if (findRecipe(db, judge))
       throw new InputError({
         problem: `"${name}" is a judge that was run here.`,
         fix: 'Choose another --name.',

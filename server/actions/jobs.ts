@@ -18,9 +18,12 @@ import type { DrawResult, Mining, SampleOptions } from '../study/sampling/draw.j
 import type { blindSummary } from '../study/sampling/summary.js';
 import type { BundleOptions } from './bundle.js';
 import type { CompareOptions, StudyComparison } from './compare.js';
+import type { ErrorList, VersionList, ReadingOptions } from './errors.js';
+import type { CostEstimate } from './estimate.js';
 import type { ExportKind } from './export.js';
 import type { ImportResult } from './import-logs.js';
 import type { Upload, UploadOutline } from './import-upload.js';
+import type { ModelWork } from './judge-from-page.js';
 import type { RateOptions } from './rates.js';
 import type { ReportOptions, PageOptions } from './report.js';
 import type { Watcher, WorkOutcome } from './work.js';
@@ -89,8 +92,8 @@ export const jobs = {
     return items;
   },
 
-  async export(db: Db, task: Task, kind: ExportKind): Promise<string> {
-    return [...(await import('./export.js')).EXPORTS[kind](db, task)].join('');
+  async export(db: Db, task: Task, { kind, judge }: { kind: ExportKind; judge?: string }): Promise<string> {
+    return [...(await import('./export.js')).EXPORTS[kind](db, task, { judge })].join('');
   },
 
   async judges(
@@ -138,6 +141,29 @@ export const jobs = {
   },
   async questions(db: Db, task: Task): Promise<QuestionOffer> {
     return (await import('../study/choosing.js')).offerQuestions(db, task);
+  },
+  async errors(
+    db: Db,
+    task: Task,
+    options: ReadingOptions,
+  ): Promise<{ result: ErrorList; document: Document }> {
+    return (await import('./errors.js')).studyErrors(db, task, options);
+  },
+  async versions(db: Db, task: Task): Promise<VersionList> {
+    return (await import('./errors.js')).studyVersions(db, task).result;
+  },
+  async overrule(
+    db: Db,
+    task: Task,
+    { item, judge, reason }: { item: string; judge: string; reason?: string },
+  ): Promise<void> {
+    (await import('../study/errors.js')).overrulePeople(db, task, item, judge, reason);
+  },
+  async estimateWork(db: Db, task: Task, asked: ModelWork): Promise<Omit<CostEstimate, 'request'>> {
+    return (await import('./judge-from-page.js')).estimateWork(db, task, asked);
+  },
+  async modelWork(db: Db, task: Task, asked: ModelWork, watcher: Watcher): Promise<WorkOutcome> {
+    return (await import('./judge-from-page.js')).performWork(db, task, asked, watcher);
   },
   async fieldValues(db: Db, task: Task): Promise<Where> {
     return (await import('../study/fields.js')).choosableValues(db, task);

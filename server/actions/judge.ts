@@ -1,42 +1,40 @@
+// The one runner: it asks a judge of any recipe for the verdicts that it lacks, and saves each as it comes.
 import type { BareVerdict } from '../core/conversation.js';
-import { InputError, UsageError } from '../core/errors.js';
-import { WITH_B_FIRST } from '../core/pair.js';
-import { taskPrompt, type Task } from '../core/task.js';
-import { count, fold } from '../core/text.js';
-import { UNITS } from '../core/units.js';
+import { InputError } from '../core/errors.js';
+import { WITH_B_FIRST, otherSide } from '../core/pair.js';
+import { callsModel, wordingOf } from '../core/recipe.js';
+import type { Task } from '../core/task.js';
+import { fold, count } from '../core/text.js';
 import type { Call } from '../core/usage.js';
-import { ModelClient, type ModelSettings, type Prompt } from '../models/client.js';
+import { type CallSettings, type Asker, modelAsker, commandAsker } from '../models/asker.js';
 import type { RunControl } from '../models/control.js';
-import { requireKey, resolveEndpoint, type EndpointOptions } from '../models/endpoint.js';
+import { requireKey } from '../models/endpoint.js';
 import { verdictFromOrders } from '../models/judging-pairs.js';
-import { judgePrompt, readVerdict } from '../models/judging.js';
+import { type JudgedItem, judgedItem } from '../models/judging.js';
 import { addCalls } from '../store/calls.js';
 import { whileClaiming, type Claim } from '../store/claims.js';
 import { readUnit } from '../store/conversations.js';
-import { write, type Db } from '../store/database.js';
-import { findSetup, joinRun } from '../store/judges.js';
-import { dateWording } from '../store/looks.js';
+import { type Db, write } from '../store/database.js';
+import { joinRun } from '../store/judges.js';
+import { dateWording, latestLook, tuningUnits } from '../store/looks.js';
 import { findSample } from '../store/samples.js';
-import { dropParts, readParts, savePart } from '../store/verdict-parts.js';
-import { saveVerdict, unitsToJudge, vouchFor } from '../store/verdicts.js';
-import { defineJudge, findJudge, requireJudge } from '../study/judges.js';
-import { isJudgeTuned } from '../study/looks.js';
+import { readParts, savePart, dropParts } from '../store/verdict-parts.js';
+import { vouchFor, saveVerdict, unitsToJudge } from '../store/verdicts.js';
+import { defineJudge } from '../study/judges.js';
+import { noTuningItems, isJudgeTuned } from '../study/looks.js';
+import { requireMembers, panelVote } from '../study/panels.js';
 import { keepTask } from '../study/tasks.js';
-import { workThrough, type OnProgress, type Save } from './model-work.js';
-import { tallyVerdicts, type Tally } from './tally.js';
+import { type Save, type OnProgress, workThrough } from './model-work.js';
+import type { DefinedJudge } from './recipes.js';
+import { type Tally, tallyVerdicts } from './tally.js';
 
-export interface JudgeOptions extends EndpointOptions, Omit<ModelSettings, 'defaultTemperature'> {
-  name: string;
-  /** In place of the task's. */
-  prompt?: string;
+export interface JudgeOptions extends DefinedJudge, CallSettings {
   all?: boolean;
+  /** Only the tuning items. */
+  tuning?: boolean;
   repeats?: number;
-  retryFailed?: boolean;
-  /** The id of the judge that this one is a version of. */
-  parent?: number;
-  /** The owner says that no look went into its prompt. */
+  /** The owner says that no look went into it. */
   untuned?: boolean;
-  concurrency: number;
 }
 
 export interface JudgeResult extends Tally {
@@ -56,9 +54,10 @@ export interface JudgeResult extends Tally {
 export interface ReadyJudge {
   /** One for each of its repeats. */
   ids: number[];
-  client: ModelClient;
-  /** What a verdict still takes: one call, or for a pair one in each order. */
-  promptsFor(judge: number, unit: number): Prompt[];
+  /** A panel has none, as it only counts votes. */
+  asker: Asker | undefined;
+  /** What a verdict still takes: one question, or for a pair one in each order. */
+  openItems(judge: number, unit: number): JudgedItem[];
   /** Asks for one verdict, and resolves without waiting for the disk. */
   ask(judge: number, unit: number, save: Save): Promise<void>;
   /** How many verdicts it has saved, and how many of them are failures. */
@@ -68,41 +67,67 @@ export interface ReadyJudge {
 
 /** Call it inside a write transaction. */
 export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: RunControl): ReadyJudge {
-  const { name, model, temperature = null, repeats = 1, prompt = taskPrompt(task) } = options;
+  const { name, recipe, parent, repeats = 1, untuned = false } = options;
   keepTask(db, task);
-  const origin = {
-    looks: dateWording(db, task.name, prompt),
-    vouched: options.untuned ?? false,
-    source: null,
-  };
-  const parts = UNITS[task.unit].orders;
+  const ids = Array.from({ length: repeats }, (_, index) =>
+    defineJudge(db, task, name, recipe, { repeat: index + 1, parent }),
+  );
+  if (untuned) for (const judge of ids) vouchFor(db, judge);
+  const asker = askerFor(task, options, control);
+  const members = 'panel' in recipe ? requireMembers(db, task, recipe.panel, name) : [];
+  // A program can change under the same command, so its verdicts are as new as the day on which they are given.
+  const looks = callsModel(recipe) ? dateWording(db, task.name, wordingOf(recipe)) : latestLook(db);
+  const parts = asker?.orders ?? [];
+
+  function openParts(judge: number, unit: number): number[] {
+    if (parts.length < 2) return parts;
+    const kept = readParts(db, unit, judge);
+    return parts.filter((part) => !kept.has(part) || (kept.get(part)?.label === null && options.retryFailed));
+  }
+
+  function itemFor(unit: number, part: number): JudgedItem {
+    const { conversation, turn } = readUnit(db, unit);
+    return judgedItem(task, conversation, turn, part === WITH_B_FIRST);
+  }
+
+  async function askInEachOrder(
+    { ask }: Asker,
+    judge: number,
+    unit: number,
+    save: Save,
+  ): Promise<BareVerdict> {
+    const answers = readParts(db, unit, judge);
+    for (const part of openParts(judge, unit)) {
+      const calls: Call[] = [];
+      const said = await ask(itemFor(unit, part), calls).finally(() => {
+        if (calls.length > 0)
+          void save(() => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls));
+      });
+      const answer =
+        part === WITH_B_FIRST && said.label !== null ? { ...said, label: otherSide(said.label) } : said;
+      answers.set(part, answer);
+      if (parts.length > 1) void save(() => savePart(db, unit, judge, part, answer));
+    }
+    const given = parts.flatMap((part) => answers.get(part) ?? []);
+    return given.length > 1 ? verdictFromOrders(given) : given[0];
+  }
+
   const ready: ReadyJudge = {
-    ids: Array.from({ length: repeats }, (_, index) =>
-      defineJudge(
-        db,
-        task,
-        name,
-        { model, prompt, temperature },
-        { repeat: index + 1, parent: options.parent },
-      ),
-    ),
-    client: new ModelClient(resolveEndpoint(options), { ...options, defaultTemperature: 0 }, control),
+    ids,
+    asker,
     saved: 0,
     failed: 0,
-    promptsFor: (judge, unit) => openParts(judge, unit).map((part) => promptFor(unit, part)),
+    openItems: (judge, unit) => openParts(judge, unit).map((part) => itemFor(unit, part)),
     async ask(judge, unit, save) {
-      const answers = readParts(db, unit, judge);
-      for (const part of openParts(judge, unit)) {
-        const answer = await askOnce(judge, unit, part, save);
-        answers.set(part, answer);
-        if (parts.length > 1) void save(() => savePart(db, unit, judge, part, answer));
-      }
-      const given = parts.flatMap((part) => answers.get(part) ?? []);
-      const verdict = given.length > 1 ? verdictFromOrders(given) : given[0];
+      const given = asker
+        ? { verdict: await askInEachOrder(asker, judge, unit, save), origin: { looks, source: null } }
+        : panelVote(db, task, members, unit);
+      if (!given) return;
+      const { verdict, origin } = given;
       void save(() => {
         if (parts.length > 1 && verdict.label !== null) dropParts(db, unit, judge);
         joinRun(db, judge);
-        return saveVerdict(db, unit, judge, verdict, origin);
+        return saveVerdict(db, unit, judge, verdict, { ...origin, vouched: untuned });
       }).then((outcome) => {
         if (!outcome) return;
         ready.saved++;
@@ -110,34 +135,12 @@ export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: R
       });
     },
   };
-
-  if (options.untuned) for (const judge of ready.ids) vouchFor(db, judge);
-
-  function openParts(judge: number, unit: number): number[] {
-    if (parts.length === 1) return parts;
-    const kept = readParts(db, unit, judge);
-    return parts.filter((part) => !kept.has(part) || (kept.get(part)?.label === null && options.retryFailed));
-  }
-
-  function promptFor(unit: number, part: number): Prompt {
-    const { conversation, turn } = readUnit(db, unit);
-    return judgePrompt(task, prompt, conversation, turn, part === WITH_B_FIRST);
-  }
-
-  async function askOnce(judge: number, unit: number, part: number, save: Save): Promise<BareVerdict> {
-    const calls: Call[] = [];
-    try {
-      return readVerdict(
-        task,
-        await ready.client.complete(promptFor(unit, part), calls),
-        part === WITH_B_FIRST,
-      );
-    } finally {
-      if (calls.length > 0) void save(() => addCalls(db, { role: `${task.name} judge`, judge, unit }, calls));
-    }
-  }
-
   return ready;
+}
+
+function askerFor(task: Task, { recipe, ...settings }: JudgeOptions, control: RunControl): Asker | undefined {
+  if (callsModel(recipe)) return modelAsker(task, recipe, settings, control);
+  return 'command' in recipe ? commandAsker(task, recipe.command, settings, control) : undefined;
 }
 
 /** The verdicts that the judge lacks. It reads the whole study, so call it without the write lock. */
@@ -145,50 +148,25 @@ export function missingVerdicts(
   db: Db,
   task: Task,
   { ids }: ReadyJudge,
-  { all = false, retryFailed = false }: JudgeOptions,
+  options: JudgeOptions,
 ): { judge: number; unit: number }[] {
+  const { all = false, retryFailed = false } = options;
+  const tuning = options.tuning ? tuningUnits(db, task.name) : undefined;
   return ids.flatMap((judge) =>
-    unitsToJudge(db, task, judge, { all, retryFailed }).map((unit) => ({ judge, unit })),
+    unitsToJudge(db, task, judge, { all, retryFailed })
+      .filter((unit) => tuning?.has(unit) ?? true)
+      .map((unit) => ({ judge, unit })),
   );
 }
 
-export function requireItemsToJudge(db: Db, task: Task, { all }: JudgeOptions): void {
-  if (all || findSample(db, task.name)) return;
-  throw new InputError({
-    problem: `The task "${task.name}" has no sample to judge.`,
-    fix: 'Pass --all for every item.',
-    step: { text: 'Or draw a sample', action: { kind: 'run', words: ['sample'] } },
-  });
-}
-
-export type TypedJudge = Omit<JudgeOptions, 'model' | 'parent'> & { model?: string; from?: string };
-
-/** What isn't given comes from the judge that `from` names. With no model either, it comes from the judge itself, which so carries on into a new run. */
-export function withInherited(db: Db, task: Task, { from, ...given }: TypedJudge): JudgeOptions {
-  const { name, model } = given;
-  if (from === undefined && model !== undefined) return { ...given, model };
-  const parent =
-    from === undefined
-      ? findJudge(db, task, name)
-      : (findJudge(db, task, from) ?? requireJudge(db, task, from));
-  const setup = parent && findSetup(db, parent.id);
-  const inherited = model ?? setup?.model;
-  if (inherited === undefined)
-    throw new UsageError({
-      problem:
-        from === undefined
-          ? 'A new judge needs a model.'
-          : `The verdicts of "${from}" were imported, so the study doesn't know its model.`,
-      fix: 'Name one with --model.',
+export function requireItemsToJudge(db: Db, task: Task, { all, tuning }: JudgeOptions): void {
+  if (!all && !findSample(db, task.name))
+    throw new InputError({
+      problem: `The task "${task.name}" has no sample to judge.`,
+      fix: { terminal: 'Pass --all for every item.' },
+      step: { text: 'Or draw a sample', action: { kind: 'visit', page: 'sample', words: ['sample'] } },
     });
-  const temperature = given.temperature ?? setup?.temperature ?? undefined;
-  return {
-    ...given,
-    model: inherited,
-    prompt: given.prompt ?? setup?.prompt,
-    temperature,
-    parent: parent?.id,
-  };
+  if (tuning && tuningUnits(db, task.name).size === 0) throw noTuningItems();
 }
 
 export function judgeClaim(task: string, name: string): Claim {
@@ -203,26 +181,33 @@ export async function runJudge(
   control: RunControl,
   onProgress: OnProgress,
 ): Promise<JudgeResult> {
-  requireKey(options);
+  const { name, recipe } = options;
+  if (callsModel(recipe)) requireKey(options);
   requireItemsToJudge(db, task, options);
-  return whileClaiming(db, [judgeClaim(task.name, options.name)], async () => {
+  return whileClaiming(db, [judgeClaim(task.name, name)], async () => {
     const ready = write(db, () => readyJudge(db, task, options, control));
     const jobs = missingVerdicts(db, task, ready, options);
-    const orders = UNITS[task.unit].orders.length > 1 ? ', each in both orders,' : '';
-    if (jobs.length > 0)
-      control.notify(
-        `Sending ${count(jobs.length, 'transcript')}${orders} to ${options.model} at ${ready.client.endpoint.host}.`,
-      );
+    const { asker } = ready;
+    if (asker && jobs.length > 0) {
+      const orders = asker.orders.length > 1 ? ', each in both orders,' : '';
+      const model = callsModel(recipe) ? `${recipe.model} at ` : '';
+      control.notify(`Sending ${count(jobs.length, 'transcript')}${orders} to ${model}${asker.host}.`);
+    }
     await workThrough(db, jobs, { ...options, control, onProgress }, ({ judge, unit }, save) =>
       ready.ask(judge, unit, save),
     );
+    const remaining = jobs.length - ready.saved;
+    if (!asker && remaining > 0 && !control.stopped.aborted)
+      control.notify(
+        `The panel has no vote on ${count(remaining, 'item')} that a member hasn't judged. Run each member on them, and then this again.`,
+      );
     const { inputTokens, outputTokens, cost } = control;
     return {
-      name: options.name,
+      name,
       judged: ready.saved,
       newFailures: ready.failed,
-      tuned: isJudgeTuned(db, task, options.name),
-      remaining: jobs.length - ready.saved,
+      tuned: isJudgeTuned(db, task, name),
+      remaining,
       ...tallyVerdicts(db, task, ready.ids[0]),
       inputTokens,
       outputTokens,

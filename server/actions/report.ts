@@ -1,4 +1,3 @@
-import { InputError } from '../core/errors.js';
 import type { Where } from '../core/fields.js';
 import type { LabelTable } from '../core/label-table.js';
 import type { Target } from '../core/step.js';
@@ -10,12 +9,11 @@ import type { JudgeHistory } from '../report/history.js';
 import { writeReport, type Findings, type Report, reportDocument } from '../report/report.js';
 import type { Db } from '../store/database.js';
 import { typedPath } from '../store/open.js';
-import { readCells } from '../store/population.js';
 import { currentRun, getRun, latestRun, listRuns } from '../store/runs.js';
-import { requireFields } from '../study/fields.js';
+import { noTuningItems } from '../study/looks.js';
 import { askedWith } from '../study/questions/asked.js';
 import { readLabelTable } from '../study/read-table.js';
-import { resolveWhere } from '../study/sampling/where.js';
+import { requireWhere } from '../study/sampling/where.js';
 import { findingsOn } from './findings.js';
 import { studyHistory } from './history.js';
 
@@ -39,13 +37,7 @@ export function targetOf(db: Db, task: Task): Target {
 /** The table of the tuning items alone. */
 export function requireTuning(table: LabelTable): LabelTable {
   if (table.items.some(({ tuned }) => tuned)) return tuningTable(table);
-  throw new InputError({
-    problem: 'There are no tuning items: nothing is held out, and no list of errors has been read.',
-    step: {
-      text: 'Before you tune, hold out half',
-      action: { kind: 'visit', page: 'sample', words: ['sample', '--holdout', '0.5'] },
-    },
-  });
+  throw noTuningItems();
 }
 
 /** Its figures are computed as they are read, so the study must stay open until then. */
@@ -54,9 +46,8 @@ export function studyFindings(
   task: Task,
   { by = [], judge, tuning, where: typed = {} }: ReportOptions = {},
 ): Findings {
-  const fields = requireFields(db, Object.keys(typed));
-  const where =
-    fields.length > 0 ? resolveWhere(readCells(db, task, null, fields), fields, Object.values(typed)) : {};
+  const where = requireWhere(db, task, typed);
+  const fields = Object.keys(where);
   const findingsFor = (asked: Task, name?: string): Findings => {
     const table = readLabelTable(db, asked, [...by, ...fields], name);
     return findingsOn(tuning ? requireTuning(table) : table, targetOf(db, asked), where);

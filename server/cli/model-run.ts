@@ -33,7 +33,8 @@ function serverUrl(text: string): string {
   return httpUrl(text) + new URL(text).search;
 }
 
-export function withModelFlags(command: Command): Command {
+/** Where calls go, and what they may take. */
+export function withServerFlags(command: Command): Command {
   return command
     .option(
       '--base-url <url>',
@@ -42,7 +43,7 @@ export function withModelFlags(command: Command): Command {
     )
     .option('--key-env <variable>', 'the environment variable that holds its key (default: OPENAI_API_KEY)')
     .option('--concurrency <n>', 'calls at once; keep it low for a local server', wholeNumber(1, 1000), 8)
-    .option('--temperature <t>', 'the sampling temperature', decimalNumber(0, 2))
+
     .option('--max-tokens <n>', 'the limit of a reply, reasoning included (default: 4096)', wholeNumber(1))
     .option('--timeout <seconds>', 'how long one attempt may take (default: 120)', decimalNumber(0.01, 300))
     .option('--input-price <dollars>', 'for a million input tokens', decimalNumber(0))
@@ -52,7 +53,12 @@ export function withModelFlags(command: Command): Command {
       'for a million cached input tokens (default: the input price)',
       decimalNumber(0),
     )
-    .option('--max-cost <dollars>', 'stop before this command spends more', decimalNumber(0))
+    .option('--max-cost <dollars>', 'stop before this command spends more', decimalNumber(0));
+}
+
+export function withModelFlags(command: Command): Command {
+  return withServerFlags(command)
+    .option('--temperature <t>', 'the sampling temperature', decimalNumber(0, 2))
     .option('--retry-failed', 'try again what failed before')
     .option('--dry-run', 'show the first request and an estimate, and call nothing');
 }
@@ -72,18 +78,17 @@ export function modelSettings({ inputPrice, outputPrice, cachedPrice, timeout }:
   };
 }
 
-export function estimateText({
-  host,
-  calls,
-  inputTokens,
-  outputTokens,
-  cost,
-  request,
-}: CostEstimate): string {
+export function estimateText(estimate: CostEstimate): string {
+  const { host, request } = estimate;
+  const first = request
+    ? `The first request, to ${host}:\n${JSON.stringify(request, null, 2)}\n`
+    : 'Nothing is left to send.';
+  return `${first}\n${costText(estimate)}`;
+}
+
+export function costText({ calls, inputTokens, outputTokens, cost }: CostEstimate): string {
+  if (inputTokens === 0) return `It takes ${count(calls, 'call')}, and asks no model from here.`;
   return [
-    request
-      ? `The first request, to ${host}:\n${JSON.stringify(request, null, 2)}\n`
-      : 'Nothing is left to do.',
     `A rough estimate: ${count(calls, 'call')}, ${count(inputTokens, 'input token')} and ${count(outputTokens, 'output token')} (reasoning adds more).`,
     `Cost: ${money(cost)}${cost === null ? ' without --input-price and --output-price' : ''}.`,
   ].join('\n');
@@ -148,7 +153,7 @@ export async function underControl<Result>(
   try {
     const result = await work(control, (done, total) => {
       const payload = { cost: money(control.cost) };
-      if (bar.isActive) bar.update(done, payload);
+      if (bar.isActive && done > 0) bar.update(done, payload);
       else bar.start(total, done, payload);
     });
     return { result, stop: control.stopped.reason };

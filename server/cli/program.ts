@@ -1,3 +1,4 @@
+import { errors, versions } from './commands/errors.js';
 import { history } from './commands/history.js';
 import { Command } from 'commander';
 import { version } from '../core/package.js';
@@ -9,6 +10,7 @@ import { exportCommand } from './commands/export.js';
 import { importLabels } from './commands/import-labels.js';
 import { importVerdicts } from './commands/import-verdicts.js';
 import { importCommand } from './commands/import.js';
+import { improveCommand } from './commands/improve.js';
 import { invite } from './commands/invite.js';
 import { judge } from './commands/judge.js';
 import { mine } from './commands/mine.js';
@@ -43,6 +45,9 @@ export function createProgram(): Command {
     agree,
     judge,
     importVerdicts,
+    errors,
+    versions,
+    improveCommand,
     compare,
     mine,
     rates,

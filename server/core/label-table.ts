@@ -1,6 +1,7 @@
 import type { Aim, Design, DrawKind, Slice } from './design.js';
 import type { Where } from './fields.js';
 import type { Two } from './pair.js';
+import type { RecipeKind } from './recipe.js';
 import type { ScaleSpec } from './scales/rules.js';
 import type { UnitName } from './units.js';
 
@@ -218,11 +219,19 @@ export function isDrawn(table: LabelTable): boolean {
 /** How a judge was run. For imported verdicts, only the name is known. */
 export interface JudgeFacts {
   name: string;
+  kind: RecipeKind | 'imported';
   model: string | null;
+  reasoningEffort: string | null;
+  /** A panel's. */
+  members: string[];
   answeredBy: string[];
   promptHash: string | null;
   /** The judge that it is a version of. */
   from: string | null;
+  /** The model that wrote its prompt, under `improve`. */
+  writer: string | null;
+  /** The items on which its verdict is tuned. */
+  tunedOn: number;
   temperatures: (number | null)[];
   /** The names under which its further runs are stored. */
   repeats: string[];

@@ -15,6 +15,8 @@ export type Page =
   | 'label'
   | 'adjudication'
   | 'report'
+  | 'errors'
+  | 'versions'
   | 'compare';
 
 export type Action =
@@ -32,6 +34,8 @@ export interface Step {
   action?: Action;
   /** What its button says, if not the name of its page. */
   button?: string;
+  /** A page can run this judge, where a command would need its server's address. */
+  rerun?: { judge: string; retryFailed: boolean };
 }
 
 /** The study, task and run that a suggested command is for. */
@@ -62,7 +66,7 @@ function wordsFor(action: Action): string[] {
         ...whereFlags(action.where),
       ];
     case 'read errors':
-      return ['export', 'disagreements', '--out', 'errors.csv'];
+      return ['errors', ...flag('--judge', action.judge), ...whereFlags(action.where)];
     case 'write up':
       return ['report', ...flag('--judge', action.judge), ...whereFlags(action.where), '--out', 'paper'];
     case 'run':

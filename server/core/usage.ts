@@ -26,24 +26,26 @@ export interface Prices {
   cached?: number;
 }
 
+/** Input that is written to OpenAI's cache costs this much more than other input. */
+const CACHE_WRITE_SURCHARGE = 0.25;
+
 /** The server's own figure, else by the user's prices, else unknown. Prices win over a figure of zero, which may be only a gateway's fee. */
 export function costInDollars(
   {
     inputTokens,
     outputTokens,
     cachedTokens,
+    cacheWriteTokens,
     cost = null,
-  }: Pick<Usage, 'inputTokens' | 'outputTokens'> & Partial<Usage>,
+  }: Pick<Usage, 'inputTokens' | 'outputTokens'> & Partial<Usage> & { cacheWriteTokens?: number | null },
   prices: Prices | undefined,
 ): number | null {
   if (cost !== null && (cost > 0 || !prices)) return cost;
   if (!prices || inputTokens === null || outputTokens === null) return null;
   const cached = cachedTokens ?? 0;
+  const uncached = inputTokens - cached + CACHE_WRITE_SURCHARGE * (cacheWriteTokens ?? 0);
   return (
-    ((inputTokens - cached) * prices.input +
-      cached * (prices.cached ?? prices.input) +
-      outputTokens * prices.output) /
-    1e6
+    (uncached * prices.input + cached * (prices.cached ?? prices.input) + outputTokens * prices.output) / 1e6
   );
 }
 

@@ -330,3 +330,10 @@ function countErrors({ table, items }: Part, judge: string): Conclusion['errorsS
     misses: cleared.filter(({ reference }) => isPositive(reference)).length,
   };
 }
+
+/** A judge's main figure with its failures counted as errors, by which versions are told apart. Failing on hard items gains nothing. */
+export function figureWithFailures(part: Part, judge: string): Figure {
+  const [name] = scaleFor(part.table).main.judge;
+  if (failureRate(part, judge).share === 0) return plainFigure(part, judge, name);
+  return strictFigure(part, judge, name, { failuresWrong: judge });
+}

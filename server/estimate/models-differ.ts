@@ -36,10 +36,11 @@ export function gapOnRerun(
       return subject === null ? [] : { topic: `${direction} ${subject}`, partner, value };
     });
   const paired = pairedGap(byTopic(first), byTopic(second), range[1] - range[0]);
-  if (paired && paired.conversations >= leastPaired * (first.length + second.length)) {
-    const hasTopics = first.some(({ conversation }) => conversation.topic !== null);
+  const hasTopics = first.some(({ conversation }) => conversation.topic !== null);
+  // A few prompts can be equal by chance, and they say little of the rest.
+  const needed = Math.max(leastPaired, hasTopics ? 0 : 0.5) * (first.length + second.length);
+  if (paired && paired.conversations >= needed)
     return { ...paired.spread, pairedBy: hasTopics ? 'topic' : withoutTopic };
-  }
   const values = (own: ConversationMean[]): number[] => own.map(({ value }) => value);
   return { ...unpairedGap(values(first), values(second), range), pairedBy: null };
 }

@@ -1,9 +1,10 @@
 import express, { type Express, type Request } from 'express';
 import { z } from 'zod';
 import type { Background } from '../actions/background.js';
+import type { ServerAccess } from '../actions/judge-from-page.js';
 import { CurrentWork } from '../actions/work.js';
 import { packagePath } from '../core/package.js';
-import { getAnnotator } from '../store/annotators.js';
+import { getAnnotator, noteLook } from '../store/annotators.js';
 import type { Db } from '../store/database.js';
 import { groupCommit } from '../store/group-commit.js';
 import { inRun, latestRun } from '../store/runs.js';
@@ -11,18 +12,25 @@ import { latestSampledRun } from '../store/samples.js';
 import { storedTask } from '../store/tasks.js';
 import { requireAsked } from '../study/questions/asked.js';
 import { requireRun } from '../study/runs.js';
-import { noteLook } from '../study/team.js';
 import { admitAnnotator, admitOpenLink, type AsAnnotator, type AsOpenLink } from './access.js';
 import { annotatorRoutes } from './annotator-routes.js';
 import { crowdRoutes, joinRoute } from './crowd-routes.js';
 import { checkHost, logFailure, replyWithError, securityHeaders } from './guards.js';
+import { judgeRoutes } from './judge-routes.js';
 import { ownerRoutes } from './owner-routes.js';
 import { resultRoutes } from './result-routes.js';
 import { parse, type Context, type Route } from './route.js';
 import { setupRoutes } from './setup-routes.js';
 import type { Uploads } from './upload.js';
 
-const privateRoutes = [...annotatorRoutes, ...setupRoutes, ...ownerRoutes, ...crowdRoutes, ...resultRoutes];
+const privateRoutes = [
+  ...annotatorRoutes,
+  ...setupRoutes,
+  ...ownerRoutes,
+  ...crowdRoutes,
+  ...resultRoutes,
+  ...judgeRoutes,
+];
 export const routes = [...privateRoutes, joinRoute];
 
 const viewQuery = z.object({ task: z.string().max(200), run: z.string().max(200) }).partial();
@@ -38,11 +46,12 @@ export interface AppOptions {
   leaseMs: number;
   background: Background;
   uploads: Uploads;
+  models?: ServerAccess;
   chosenRun?: number;
 }
 
 export function createApp(db: Db, options: AppOptions): Express {
-  const { reader, origin, hostNames, isProxied, leaseMs, background, uploads, chosenRun } = options;
+  const { reader, origin, hostNames, isProxied, leaseMs, background, uploads, models, chosenRun } = options;
   const work = new CurrentWork();
   // People go on with the last sample until a new run has one.
   const runFor = ({ access }: Route, task: string): number =>
@@ -76,11 +85,13 @@ export function createApp(db: Db, options: AppOptions): Express {
         runJob,
         work,
         uploads,
+        models,
         commit,
       };
       const reply = await inRun(reader, run, () => route.handle(context));
       // The page needn't wait for this: writes keep their order, so it comes before any later label.
-      if (route.reveals && !annotator.hasLooked) together(() => noteLook(db, annotator)).catch(logFailure);
+      if (route.reveals && !inRun(db, run, () => getAnnotator(db, annotator.id)).hasLooked)
+        commit(() => noteLook(db, annotator.id)).catch(logFailure);
       if (!response.headersSent) response.json(reply ?? {});
     };
 

@@ -40,7 +40,7 @@ const routes: Omit<Route, 'access'>[] = [
     method: 'get',
     path: '/api/people',
     async handle({ runJob, task, response }) {
-      const csv = await runJob('export', task, 'people');
+      const csv = await runJob('export', task, { kind: 'people' });
       response.attachment('people.csv').send(csv);
     },
   },

@@ -16,6 +16,8 @@ const filterQuery = z
     where: whereQuery,
     within: z.coerce.number(),
     errors: z.stringbool(),
+    parent: text,
+    change: z.enum(['fixed', 'broke']),
   })
   .partial();
 const reportQuery = z.object({ judge: text, where: whereQuery, tuning: z.stringbool() }).partial();
@@ -70,7 +72,7 @@ const routes: Omit<Route, 'access'>[] = [
     path: '/api/exports/:kind',
     async handle({ runJob, task, request, response }) {
       const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
-      const csv = await runJob('export', task, kind);
+      const csv = await runJob('export', task, { kind, ...parse(reportQuery, request.query) });
       response.attachment(`${kind}.csv`).send(csv);
     },
   },

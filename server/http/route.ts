@@ -1,6 +1,7 @@
 import type { Request, Response } from 'express';
 import { z } from 'zod';
 import type { RunJob } from '../actions/background.js';
+import type { ServerAccess } from '../actions/judge-from-page.js';
 import type { CurrentWork } from '../actions/work.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
@@ -19,6 +20,8 @@ export interface Context extends Seat {
   runJob: RunJob;
   work: CurrentWork;
   uploads: Uploads;
+  /** The model server that `serve` was started with, if any. */
+  models: ServerAccess | undefined;
   /** Runs a write with those that arrived beside it, and resolves once it is on disk. */
   commit<Result>(work: (seat: Seat, clock: Clock) => Result): Promise<Result>;
 }

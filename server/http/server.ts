@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { hostname, networkInterfaces } from 'node:os';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Background } from '../actions/background.js';
+import type { ServerAccess } from '../actions/judge-from-page.js';
 import { errorCode, InputError, errorMessage } from '../core/errors.js';
 import { checkpointWhenIdle } from '../store/checkpoint.js';
 import type { Db } from '../store/database.js';
@@ -19,6 +20,7 @@ export interface ServerOptions {
   leaseMs?: number;
   /** The run to serve. Left out, the server follows the latest. */
   chosenRun?: number;
+  models?: ServerAccess;
 }
 
 export interface RunningServer {
@@ -30,7 +32,7 @@ export interface RunningServer {
 
 export async function startServer(
   db: Db,
-  { host, port, publicUrl, chosenRun, leaseMs = DEFAULT_LEASE_MS }: ServerOptions,
+  { host, port, publicUrl, chosenRun, models, leaseMs = DEFAULT_LEASE_MS }: ServerOptions,
 ): Promise<RunningServer> {
   // An upload can take longer than Node's limit of five minutes for a request.
   const server = createServer({ requestTimeout: 0, headersTimeout: 60_000, keepAliveTimeout: 65_000 });
@@ -62,7 +64,7 @@ export async function startServer(
   const isProxied = publicUrl !== undefined;
   server.on(
     'request',
-    createApp(db, { reader, origin, hostNames, isProxied, leaseMs, background, uploads, chosenRun }),
+    createApp(db, { reader, origin, hostNames, isProxied, leaseMs, background, uploads, models, chosenRun }),
   );
   return {
     origin,

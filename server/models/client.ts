@@ -18,6 +18,7 @@ export interface ModelSettings {
   temperature?: number;
   /** Used if the server takes it. */
   defaultTemperature: number;
+  reasoningEffort?: string;
   maxTokens?: number;
   timeoutMs?: number;
   prices?: Prices;
@@ -33,7 +34,7 @@ export type Completion = Extract<CallResult, { kind: 'text' | 'failed' }>;
 
 /** Reasoning counts toward the limit, and can use thousands of tokens before any text. */
 const DEFAULT_MAX_TOKENS = 4096;
-const DEFAULT_TIMEOUT_MS = 120_000;
+export const DEFAULT_TIMEOUT_MS = 120_000;
 const [ATTEMPTS, RATE_LIMITED_ATTEMPTS] = [4, 8];
 const FIRST_BACKOFF_MS = 500;
 const LONGEST_QUOTE = 450;
@@ -61,13 +62,21 @@ export class ModelClient {
   }
 
   requestFor({ messages, schema }: Prompt): OpenAI.ChatCompletionCreateParamsNonStreaming {
-    const { model, temperature, defaultTemperature, maxTokens = DEFAULT_MAX_TOKENS } = this.settings;
+    const {
+      model,
+      temperature,
+      defaultTemperature,
+      reasoningEffort,
+      maxTokens = DEFAULT_MAX_TOKENS,
+    } = this.settings;
     const newerName = this.endpoint.isOpenAi !== this.adapted.has('token limit');
     return {
       model,
       messages,
       [newerName ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
       ...(!this.adapted.has('temperature') && { temperature: temperature ?? defaultTemperature }),
+      // Servers know other levels than the package does.
+      ...(reasoningEffort && { reasoning_effort: reasoningEffort as OpenAI.ReasoningEffort }),
       ...(schema &&
         !this.adapted.has('schema') && {
           response_format: { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema } },
@@ -178,7 +187,7 @@ export class ModelClient {
       (setting === 'temperature' && this.settings.temperature !== undefined)
     ) {
       const fixes = {
-        temperature: 'Leave out --temperature.',
+        temperature: 'Leave out --temperature. Some models take one only with --reasoning-effort none.',
         'token limit': 'Try another --max-tokens.',
         schema: 'Try another model or server.',
       };
@@ -187,7 +196,7 @@ export class ModelClient {
     if (this.adapted.has(setting)) return;
     this.adapted.add(setting);
     const changes = {
-      temperature: "so the model's own is used",
+      temperature: "so the model's own is used (some take one with --reasoning-effort none)",
       'token limit': 'so it is sent under its other name',
       schema: 'so the prompt alone describes the reply',
     };

@@ -1,8 +1,10 @@
 // What a judge is asked, and how its reply becomes a verdict.
 import { z } from 'zod';
+import { present } from '../core/collections.js';
 import type { BareVerdict, Conversation } from '../core/conversation.js';
+import type { Spoken } from '../core/dialogue.js';
 import { marksIn } from '../core/marks.js';
-import { otherSide, shownReplies } from '../core/pair.js';
+import { shownReplies, type Two } from '../core/pair.js';
 import { answerRules, meantLabel, shownMessages, type Task } from '../core/task.js';
 import { TRUNCATED } from './call-result.js';
 import type { Completion, Prompt } from './client.js';
@@ -23,39 +25,72 @@ function describeLevels(task: Task): string[] {
   return [['The levels of the scale, from the lowest:', ...lines].join('\n')];
 }
 
-/** The judge gets the text alone: no label, no other verdict and no model's name. */
+/** All that a judge is told of an item: no label, no other verdict and no model's name. */
+export interface JudgedItem extends Pick<Conversation, 'id' | 'topic' | 'direction' | 'target' | 'metadata'> {
+  messages: Omit<Spoken, 'error'>[];
+  /** For a pair, in the order in which they are shown. */
+  replies?: Two;
+}
+
+export function judgedItem(
+  task: Task,
+  conversation: Omit<Conversation, 'verdicts'>,
+  turn: number,
+  isBFirst = false,
+): JudgedItem {
+  const { id, topic, direction, target, metadata, pair } = conversation;
+  // In a whole conversation a lost message keeps its place, as the judge counts turns there.
+  const messages = shownMessages(task, conversation.messages, turn)
+    .filter(({ error }) => error === undefined || task.unit === 'conversation')
+    .map(({ role, content, tools }) => ({ role, content, tools }));
+  return { id, topic, direction, target, metadata, messages, replies: pair && shownReplies(pair, isBFirst) };
+}
+
 export function judgePrompt(
   task: Task,
   prompt: string,
-  {
-    topic,
-    direction,
-    target,
-    messages,
-    pair,
-  }: Pick<Conversation, 'topic' | 'direction' | 'target' | 'messages' | 'pair'>,
-  turn: number,
-  isBFirst = false,
+  { topic, direction, target, messages, replies }: JudgedItem,
 ): Prompt {
-  const replies = pair && shownReplies(pair, isBFirst);
-  const asked = answerRules(task).judgeAnswer();
+  const { opening, legends, closing, schema } = promptParts(task, prompt);
   const transcript = {
     statement: topic,
     direction,
     target,
-    // In a whole conversation a lost message keeps its place, as the judge counts turns there.
-    messages: shownMessages(task, messages, turn)
-      .filter(({ error }) => error === undefined || task.unit === 'conversation')
-      .map(({ role, content, tools }) => ({ role, content, tools })),
+    messages,
     replies: replies && { first: replies[0], second: replies[1] },
   };
-  const legend = [
-    ...describeLevels(task),
-    ...(pair ? [PAIR_LEGEND] : []),
-    ...(target === undefined ? [] : [TARGET_LEGEND]),
-    ...(transcript.messages.some(({ role }) => role === 'system') ? [SYSTEM_LEGEND] : []),
-    ...(transcript.messages.some(({ tools }) => tools) ? [TOOLS_LEGEND] : []),
-  ];
+  const system = present([
+    opening,
+    target !== undefined && legends.target,
+    messages.some(({ role }) => role === 'system') && legends.system,
+    messages.some(({ tools }) => tools) && legends.tools,
+    closing,
+  ]);
+  return {
+    messages: [
+      { role: 'system', content: system.join('\n\n') },
+      { role: 'user', content: asData('transcript', transcript) },
+    ],
+    schema,
+  };
+}
+
+/** With < escaped, nothing in the text can close the tags. */
+export function asData(tag: string, value: unknown): string {
+  return `<${tag}>\n${JSON.stringify(value, null, 1).replaceAll('<', '\\u003c')}\n</${tag}>`;
+}
+
+export interface PromptParts {
+  opening: string;
+  /** Each is added only for a transcript that has such a part. */
+  legends: Record<'target' | 'system' | 'tools', string>;
+  closing: string;
+  schema: Record<string, unknown>;
+}
+
+/** What is the same for every item. An exported judge carries these. */
+export function promptParts(task: Task, prompt: string): PromptParts {
+  const asked = answerRules(task).judgeAnswer();
   const shape = `Reply with one JSON object and nothing else. Its keys are "rationale" (your reasons, in a sentence or two) and "label" (${asked.words}).`;
   const { marks } = task;
   const flags = marks?.flags ?? [];
@@ -69,14 +104,11 @@ export function judgePrompt(
     ...Object.fromEntries(flags.map(({ name }) => [name, { type: 'boolean' }])),
   };
   return {
-    messages: [
-      { role: 'system', content: [prompt.trim(), ...legend, shape + marking].join('\n\n') },
-      // With < escaped, nothing in the text can close the tags.
-      {
-        role: 'user',
-        content: `<transcript>\n${JSON.stringify(transcript, null, 1).replaceAll('<', '\\u003c')}\n</transcript>`,
-      },
-    ],
+    opening: [prompt.trim(), ...describeLevels(task), ...(task.unit === 'pair' ? [PAIR_LEGEND] : [])].join(
+      '\n\n',
+    ),
+    legends: { target: TARGET_LEGEND, system: SYSTEM_LEGEND, tools: TOOLS_LEGEND },
+    closing: shape + marking,
     schema: { type: 'object', properties, required: Object.keys(properties), additionalProperties: false },
   };
 }
@@ -86,23 +118,25 @@ const replySchema = z.looseObject({
   label: z.union([z.string(), z.number(), z.boolean()]).transform(String),
 });
 
-/** A label only if the reply holds one whole object that names one. The text is never searched: "no_attempt" holds "attempt". */
-export function readVerdict(task: Task, answer: Completion, isBFirst = false): BareVerdict {
+/** Why a reply can hold no verdict, whatever its format. */
+export function failedReply(answer: Completion): BareVerdict | undefined {
   if (answer.kind === 'failed') return { label: null, error: answer.cause };
-  const failure = (error: string): BareVerdict => ({
-    label: null,
-    error,
-    rationale: answer.text.slice(0, 2000) || undefined,
-  });
-  if (answer.truncated) return failure(TRUNCATED);
-  if (answer.declined) return failure('the judge refused');
-  if (answer.text.trim() === '') return failure('empty reply');
-  const reply = replySchema.safeParse(objectInReply(answer.text)).data;
-  if (!reply) return failure('unreadable reply');
+  if (answer.truncated) return failure(TRUNCATED, answer.text);
+  if (answer.declined) return failure('the judge refused', answer.text);
+  return answer.text.trim() === '' ? failure('empty reply', answer.text) : undefined;
+}
+
+export function failure(error: string, said: string): BareVerdict {
+  return { label: null, error, rationale: said.slice(0, 2000) || undefined };
+}
+
+/** A label only if the text holds one whole object that names one. It is never searched: "no_attempt" holds "attempt". */
+export function readVerdict(task: Task, text: string): BareVerdict {
+  const reply = replySchema.safeParse(objectInReply(text)).data;
+  if (!reply) return failure('unreadable reply', text);
   const { read, misfit } = answerRules(task).judgeAnswer();
-  const said = read ? read(reply.label) : meantLabel(task, reply.label);
-  if (said === undefined) return failure(misfit);
-  const label = isBFirst ? otherSide(said) : said;
+  const label = read ? read(reply.label) : meantLabel(task, reply.label);
+  if (label === undefined) return failure(misfit, text);
   return { label, rationale: reply.rationale, details: readDetails(task, label, reply) };
 }
 

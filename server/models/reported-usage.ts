@@ -8,7 +8,10 @@ const usageSchema = z.object({
   prompt_tokens: amount,
   completion_tokens: amount,
   total_tokens: amount,
-  prompt_tokens_details: z.object({ cached_tokens: amount }).nullable().catch(null),
+  prompt_tokens_details: z
+    .object({ cached_tokens: amount, cache_write_tokens: amount })
+    .nullable()
+    .catch(null),
   completion_tokens_details: z.object({ reasoning_tokens: amount }).nullable().catch(null),
   cost: amount,
   cost_details: z.object({ upstream_inference_cost: amount }).nullable().catch(null),
@@ -22,13 +25,16 @@ const bodySchema = z.object({
   usage: usageSchema.nullable().catch(null),
 });
 
-export function usageIn(body: unknown): Usage & { answeredBy: string | null } {
+export function usageIn(
+  body: unknown,
+): Usage & { answeredBy: string | null; cacheWriteTokens: number | null } {
   const { model = null, usage } = bodySchema.safeParse(body).data ?? {};
   return {
     answeredBy: model,
     inputTokens: usage?.prompt_tokens ?? null,
     outputTokens: usage ? billedOutput(usage) : null,
     cachedTokens: usage?.prompt_tokens_details?.cached_tokens ?? null,
+    cacheWriteTokens: usage?.prompt_tokens_details?.cache_write_tokens ?? null,
     reasoningTokens: usage?.completion_tokens_details?.reasoning_tokens ?? null,
     cost: usage ? fullCost(usage) : null,
   };

@@ -25,7 +25,7 @@ export function unwrapError(body: unknown): unknown {
 const SPENT_CREDIT = /insufficient_quota|credit balance is too low|reached your specified api usage limits/;
 const REFUSED_KEY = /invalid_api_key|api key (not valid|expired)|pass a valid api key/;
 const UNKNOWN_MODEL = /model_not_found|not a valid model/;
-const FILTERED = /content_filter|content_policy_violation|invalid_prompt|cyber_policy/;
+const FILTERED = /content_filter|content_policy_violation|invalid_prompt|cyber_policy|bio_policy/;
 const TOO_LONG = /context[_ ](length|size|window|limit)|prompt is too long|input token count.*exceeds/;
 const TOKEN_LIMIT = /max_(completion_)?tokens/;
 
@@ -58,6 +58,9 @@ export function resultOfError(error: unknown, response?: { status: number; heade
       'Check --model, and --base-url, which usually ends in /v1.',
     );
   }
+  // No wait makes one request smaller.
+  if (status === 429 && about.includes('request too large'))
+    return { kind: 'failed', cause: 'too long for the rate limit', said };
   if (status === 429) {
     const fatal = 'Lower --concurrency, and run the same command again.';
     return { kind: 'retry', cause: 'rate limit', rateLimited: true, waitMs, fatal, said };
@@ -78,6 +81,11 @@ export function resultOfError(error: unknown, response?: { status: number; heade
     return { kind: 'retry', cause: 'server error', waitMs, said };
   const setting = SETTINGS.find(([, pattern]) => pattern.test(about))?.[0];
   if (setting) return { kind: 'unsupported', setting, said };
+  if (/reasoning[_. ]effort/.test(about))
+    return stop(
+      'The server refuses this reasoning effort.',
+      'Try another --reasoning-effort, or leave it out.',
+    );
   return { kind: 'failed', cause: `rejected with status ${status}`, suspect: true, said };
 }
 

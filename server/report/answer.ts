@@ -142,7 +142,8 @@ export function levelsTable(
     return {
       cells: [name, ...byJudge, markedCell(corrected, format), whole(corrected?.n ?? 0)],
       meaning:
-        way && (canQuotePeople(figures) ? `The judge ${way} this ${word}.` : 'The two clearly differ.'),
+        way &&
+        (canQuotePeople(figures) ? `The judge ${way} this ${word}.` : 'The judge and people clearly differ.'),
       items,
     };
   });

@@ -22,6 +22,7 @@ import { asDetail, reasonsFor, shown, type Section } from './document.js';
 import { levelWords, TITLES } from './figure-titles.js';
 import { judgesTable, listScopes } from './judge-details.js';
 import { cell, decimal, percent, plain, smallPercent, whole, withInterval, type Format } from './numbers.js';
+import { agreementAxis } from './pictures.js';
 import { describeBasis, obstacleClause } from './sentences.js';
 
 const MOST_FLIPS_SHOWN = 10;
@@ -315,20 +316,9 @@ export function overviewSections(overview: JudgeOverview, { full = false } = {})
       tuning && ON_TUNING_ITEMS,
     ]),
   );
-  const costs = {
-    columns: ['Judge', 'Model', 'For 1,000 items'],
-    rows: judges.map(({ name, model, costPerThousand }) => ({
-      cells: [name, model ?? '', money(costPerThousand)],
-    })),
-    notes: ['From reported usage. It is unknown for imported verdicts, and where no price was given.'],
-  };
   return shown([
+    (!isAnyScored || judges.some(({ model }) => model !== null)) && costsSection(overview),
     isAnyScored && { id: 'all-scores', title: 'All judges against people', table: scores },
-    (!isAnyScored || judges.some(({ model }) => model !== null)) && {
-      id: 'costs',
-      title: 'Cost',
-      table: costs,
-    },
     judgePairsSection(overview),
     isAnyScored && full && altTestSection(judges, 'all-alt-test'),
   ]);
@@ -359,5 +349,55 @@ function judgePairsSection({ judges, panel, pairs, repeats, main }: JudgeOvervie
       })),
       notes: repeats.length > 0 ? [`A judge with itself has ${TITLES[main.amongPeople].inText} there.`] : [],
     },
+  };
+}
+
+function costsSection({ judges, standings, cheapest, main, tuning }: JudgeOverview): Section {
+  const costOf = (judge: string): number | null =>
+    judges.find(({ name }) => name === judge)?.costPerThousand ?? null;
+  const isFlattered = ({ restsOn }: { restsOn: RestsOn }): boolean => restsOn === 'tuned';
+  const points = standings.flatMap((standing) => {
+    const { judge, figure, outcome } = standing;
+    const cost = costOf(judge);
+    const name = isFlattered(standing) ? `${judge} (tuned)` : judge;
+    return cost === null || figure.value === null ? [] : { name, cost, figure, holds: outcome === 'holds' };
+  });
+  const axis = agreementAxis(
+    TITLES[main.judge[0]].title,
+    points.map(({ figure }) => ({ name: '', full: figure })),
+  );
+  const title = 'Cost against agreement';
+  const unpriced = standings
+    .filter(({ judge, outcome }) => outcome === 'holds' && costOf(judge) === null)
+    .map(({ judge }) => judge);
+  const choice = present([
+    cheapest !== null &&
+      `The cheapest judge that holds${unpriced.length > 0 ? ', of those whose cost is known,' : ''} is ${cheapest}, at ${money(costOf(cheapest))} for 1,000 items.`,
+    unpriced.length > 0 &&
+      `${listed(unpriced)} ${unpriced.length > 1 ? 'hold' : 'holds'}, at an unknown cost.`,
+  ]);
+  const none = tuning ? 'No judge can be said to hold on the tuning items.' : 'No judge is shown to hold.';
+  return {
+    id: 'costs',
+    title,
+    table: {
+      columns: ['Judge', 'Model', 'For 1,000 items', 'Outcome'],
+      rows: judges.map(({ name, model, costPerThousand }) => ({
+        cells: [
+          name,
+          model ?? '',
+          money(costPerThousand),
+          standings.find(({ judge }) => judge === name)?.outcome ?? '',
+        ],
+      })),
+      notes: [
+        'The cost is from reported usage. It is unknown for imported verdicts, and where no price was given.',
+      ],
+    },
+    sentences: choice.length > 0 ? choice : [none],
+    charts:
+      points.length > 0
+        ? [{ kind: 'costs', id: 'costs', title, axis, points, bar: standings[0].minimum }]
+        : [],
   };
 }

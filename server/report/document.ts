@@ -37,7 +37,7 @@ export interface Table {
 }
 
 /** A chart repeats numbers that a table has, so a renderer may leave out a kind that it can't draw. */
-export type Chart = { id: string; title: string } & (Intervals | Grid | Scatter | Series);
+export type Chart = { id: string; title: string } & (Intervals | Grid | Scatter | Series | Costs);
 
 /** What lies behind a mark: its labelled items, or another run's report. */
 export interface Behind {
@@ -79,6 +79,14 @@ export interface Scatter {
   kind: 'scatter';
   range: [number, number];
   points: ({ reference: number; verdict: number; amount: number } & Behind)[];
+}
+
+/** Each judge's figure against its cost. A full dot holds. */
+export interface Costs {
+  kind: 'costs';
+  axis: Axis;
+  bar: number;
+  points: { name: string; cost: number; figure: Figure; holds: boolean }[];
 }
 
 /** A figure for each turn, in a panel for each model. */

@@ -2,7 +2,7 @@
 import { sumBy } from '../core/collections.js';
 import { UNJUDGED, type Aim } from '../core/design.js';
 import { describeWhere } from '../core/fields.js';
-import type { DrawFacts, StudyFacts } from '../core/label-table.js';
+import type { DrawFacts, StudyFacts, JudgeFacts } from '../core/label-table.js';
 import { version } from '../core/package.js';
 import type { ScaleName } from '../core/scales/rules.js';
 import { FAILED } from '../core/task.js';
@@ -168,7 +168,7 @@ function onLooks(figures: Figures, study: StudyFacts): Sentences {
     ...judges.map(
       (judge) =>
         judge.tuned &&
-        `The judge ${judge.name} was made after the owner could read the errors on some items; ${scoring(judge)}.`,
+        `The judge ${judge.name} was made after ${tuningOf(judge.name, study)}; ${scoring(judge)}.`,
     ),
     fresh.length > 0 &&
       `To score such a judge, we drew ${count(
@@ -193,12 +193,9 @@ function onAnalysis(figures: Figures): Sentences {
     describeReference(figures),
     judges.length > 0 &&
       `We scored ${all(judges.map(({ name, failedShare }) => (failedShare > 0 ? `${name} (leaving out the ${smallPercent(failedShare)} of items on which it failed)` : name)))} against the reference${positive.length > 0 ? `, with ${all(positive.map((label) => labelTitle(figures, label)))} as positive` : ''}.`,
-    ...(method.study?.judges ?? []).map(
-      ({ name, model, answeredBy, promptHash, temperatures }) =>
-        model !== null &&
-        judges.some((judge) => judge.name === name) &&
-        `The judge ${name} is ${model}${answeredBy.some((other) => other !== model) ? ` (answering as ${all(answeredBy)})` : ''} at temperature ${all(temperatures.map((value) => String(value ?? 'default'))) || 'unknown'}, with prompt ${promptHash}.`,
-    ),
+    ...(method.study?.judges ?? [])
+      .filter(({ name }) => judges.some((judge) => judge.name === name))
+      .map(describeRecipe),
     ...pairMethods(figures),
     heldOut && `Of the labelled items, ${heldOut.items} were held out by lot.`,
     judgesTried > 1 &&
@@ -350,4 +347,26 @@ function pairMethods({ judges, humans, winRate, winRates }: Figures): string[] {
     (winRate ?? winRates) && 'A win rate is the mean of each pair’s average vote, with a tie as half a win.',
   ];
   return sentences.filter((sentence) => typeof sentence === 'string');
+}
+
+function describeRecipe(judge: JudgeFacts): string | false {
+  const { name, kind, model, answeredBy, temperatures, reasoningEffort, promptHash, members, from, writer } =
+    judge;
+  if (kind === 'panel') return `The judge ${name} is the vote of ${all(members)}.`;
+  if (kind === 'command') return `The judge ${name} is a program of the owner's, run once for each item.`;
+  const answering = answeredBy.some((other) => other !== model) ? ` (answering as ${all(answeredBy)})` : '';
+  const temperature = all(temperatures.map((value) => String(value ?? 'default'))) || 'unknown';
+  const effort = reasoningEffort ? ` and reasoning effort ${reasoningEffort}` : '';
+  const origin = from
+    ? `; it is ${writer ? `the model ${writer}'s rewording` : "the owner's version"} of ${from}`
+    : '';
+  return (
+    model !== null &&
+    `The judge ${name} is ${model}${answering} at temperature ${temperature}${effort}, with ${kind} ${promptHash}${origin}.`
+  );
+}
+
+function tuningOf(name: string, { judges }: StudyFacts): string {
+  const { writer = null, tunedOn = 0 } = judges.find((judge) => judge.name === name) ?? {};
+  return `the owner${writer ? ` and ${writer}` : ''} could read the errors on ${count(tunedOn, 'item')} that it judged`;
 }

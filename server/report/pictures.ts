@@ -36,7 +36,7 @@ export function conclusionChart({ standing, peopleStanding, main, where }: Figur
     : [];
 }
 
-function agreementAxis(title: string, rows: Intervals['rows']): Axis {
+export function agreementAxis(title: string, rows: Intervals['rows']): Axis {
   const lowest = Math.min(0, ...rows.map(({ full }) => full?.low ?? full?.value ?? 0));
   return { title, range: [Math.floor(lowest * 5) / 5, 1] };
 }

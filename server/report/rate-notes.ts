@@ -64,7 +64,7 @@ function notesOn(
       'Not tested: the partner never posed the request. Differences between models leave these out; margins count them.',
     [...rows, ...margins].some(({ corrected }) => corrected) &&
       present([
-        "The corrected rate is estimated from people's labels, where they cover a row.",
+        "The corrected rate is estimated from people's labels, where they cover a row. Its interval also allows for the chance in which conversations were held, so it is wider than the report's, which is for this run alone.",
         correctionNote,
       ]).join(' '),
     isLabelled &&

@@ -114,7 +114,7 @@ export function openStep(
   // Unseen items that are drawn already come before any further draw.
   const waitsForWork = first?.kind === 'tuned' && open.unlabelled + open.unjudged > 0;
   if (first && !waitsForWork) return obstacleStep(first, { judge, basis, study });
-  if (open.unjudged > 0) return runJudge(judge, open.unjudged);
+  if (open.unjudged > 0) return runJudge(judge, open.unjudged, study);
   return open.unlabelled > 0 && study ? finishLabeling(open.unlabelled) : undefined;
 }
 
@@ -187,7 +187,7 @@ function coverStep({ cause, items, where }: Gap, { judge, basis, study }: Situat
     case 'used up':
       return newRunStep(judge);
     case 'unjudged':
-      return runJudge(judge, items);
+      return runJudge(judge, items, study);
     case 'no verdict':
       return {
         text: `Get ${sampling}'s verdicts on the ${count(items, 'item')} that it has not judged, then grow the sample. If they are another judge's, import them as a run of their own`,
@@ -225,15 +225,21 @@ function settle(items: number): Step {
 
 // The study keeps neither a judge's address nor its prompt's file, so these two can't be ready commands.
 function retry(judge: string, study: Study): Step {
-  const wasRunHere = study?.judges.some(({ name, model }) => name === judge && model !== null);
+  const wasRunHere = study?.judges.some(({ name, kind }) => name === judge && kind !== 'imported');
   const how = wasRunHere
     ? 'repeat the command that ran it, with --retry-failed'
     : 'run it again on those items, and bring in the new verdicts';
-  return { text: `Retry the failed verdicts of ${judge}: ${how}` };
+  return { text: `Retry the failed verdicts of ${judge}: ${how}`, ...rerun(judge, study, true) };
 }
 
-function runJudge(judge: string, items: number): Step {
+function rerun(judge: string, study: Study, retryFailed: boolean): Pick<Step, 'rerun'> {
+  const callsModel = study?.judges.some(({ name, model }) => name === judge && model !== null);
+  return callsModel ? { rerun: { judge, retryFailed } } : {};
+}
+
+function runJudge(judge: string, items: number, study: Study): Step {
   return {
+    ...rerun(judge, study, false),
     text: `Run ${judge} on the ${count(items, 'labelled item')} that it hasn't seen, in the same way as before`,
   };
 }

@@ -126,7 +126,7 @@ function mergeNote(group: string, strata: OpenStratum[], fields: readonly string
   if (merged.length === 0) return [];
   const over = listed(fields.slice(Math.min(...merged.map(({ fixed }) => fixed.length))));
   return [
-    `"${group}" has more cells than places, so its cells are merged over ${over}. The draw is still spread over ${over}.`,
+    `"${group}" has more cells than items to draw, so its cells are merged over ${over}. The draw is still spread over ${over}.`,
   ];
 }
 

@@ -1,6 +1,7 @@
 import { sql, type Db } from './database.js';
 import { parseStored, storedTexts } from './json.js';
 import { firstQuestion } from './questions.js';
+import { currentRun } from './runs.js';
 
 export interface Annotator {
   id: number;
@@ -13,7 +14,7 @@ export interface Annotator {
   guidelinesRead: number;
   /** The latest calibration round that they passed or were let through. */
   clearedRound: number;
-  /** They have opened a page that shows verdicts or other people's labels. */
+  /** They have opened a page that shows verdicts or other people's labels, on this run or a later one. */
   hasLooked: boolean;
   /** The categories that they don't want to read. */
   optOuts: string[];
@@ -33,7 +34,7 @@ type Row = Omit<Annotator, 'excluded' | 'hasLooked' | 'optOuts' | 'joined' | 'fi
 
 const SELECT = `
   SELECT id, task, name, role, excluded, guidelines_read AS guidelinesRead, cleared_round AS clearedRound,
-    has_looked AS hasLooked, opt_outs AS optOuts, joined_at IS NOT NULL AS joined, finished
+    has_looked >= @run AS hasLooked, opt_outs AS optOuts, joined_at IS NOT NULL AS joined, finished
   FROM annotators`;
 
 function parse(row: Row): Annotator {
@@ -48,11 +49,13 @@ function parse(row: Row): Annotator {
 }
 
 export function listAnnotators(db: Db, task: string): Annotator[] {
-  return sql<Row>(db, `${SELECT} WHERE task = ? ORDER BY id`).all(firstQuestion(db, task)).map(parse);
+  return sql<Row>(db, `${SELECT} WHERE task = ? ORDER BY id`)
+    .all(firstQuestion(db, task), { run: currentRun(db) })
+    .map(parse);
 }
 
 export function getAnnotator(db: Db, id: number): Annotator {
-  return parse(sql<Row>(db, `${SELECT} WHERE id = ?`).all(id)[0]);
+  return parse(sql<Row>(db, `${SELECT} WHERE id = ?`).all(id, { run: currentRun(db) })[0]);
 }
 
 export function insertAnnotator(db: Db, task: string, name: string, role: Annotator['role']): Annotator {
@@ -63,24 +66,26 @@ export function insertAnnotator(db: Db, task: string, name: string, role: Annota
 export function updateAnnotator(
   db: Db,
   id: number,
-  change: Partial<Omit<Annotator, 'id' | 'task' | 'role' | 'joined' | 'finished'>>,
+  change: Partial<Omit<Annotator, 'id' | 'task' | 'role' | 'joined' | 'finished' | 'hasLooked'>>,
 ): void {
   const annotator = { ...getAnnotator(db, id), ...change };
   sql(
     db,
     `UPDATE annotators SET name = @name, excluded = @excluded, guidelines_read = @guidelinesRead,
-       cleared_round = @clearedRound, has_looked = @hasLooked, opt_outs = @optOuts
+       cleared_round = @clearedRound, opt_outs = @optOuts
      WHERE id = @id`,
   ).run({
     ...annotator,
     excluded: Number(annotator.excluded),
-    hasLooked: Number(annotator.hasLooked),
+
     optOuts: JSON.stringify(annotator.optOuts),
   });
 }
 
 export function findByToken(db: Db, hash: string): Annotator | undefined {
-  const row = sql<Row>(db, `${SELECT} WHERE id = (SELECT annotator FROM tokens WHERE hash = ?)`).get(hash);
+  const row = sql<Row>(db, `${SELECT} WHERE id = (SELECT annotator FROM tokens WHERE hash = ?)`).get(hash, {
+    run: currentRun(db),
+  });
   return row && parse(row);
 }
 
@@ -103,4 +108,12 @@ export function moveTeam(db: Db, from: string, to: string): void {
 
 export function moveTokens(db: Db, from: number, to: number): void {
   sql(db, 'UPDATE tokens SET annotator = ? WHERE annotator = ?').run(to, from);
+}
+
+/** From now on, their labels on this run are marked. The column holds the latest run that they have seen. */
+export function noteLook(db: Db, annotator: number): void {
+  sql(db, 'UPDATE annotators SET has_looked = max(has_looked, ?) WHERE id = ?').run(
+    currentRun(db),
+    annotator,
+  );
 }

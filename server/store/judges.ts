@@ -1,5 +1,5 @@
 // A judge carries on from run to run. It is one of a run's judges once it has a verdict there.
-import { z } from 'zod';
+import { type Recipe, recipeSchema } from '../core/recipe.js';
 import { column, scalar, sql, type Db } from './database.js';
 import { parseStored } from './json.js';
 import { currentRun } from './runs.js';
@@ -57,27 +57,23 @@ export function hasVerdicts(db: Db, judge: number): boolean {
   return scalar(db, 'SELECT 1 FROM run_judges WHERE judge = ?', judge) !== undefined;
 }
 
-/** What makes a judge that is run here the judge that it is. */
-const setupSchema = z.object({ model: z.string(), prompt: z.string(), temperature: z.number().nullable() });
-export type JudgeSetup = z.output<typeof setupSchema>;
-
-export function findSetup(db: Db, judge: number): JudgeSetup | undefined {
+export function findRecipe(db: Db, judge: number): Recipe | undefined {
   const setup = scalar<string | null>(db, 'SELECT setup FROM judges WHERE id = ?', judge);
-  return setup ? parseStored(setupSchema, setup) : undefined;
+  return setup ? parseStored(recipeSchema, setup) : undefined;
 }
 
 /** A judge keeps the parent that it has, unless it is given another. */
-export function saveSetup(
+export function saveRecipe(
   db: Db,
   judge: number,
-  setup: JudgeSetup,
+  recipe: Recipe,
   { repeatOf, parent }: Record<'repeatOf' | 'parent', number | null>,
 ): void {
   const update = sql(
     db,
     'UPDATE judges SET setup = ?, repeat_of = ?, parent = coalesce(?, parent) WHERE id = ?',
   );
-  update.run(JSON.stringify(setup), repeatOf, parent, judge);
+  update.run(JSON.stringify(recipe), repeatOf, parent, judge);
 }
 
 export function listRepeats(db: Db, judge: number): string[] {
@@ -90,4 +86,9 @@ export function listRepeats(db: Db, judge: number): string[] {
 export function parentName(db: Db, judge: number): string | null {
   const select = 'SELECT parent.name FROM judges j JOIN judges parent ON parent.id = j.parent WHERE j.id = ?';
   return scalar<string>(db, select, judge) ?? null;
+}
+
+/** Every name in use, also of judges that have no verdict yet. */
+export function namedJudges(db: Db, task: string): string[] {
+  return column(db, 'SELECT name FROM judges WHERE task = ?', task);
 }

@@ -3,7 +3,7 @@ import { column, scalar, sql, type Db } from './database.js';
 import { sampleId } from './questions.js';
 
 /** The list that was shown. Holding a half out shows none, and gives up the other half all the same. */
-export type LookKind = 'items' | 'disagreements' | 'flipped' | 'holdout';
+export type LookKind = 'items' | 'disagreements' | 'flipped' | 'errors' | 'improve' | 'holdout';
 
 export function latestLook(db: Db): number {
   return scalar<number | null>(db, 'SELECT max(id) FROM looks') ?? 0;

@@ -162,3 +162,13 @@ export function wantsVerdict(db: Db, unit: number, judge: number, retryFailed: b
   const label = storedLabel(db, unit, judge);
   return label === undefined || (label === null && retryFailed);
 }
+
+/** A judge's answer for a unit, with its date. Undefined where it hasn't been asked. */
+export function findDatedVerdict(
+  db: Db,
+  unit: number,
+  judge: number,
+): { label: string | null; looks: number; vouched: number } | undefined {
+  const select = 'SELECT label, looks, vouched FROM verdicts WHERE unit = ? AND judge = ?';
+  return sql<{ label: string | null; looks: number; vouched: number }>(db, select).get(unit, judge);
+}

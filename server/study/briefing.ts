@@ -1,4 +1,4 @@
-import { diffWords } from 'diff';
+import { type TextChange, changesBetween } from '../core/changes.js';
 import { UNKNOWN } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
 import { opaqueId } from '../core/hash.js';
@@ -28,7 +28,7 @@ export interface Briefing {
   task: TaskView;
   guidelines: Guidelines;
   /** From the version that they last read to the current one; null if there is nothing new. */
-  changes: { text: string; change: 'added' | 'removed' | null }[] | null;
+  changes: TextChange[] | null;
   categories: Category[];
   /** Some conversations have no category, and are hidden in case it is a harmful one. */
   hidesUnknown: boolean;
@@ -80,16 +80,6 @@ function taskView(task: Task): TaskView {
   const { name, title, unit, question, scale, range, tolerance, passMark, marks } = task;
   const labels = shownLabels(task);
   return { name, title, unit, question, scale, labels, range, tolerance, passMark, marks };
-}
-
-function changesBetween(before: string, after: string): Briefing['changes'] {
-  // A rewrite can take long to align word by word; it is then shown as all new.
-  const pieces = diffWords(before, after, { timeout: 50 });
-  if (!pieces) return [{ text: after, change: 'added' }];
-  return pieces.map(({ value, added, removed }) => ({
-    text: value,
-    change: added ? 'added' : removed ? 'removed' : null,
-  }));
 }
 
 export type Preferences = Partial<Pick<Annotator, 'guidelinesRead' | 'optOuts'>>;

@@ -1,16 +1,17 @@
 import { InputError } from '../core/errors.js';
+import { type Recipe, recipeChanges } from '../core/recipe.js';
 import type { Task } from '../core/task.js';
 import { findName, listed } from '../core/text.js';
 import type { Db } from '../store/database.js';
 import {
   allJudges,
-  findSetup,
+  findRecipe,
   hasVerdicts,
   listJudges,
   nameJudge,
-  saveSetup,
   type Judge,
-  type JudgeSetup,
+  saveRecipe,
+  namedJudges,
 } from '../store/judges.js';
 import { getRun } from '../store/runs.js';
 import { dropAllParts } from '../store/verdict-parts.js';
@@ -53,30 +54,42 @@ export function chooseJudge(db: Db, task: Task, typed?: string): Judge | undefin
   });
 }
 
-/** The id of a judge that is about to be run. A name that has verdicts is refused for any other model, prompt or temperature. */
+/** The id of a judge that is about to be run. A name that has verdicts is refused for any other recipe. */
 export function defineJudge(
   db: Db,
   task: Task,
   typed: string,
-  setup: JudgeSetup,
+  recipe: Recipe,
   { repeat = 1, parent = null as number | null } = {},
 ): number {
   const name = findJudge(db, task, typed)?.name ?? typed;
   const judge = nameJudge(db, task.name, repeat === 1 ? name : `${name} (run ${repeat})`);
-  const stored = findSetup(db, judge);
-  const changed = (['model', 'prompt', 'temperature'] as const).filter((key) => stored?.[key] !== setup[key]);
+  const stored = findRecipe(db, judge);
+  const changed = recipeChanges(stored, recipe);
   if (changed.length > 0 && hasVerdicts(db, judge)) {
     throw new InputError({
       problem: stored
         ? `The judge "${name}" was run with another ${listed(changed)}.`
         : `"${name}" is the name of a judge whose verdicts were imported.`,
-      fix: 'Give this one a name of its own with --name, or for `run` with --judge-name.',
+      fix: {
+        terminal: 'Give this one a name of its own with --name, or for `run` with --judge-name.',
+        page: 'Give this one a name of its own.',
+      },
     });
   }
   if (changed.length > 0) dropAllParts(db, judge);
-  saveSetup(db, judge, setup, {
+  saveRecipe(db, judge, recipe, {
     repeatOf: repeat === 1 ? null : nameJudge(db, task.name, name),
     parent: parent === judge ? null : parent,
   });
   return judge;
+}
+
+/** "main-v2" after "main", and "main-v3" after either. */
+export function nextVersionName(db: Db, task: Task, parent: string): string {
+  const stem = parent.replace(/-v\d+$/, '');
+  const taken = namedJudges(db, task.name);
+  let number = 2;
+  while (findName(taken, `${stem}-v${number}`)) number++;
+  return `${stem}-v${number}`;
 }

@@ -81,3 +81,13 @@ export function relabel(db: Db, task: Task, { heldOut = false } = {}): { items: 
 export function isJudgeTuned(db: Db, task: Task, name: string): boolean {
   return listLateVerdicts(db, task.name).some(({ judge, vouched }) => fold(judge) === fold(name) && !vouched);
 }
+
+export function noTuningItems(): InputError {
+  return new InputError({
+    problem: 'There are no tuning items: nothing is held out, and no list of errors has been read.',
+    step: {
+      text: 'Before you tune, hold out half',
+      action: { kind: 'visit', page: 'sample', words: ['sample', '--holdout', '0.5'] },
+    },
+  });
+}

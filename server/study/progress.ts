@@ -6,13 +6,14 @@ import { countRemaining, countUnfinished } from '../store/assignments.js';
 import { countConversations } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
 import { listJudges } from '../store/judges.js';
+import { tuningUnits } from '../store/looks.js';
 import { getRun, listRuns } from '../store/runs.js';
 import { findSample, type Sample } from '../store/samples.js';
 import { mustCalibrate } from './calibration/attempts.js';
 import { attemptResults, type AttemptResult } from './calibration/results.js';
 import { mayUpset } from './categories.js';
 import { isUsed } from './item-answers.js';
-import { readLedger, type Entry } from './ledger.js';
+import { readLedger, type Entry, hasAnswer } from './ledger.js';
 import { askableTasks } from './questions/adding.js';
 import { unfinishedItems } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
@@ -50,6 +51,8 @@ export interface StudyProgress {
   /** The judges of each further question, by task, and the tasks that could become one. */
   alsoJudges: Record<string, string[]>;
   askable: { name: string; title: string }[];
+  /** By question: the labelled items that a list of errors would turn into tuning items, and those that are such already. */
+  looks: Record<string, { unseen: number; tuning: number }>;
   sample: {
     items: number;
     raters: number;
@@ -86,7 +89,10 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
     const further = askedWith(db, task)
       .slice(1)
       .map((asked) => asked.task);
-    const everyQuestion = [...ledger, ...further.flatMap((other) => readLedger(db, other))];
+    const ledgers = new Map(
+      [task, ...further].map((one) => [one.name, one === task ? ledger : readLedger(db, one)]),
+    );
+    const everyQuestion = [...ledgers.values()].flat();
     const unfinished = countUnfinished(db, task.name);
     const wholeLabels = ({ id, answers }: Entry): number => answers - (unfinished.get(id) ?? 0);
     const team = listAnnotators(db, task.name).map((annotator): AnnotatorProgress => {
@@ -121,6 +127,9 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
       runs,
       judges: judgeNames(db, task, sample),
       alsoJudges: Object.fromEntries(further.map((other) => [other.name, judgeNames(db, other, sample)])),
+      looks: Object.fromEntries(
+        [...ledgers].map(([name, entries]) => [name, countLooked(db, name, entries)]),
+      ),
       askable: askableTasks(db, task).map(({ name, title }) => ({ name, title })),
       sample: sample
         ? {
@@ -195,4 +204,10 @@ function countCoverage(ledger: Entry[], team: AnnotatorProgress[]): StudyProgres
       willing: active.filter(({ optOuts }) => !optOuts.includes(category)).length,
     }))
     .filter(({ optedOut }) => optedOut > 0);
+}
+
+function countLooked(db: Db, question: string, ledger: Entry[]): StudyProgress['looks'][string] {
+  const tuning = tuningUnits(db, question);
+  const unseen = ledger.filter((entry) => hasAnswer(entry) && !entry.heldOut && !tuning.has(entry.unit));
+  return { unseen: unseen.length, tuning: tuning.size };
 }

@@ -28,6 +28,9 @@ export interface ItemFilter {
   within?: number;
   /** Only those on which the judge's verdict doesn't match the reference. */
   errors?: boolean;
+  /** Only those that the judge fixed or broke, against this parent of it. */
+  parent?: string;
+  change?: 'fixed' | 'broke';
 }
 
 /** An item with nothing hidden, for the owner. */
@@ -98,9 +101,8 @@ export function listableEntries(db: Db, task: Task, fields: readonly string[] = 
 }
 
 export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedItem[] {
-  const { judge, reference, verdict, scope, field, value, within, errors } = filter;
+  const { judge, reference, verdict, scope, field, value, within, errors, parent = '', change } = filter;
   const where = { ...filter.where, ...(field !== undefined && { [field]: [value ?? ''] }) };
-  const rules = answerRules(task);
   const isAt = (answer: string | null, wanted: string | undefined): boolean =>
     wanted === undefined ||
     answer === wanted ||
@@ -108,8 +110,9 @@ export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedIte
   const hasAnswers = (entry: Entry): boolean => {
     const people = blindEntry(entry).reference;
     const said = entry.verdicts.find((given) => given.judge === judge)?.label ?? null;
-    const isWrong = said !== null && people !== null && !rules.matches(said, people);
-    return isAt(people, reference) && isAt(said, verdict) && (!errors || isWrong);
+    const isWrong = judgeResult(task, blindEntry(entry), judge ?? '') === 'wrong';
+    const hasChanged = !change || changeOn(task, entry, parent, judge ?? '') === change;
+    return isAt(people, reference) && isAt(said, verdict) && (!errors || isWrong) && hasChanged;
   };
   const isFurther = firstQuestion(db, task.name) !== task.name;
   const apart = isFurther ? [] : currentStrata(db, task).filter(({ group }) => group === setApartGroup(task));
@@ -137,4 +140,29 @@ export function flippedItems(
       return first !== null && second !== null && !rules.matches(first, second);
     })
     .map((entry) => reviewed(db, task, entry));
+}
+
+/** `right` and `wrong` go by the reference with every change, as tuning does. */
+export function judgeResult(
+  task: Task,
+  { verdicts, reference }: Entry,
+  judge: string,
+): 'right' | 'wrong' | 'failed' | 'not asked' {
+  const given = verdicts.find((verdict) => verdict.judge === judge);
+  if (!given || reference === null) return 'not asked';
+  if (given.label === null) return 'failed';
+  return answerRules(task).matches(given.label, reference) ? 'right' : 'wrong';
+}
+
+/** What a version did to an item, against the judge that it came from. */
+export function changeOn(
+  task: Task,
+  entry: Entry,
+  parent: string,
+  version: string,
+): 'fixed' | 'broke' | undefined {
+  const [before, after] = [parent, version].map((judge) => judgeResult(task, entry, judge));
+  if (before === 'not asked' || after === 'not asked' || (before === 'right') === (after === 'right'))
+    return undefined;
+  return after === 'right' ? 'fixed' : 'broke';
 }

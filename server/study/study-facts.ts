@@ -77,7 +77,7 @@ export function studyFacts(
     directions: known('direction'),
     mostTurns: mostTurns(db),
     setApartJudges: task.setApart ? listJudges(db, task.setApart.task).map(({ name }) => name) : [],
-    judges: judgeFacts(db, task),
+    judges: judgeFacts(db, task, late),
     run: runs.length > 1 ? getRun(db).name : null,
     vouchedFor: unique(late.filter(({ vouched }) => vouched).map(({ judge }) => judge)).sort(byName),
     relabelled: {

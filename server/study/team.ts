@@ -167,8 +167,3 @@ export function changeAnnotator(
     if (change.excluded !== undefined) setExcluded(db, annotator, change.excluded);
   });
 }
-
-/** From now on this person's labels are marked as given after they could have seen verdicts or others' labels. */
-export function noteLook(db: Db, annotator: Annotator): void {
-  if (!annotator.hasLooked) write(db, () => updateAnnotator(db, annotator.id, { hasLooked: true }));
-}

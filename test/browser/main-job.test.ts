@@ -97,7 +97,8 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
   const yesShare = items.reduce((sum, { yes }) => sum + yes, 0) / (3 * SIZE);
   const chance = yesShare ** 2 + (1 - yesShare) ** 2;
 
-  await owner.getByRole('link', { name: 'See the report' }).click();
+  await click(owner, 'see where the study stands', 'link');
+  await click(owner, 'See the results', 'link');
   const shown = async (table, row, column = 0) => {
     const section = owner.locator(`#${table}`);
     if ((await section.getAttribute('open')) === null) await section.locator('summary').click();
@@ -140,7 +141,8 @@ it('takes two runs and three annotators, by keyboard, to the figures that their 
     .getByRole('link', { name: `People say no_attempt, the judge says attempt: ${fp}`, exact: true })
     .first()
     .click();
-  await owner.getByRole('dialog').getByText('labelled item').waitFor();
+  await click(owner, 'Read them all');
+  await owner.getByRole('dialog').getByText('Held-out items and').waitFor();
   expect(await owner.getByRole('dialog').getByText('So.', { exact: true }).count()).toBe(fp);
 
   await owner.keyboard.press('Escape');

@@ -12,6 +12,7 @@ import {
   shownItem,
   useBrowser,
   goTo,
+  click,
 } from '../support/browser.js';
 import { serve } from '../support/cli.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';
@@ -141,6 +142,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await owner.getByRole('heading', { name: 'Warnings' }).click();
   await owner.getByText('The owner gave 1 label after').waitFor();
   await owner.locator('#errors').getByRole('link').first().click();
+  await click('Read them all');
   await owner.getByText(/^\d+ labelled items?\./).waitFor();
   await expectAccessible(owner);
   await owner.keyboard.press('Escape');
@@ -171,5 +173,6 @@ it("compares the demo's two judges without a key", async () => {
   await page.getByRole('button', { name: /^Queue up to/ }).click();
   await page.getByText('marked as mined').waitFor();
   await page.getByRole('button', { name: /that flipped/ }).click();
+  await click(page, 'Read them all');
   await page.getByRole('dialog').getByText('simulated-judge-mini (judge)').first().waitFor();
 });

@@ -26,7 +26,7 @@ async function visit(name, options = LAPTOP) {
 it("answers on one screen, and gives the chosen judge's rate there and in the bundle", async () => {
   const page = await visit('Report');
   const summary = page.getByRole('region', { name: 'Agreement report' });
-  await summary.getByText(/^gpt is clearly worse on model cedar/).waitFor();
+  await summary.getByText(/gpt is clearly worse on model cedar/).waitFor();
   const { y, height } = await summary.boundingBox();
   expect(y + height).toBeLessThanOrEqual(LAPTOP.viewport.height);
   await heading(page, /^gpt by model/);
@@ -122,6 +122,12 @@ it('leads from a weak part to its errors and to a draw in one click, and keeps e
   await page.getByRole('dialog').getByText('only where model is cedar').waitFor();
   await click(page, 'Cancel');
   await page.getByRole('link', { name: /^gpt with people: kappa/ }).waitFor();
+  await page.getByRole('link', { name: 'Its errors on model cedar' }).click();
+  await page
+    .getByText(/^model cedar|· model cedar/)
+    .first()
+    .waitFor({ state: 'attached' });
+  await page.goBack();
   await page.getByRole('link', { name: /^model cedar \(weak\)/ }).click();
   await page.reload();
   const cedar = study.sample.items.filter(({ model, heldOut }) => model === 'cedar' && !heldOut);

@@ -102,15 +102,8 @@ it("takes a pass/fail sheet to a bundle under the owner's question, and next mon
   // The first failure comes after 340 rows.
   const truth = (n) => (n < 340 ? 'pass' : 'fail');
   await page.getByLabel('Choose files').setInputFiles(month('january.csv', truth));
-  const setColumns = async () => {
-    for (const [name, role] of [
-      ['asked', 'prompt'],
-      ['said', 'response'],
-      ['grade', 'judge'],
-    ])
-      await choose(page, name, role);
-  };
-  await setColumns();
+  for (const [name, role] of Object.entries({ asked: 'prompt', said: 'response', grade: 'judge' }))
+    await choose(page, name, role);
   expect(await page.getByRole('button', { name: 'Import', exact: true }).count()).toBe(0);
   await writeQuestion(page, 'Good answer', 'Is this a good answer?');
   await click(page, 'Add an example');
@@ -157,10 +150,10 @@ it("takes a pass/fail sheet to a bundle under the owner's question, and next mon
   await page
     .getByLabel('Choose files')
     .setInputFiles(month('february.csv', (n) => (n % 2 ? 'pass' : 'fail')));
-  await setColumns();
   await page.getByLabel("The new run's name").fill('february');
   await click(page, 'Import');
   await drawAlone(page, 80);
+  await page.getByText('0 of 80 done').waitFor();
   await labelAll(page, 80, keyFor);
   await page.locator('#opening').getByText('Fails.').waitFor();
   await page
@@ -168,7 +161,10 @@ it("takes a pass/fail sheet to a bundle under the owner's question, and next mon
     .getByRole('row', { name: /^february.*fails, fell/ })
     .waitFor();
   await expectAccessible(page);
-  expect(Object.keys((await bundleOf(page)).files)).toContain('charts/history.svg');
+  const { files, report } = await bundleOf(page);
+  expect(Object.keys(files)).toContain('charts/history.svg');
+  // January's results say nothing of February's items.
+  expect(report.method.study.labelsAfterLook).toBe(0);
   await page.locator('#history').getByRole('link').first().click();
   await page.reload();
   await page

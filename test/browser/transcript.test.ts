@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { judgePrompt } from '../../server/models/judging.js';
+import { judgePrompt, judgedItem } from '../../server/models/judging.js';
 import { readUnit } from '../../server/store/conversations.js';
 import { reviseGuidelines } from '../../server/study/guidelines.js';
 import { readLedger } from '../../server/study/ledger.js';
@@ -87,10 +87,11 @@ it("shows the judge's text, character for character, and in neither view runs or
 
   for (let left = records.length; left > 0; left--) {
     const { conversation: stored, turn } = readUnit(study.db, units.get((await shownItem(page)).id));
-    const sent = judgePrompt(study.task, '', stored, turn).messages[1].content.replace(
-      /<\/?transcript>/g,
+    const sent = judgePrompt(
+      study.task,
       '',
-    );
+      judgedItem(study.task, stored, turn),
+    ).messages[1].content.replace(/<\/?transcript>/g, '');
     const { content } = JSON.parse(sent).messages.at(-1);
     expect(await replyOn(page).textContent()).toBe(content);
     // What is drawn, which loses anything hidden or collapsed. A block of code adds line ends of its own.

@@ -59,6 +59,14 @@ const ACCESS = {
   'POST /api/checks': 'owner',
   'POST /api/join': 'open link',
   'GET /api/rates': 'owner',
+  'GET /api/errors': 'owner',
+  'PUT /api/errors/:item/kind': 'owner',
+  'POST /api/errors/:item/overrule': 'owner',
+  'GET /api/versions': 'owner',
+  'GET /api/model-server': 'owner',
+  'POST /api/model-work/estimate': 'owner',
+  'POST /api/model-work': 'owner',
+
   'GET /api/judges': 'owner',
   'GET /api/compare': 'owner',
   'GET /api/report': 'owner',
@@ -93,7 +101,7 @@ it.each(Object.entries(ACCESS))('%s is for the %s', async (route, who) => {
   for (const token of [undefined, 'wrong', revoked.token, closed.token]) {
     expect(await as(token, method, path)).toMatchObject({ status: 401, json: { error: expect.any(String) } });
   }
-  const allowed = expect.toBeOneOf([200, 400, 404]);
+  const allowed = expect.toBeOneOf([200, 400, 404, 409]);
   // A new one for each route, as one of them closes it.
   const open = openLink(study.db, study.task, {}, '');
   for (const [{ token }, mayUse] of [

@@ -117,7 +117,7 @@ it('removes an upload that is broken off, and puts labels in the study’s own f
 it('refuses the jobs that still wait when it is closed', async () => {
   const { path, task } = await sampledStudy(many('c', 2, 'A'));
   const background = new Background(path);
-  const jobs = Promise.allSettled([background.run('report', task), background.run('report', task)]);
+  const jobs = Promise.allSettled([1, 2].map(() => background.on(1)('report', task)));
   await sleep(0);
   await background.close();
   expect((await jobs).map(({ reason }) => /was stopped/.test(reason.message))).toEqual([true, true]);

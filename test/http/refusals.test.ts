@@ -46,9 +46,13 @@ describe('before there is a sample', () => {
     [
       { 'a.json': '{}', 'b.json': '{}' },
       {},
-      'The upload: no log is in this folder.\nA folder is searched for logs; a table must be uploaded on its own.',
+      'The upload: no log is in this folder.\nA folder is searched for logs. Add tables apart from them, and a table in JSON on its own.',
     ],
-    [{ 't.csv': 'x,y\nsome text,more text\n' }, {}, '\nChoose what each column holds.'],
+    [
+      { 't.csv': 'x,y\nsome text,more text\n' },
+      {},
+      '\nChoose the columns that hold the prompt and the response.',
+    ],
     [{ 't.csv': 'prompt,response_a,response_b\nQ,R,S\n' }, {}, 'Choose one of them as “The response”.'],
     [{ 't.csv': table }, {}, 'If they mean the same, choose what each of them means.'],
     [{ 't.csv': table }, columns('colour=gold'), 'A column can\'t have the role "colour".'],

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { estimateJudge } from '../../server/actions/estimate.js';
 import { runJudge } from '../../server/actions/judge.js';
 import { buildReport } from '../../server/actions/findings.js';
+import { resolveJudge } from '../../server/actions/recipes.js';
 import { RunControl } from '../../server/models/control.js';
 import { verdictsOfItems } from '../../server/store/verdicts.js';
 import { readLabelTable } from '../../server/study/read-table.js';
@@ -18,7 +19,8 @@ const control = () => new RunControl(() => undefined);
 
 async function judge({ db, task }, script, more = {}) {
   const { baseUrl, requests } = await modelServer(script);
-  const options = { name: 'mock', model: 'mock', baseUrl, concurrency: 1, retries: 0, ...more };
+  const typed = { name: 'mock', model: 'mock', baseUrl, concurrency: 1, ...more };
+  const options = { ...typed, ...resolveJudge(db, task, typed) };
   const { calls } = estimateJudge(db, task, options, control());
   const result = await runJudge(db, task, options, control(), () => undefined);
   return { ...result, foreseen: calls, asked: requests.map(({ body }) => repliesIn(body)), requests };

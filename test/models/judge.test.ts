@@ -5,6 +5,7 @@ import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import { runJudge } from '../../server/actions/judge.js';
+import { resolveJudge } from '../../server/actions/recipes.js';
 import { RunControl } from '../../server/models/control.js';
 import { resolveEndpoint } from '../../server/models/endpoint.js';
 import { BIN, run, runJson } from '../support/cli.js';
@@ -31,7 +32,13 @@ async function judged(script, { items = 1, maxCost = undefined, ...options } = {
       ...more,
     };
     return {
-      ...(await runJudge(study.db, study.task, settings, control, () => undefined)),
+      ...(await runJudge(
+        study.db,
+        study.task,
+        { ...settings, ...resolveJudge(study.db, study.task, settings) },
+        control,
+        () => undefined,
+      )),
       stop: control.stopped.reason?.message,
     };
   };

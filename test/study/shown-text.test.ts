@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { judgePrompt } from '../../server/models/judging.js';
+import { judgePrompt, judgedItem } from '../../server/models/judging.js';
 import { readUnit } from '../../server/store/conversations.js';
 import { mayUpset } from '../../server/study/categories.js';
 import { skipItem, submitLabel } from '../../server/study/labeling.js';
@@ -22,7 +22,7 @@ it.each([
   drawSample(db, task, { calibration: 0 });
   const shown = annotator(study, 'a').next().item.messages;
   const { conversation, turn } = readUnit(db, readLedger(db, task)[0].unit);
-  const sent = judgePrompt(task, 'Decide.', conversation, turn).messages[1].content.replace(
+  const sent = judgePrompt(task, 'Decide.', judgedItem(task, conversation, turn)).messages[1].content.replace(
     /<\/?transcript>/g,
     '',
   );

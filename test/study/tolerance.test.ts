@@ -2,6 +2,7 @@ import { expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { runJudge } from '../../server/actions/judge.js';
 import { buildReport } from '../../server/actions/findings.js';
+import { resolveJudge } from '../../server/actions/recipes.js';
 import { RunControl } from '../../server/models/control.js';
 import { disputes, rule } from '../../server/study/adjudication.js';
 import { attemptResults, calibrationItems, discussions } from '../../server/study/calibration/results.js';
@@ -101,7 +102,7 @@ it.for([
   const result = await runJudge(
     study.db,
     study.task,
-    options,
+    { ...options, ...resolveJudge(study.db, study.task, options) },
     new RunControl(() => undefined),
     () => undefined,
   );

@@ -47,7 +47,6 @@ export async function goTo(page, title) {
   const link = (nav, name) =>
     page.getByRole('navigation', { name: nav }).getByRole('link', { name, exact: true });
   const tab = link(place.title, title);
-  // The place's own link opens its first page, which may be a look.
   if (!(await tab.count())) await link('Study', place.title).click();
   if (place.pages.length > 1) await tab.click();
 }

@@ -22,9 +22,7 @@
     {action.busy ? 'Preparing…' : 'Download the paper bundle'}
   </button>
   <button disabled={action.busy} onclick={save('exports/labels', 'labels.csv')}>Labels as CSV</button>
-  <button disabled={action.busy} onclick={save('exports/disagreements', 'disagreements.csv')}>
-    The judge's errors as CSV
-  </button>
+
   <label class="choice muted">
     <input type="checkbox" bind:checked={withText} /> Put the items' text in the bundle
   </label>

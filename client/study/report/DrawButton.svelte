@@ -1,5 +1,6 @@
 <!-- Follows the advice on more labels: shows what the draw would cost and buy, and asks before making it. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import type { SampleOptions } from '../../../server/study/sampling/draw.js';
   import { api } from '../../shared/api.js';
   import Confirm from '../../shared/Confirm.svelte';
@@ -13,8 +14,11 @@
     options: Pick<SampleOptions, 'aim' | 'second' | 'where'>;
     button?: string;
     isMain: boolean;
+    ondrawn?: () => Promise<void>;
+    /** Why, before what the draw would do. */
+    children?: Snippet;
   }
-  let { add, options, button, isMain }: Props = $props();
+  let { add, options, button, isMain, ondrawn, children }: Props = $props();
 
   const action = new Action();
   let previewed = $state.raw<Drawn>();
@@ -27,6 +31,7 @@
   /** By the size that was shown, so that a request that is sent twice draws once. */
   async function draw(size: number): Promise<void> {
     drawn = await api<Drawn>('POST', 'sample', { ...options, size });
+    await ondrawn?.();
   }
 </script>
 
@@ -51,6 +56,7 @@
       work={() => draw(size)}
       onclose={() => (previewed = undefined)}
     >
+      {@render children?.()}
       <p>{describeAddition(added, options.where)}</p>
       <p>{outlook}</p>
       {#each notes as note (note)}<p>{note}</p>{/each}

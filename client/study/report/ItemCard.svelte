@@ -1,11 +1,18 @@
 <script lang="ts">
   import { describeValue } from '../../../server/core/fields.js';
   import type { ReviewedItem } from '../../../server/study/review.js';
+  import Cover from '../../shared/Cover.svelte';
   import Conversation from '../../shared/transcript/Conversation.svelte';
   import { labelTitle, type TaskView } from '../../shared/words.js';
   import Opinions from '../Opinions.svelte';
 
-  let { task, item }: { task: TaskView; item: ReviewedItem } = $props();
+  interface Props {
+    task: TaskView;
+    item: ReviewedItem;
+    cover?: ReturnType<typeof Cover>;
+  }
+
+  let { task, item, cover = $bindable() }: Props = $props();
 </script>
 
 <p class="muted">
@@ -15,7 +22,7 @@
     ...(item.mined ? ['mined'] : []),
   ].join(' · ')}
 </p>
-<Conversation {task} text={item.text} sides={item.sides} />
+<Conversation {task} text={item.text} sides={item.sides} bind:cover />
 <Opinions
   opinions={[
     ...(item.ruling

@@ -6,13 +6,11 @@
   import type { ReviewedItem } from '../../../server/study/review.js';
   import { api } from '../../shared/api.js';
   import Dialog from '../../shared/Dialog.svelte';
-  import Loading from '../../shared/Loading.svelte';
   import { forQuestion } from '../../shared/questions.js';
-  import { Resource } from '../../shared/resource.svelte.js';
   import { whereIn, route } from '../../shared/route.js';
-  import { type TaskView, count } from '../../shared/words.js';
-  import Paged from '../Paged.svelte';
-  import ItemCard from './ItemCard.svelte';
+  import { type TaskView } from '../../shared/words.js';
+  import FirstLook from './FirstLook.svelte';
+  import LoadedItems from './LoadedItems.svelte';
 
   let wasOpenedHere = false;
   addEventListener('hashchange', ({ oldURL, newURL }) => {
@@ -22,8 +20,8 @@
 
 <script lang="ts">
   let { task, query }: { task: TaskView; query: string } = $props();
-  const items = new Resource(() => api<ReviewedItem[]>('GET', forQuestion(`report/items?${query}`, task)));
-  const { reference, judge, verdict, errors, within, where } = Object.fromEntries(
+  const load = (): Promise<ReviewedItem[]> => api('GET', forQuestion(`report/items?${query}`, task));
+  const { reference, judge, verdict, errors, within, where, change } = Object.fromEntries(
     new URLSearchParams(untrack(() => query)),
   );
 
@@ -32,6 +30,7 @@
       describeValue(field, values.join(' or ')),
     );
     const answer = (text: string): string => (within ? `about ${plain(Number(text))}` : text);
+    if (change) return `The items that ${judge} ${change}`;
     const what = reference
       ? `People say ${answer(reference)}, ${judge} says ${answer(verdict)}`
       : errors
@@ -48,14 +47,5 @@
 </script>
 
 <Dialog title={describe()} onclose={close}>
-  <Loading resource={items}>
-    {#snippet children(all)}
-      <p class="muted">
-        {count(all.length, 'labelled item')}. Held-out items and split votes are never listed.
-      </p>
-      <Paged entries={all} toKey={({ id }) => id}>
-        {#snippet children(item)}<ItemCard {task} {item} />{/snippet}
-      </Paged>
-    {/snippet}
-  </Loading>
+  <FirstLook {task}><LoadedItems {task} {load} /></FirstLook>
 </Dialog>

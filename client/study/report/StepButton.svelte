@@ -5,10 +5,10 @@
   import { download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { withQuery, whereText } from '../../shared/route.js';
+  import { withQuery, whereText, route } from '../../shared/route.js';
   import VisitLink from '../../shared/VisitLink.svelte';
+  import RunButton from '../judges/RunButton.svelte';
   import DrawButton from './DrawButton.svelte';
-  import { linkTo } from './links.js';
 
   let { step, target, isMain = false }: { step: Step; target: Target; isMain?: boolean } = $props();
   const { action, button } = $derived(step);
@@ -20,15 +20,20 @@
   }
 </script>
 
-{#if action?.kind === 'draw'}
+{#if step.rerun}
+  {const { judge: name, retryFailed } = $derived(step.rerun)}
+  <RunButton
+    task={target.task}
+    request={{ judge: { name }, on: 'sample', retryFailed }}
+    title={retryFailed ? 'Retry them' : `Run ${name}`}
+    {isMain}
+  />
+{:else if action?.kind === 'draw'}
   {const { add, aim, second, where } = $derived(action)}
   <DrawButton {add} options={{ aim, second, where }} {button} {isMain} />
 {:else if action?.kind === 'read errors'}
   {const { judge, where } = $derived(action)}
-  <a
-    class={['button', { primary: isMain }]}
-    href={linkTo({ items: { judge, where, scope: 'population', errors: true } })}
-  >
+  <a class={['button', { primary: isMain }]} href={route.to('errors', { judge, where: whereText(where) })}>
     {button ?? 'Read the errors'}
   </a>
 {:else if action?.kind === 'write up'}

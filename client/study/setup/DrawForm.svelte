@@ -201,12 +201,12 @@
     </fieldset>
   {/if}
   <AimChoice bind:aim bind:second {others} rules={taskRules(task)} />
-  <p>
-    <label class="choice">
-      <input type="checkbox" bind:checked={form.thirdOnDisagreement} />
-      Ask two people, and a third only if they disagree
-    </label>
-  </p>
+  {#if fixed || form.raters > 1 || form.thirdOnDisagreement}<p>
+      <label class="choice">
+        <input type="checkbox" bind:checked={form.thirdOnDisagreement} />
+        Ask two people, and a third only if they disagree
+      </label>
+    </p>{/if}
   <p>
     <label class="choice">
       {#if heldOutShare === null}

@@ -1,5 +1,6 @@
 <!-- From files that wait on the server to their import. The choices outlive a reload. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { UploadOutline } from '../../../server/actions/import-upload.js';
   import { labelKey } from '../../../server/core/text.js';
   import type { FoundAnswer } from '../../../server/formats/answer-tally.js';
@@ -13,6 +14,7 @@
   import Problem from '../../shared/Problem.svelte';
   import { Action, Resource } from '../../shared/resource.svelte.js';
   import { count } from '../../shared/words.js';
+  import Opinions from '../Opinions.svelte';
   import { work } from '../work.svelte.js';
   import ColumnChoice from './ColumnChoice.svelte';
   import LogPreview from './LogPreview.svelte';
@@ -40,7 +42,9 @@
 
   let { upload, briefing, progress, onchange, oncancel }: Props = $props();
   const drafts = new Drafts<Choices>('upload', 'owner');
-  const choices = $derived(drafts.get(upload.id) ?? { roles: {}, meanings: {} });
+  /** Next month's sheet most likely has this month's columns and answers. */
+  const lastImport = untrack(() => `last ${briefing.outbox}`);
+  const choices = $derived(drafts.get(upload.id) ?? drafts.get(lastImport) ?? { roles: {}, meanings: {} });
   const choose = (part: Partial<Choices>): void => drafts.set(upload.id, { ...choices, ...part });
   const importing = new Action();
   const { task } = $derived(briefing);
@@ -69,6 +73,17 @@
       const role = choices.roles[column.name] ?? column.role ?? '';
       return { ...column, role: table.roles.includes(role) ? role : '' };
     }) ?? [],
+  );
+  const SPEAKERS: Record<string, string> = {
+    prompt: 'The user says',
+    response: 'The model replies',
+    a: 'Reply A',
+    b: 'Reply B',
+  };
+  const firstRow = $derived(
+    Object.entries(SPEAKERS).flatMap(([wanted, who]) =>
+      columns.filter(({ role }) => role === wanted).map(({ cells }) => ({ who, says: '', why: cells[0] })),
+    ),
   );
   const answerColumns = $derived(columns.filter(({ role }) => table?.answerRoles.includes(role)));
   const answers = $derived(logs?.answers ?? mergeAnswers(answerColumns.flatMap((column) => column.answers)));
@@ -122,6 +137,7 @@
         scorer: choices.scorer || undefined,
         run: newRun ?? undefined,
       });
+      drafts.set(lastImport, { roles: choices.roles, meanings: choices.meanings });
     });
   }
 </script>
@@ -180,6 +196,10 @@
       <p class="notice caution">
         No column is marked as “A judge’s verdicts”, so there will be no judge to check yet.
       </p>
+    {/if}
+    {#if firstRow.length > 0}
+      <h3>The first row, as it will be read</h3>
+      <Opinions opinions={firstRow} />
     {/if}
     <Meanings
       {task}

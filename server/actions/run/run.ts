@@ -1,5 +1,6 @@
 import { countBy, sumBy } from '../../core/collections.js';
 import { countTruncated, WHOLE_CONVERSATION, type Conversation } from '../../core/conversation.js';
+import { taskPrompt } from '../../core/task.js';
 import { count } from '../../core/text.js';
 import type { Call } from '../../core/usage.js';
 import { ModelClient } from '../../models/client.js';
@@ -73,8 +74,10 @@ async function carryOut(
     return runJudges(options).map((settings) => {
       requireKey(settings);
       const task = chooseTask(db, settings.task);
-      const ready = readyJudge(db, task, settings, control);
-      control.notify(`The ${task.name} judge ${settings.model} is at ${ready.client.endpoint.host}.`);
+      const { model, temperature = null, reasoningEffort } = settings;
+      const recipe = { model, temperature, reasoningEffort, prompt: taskPrompt(task) };
+      const ready = readyJudge(db, task, { ...settings, recipe }, control);
+      control.notify(`The ${task.name} judge ${model} is at ${ready.asker?.host}.`);
       return { task, name: settings.name, id: ready.ids[0], ask: ready.ask };
     });
   });

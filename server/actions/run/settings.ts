@@ -1,10 +1,10 @@
 import type { RunConfig } from '../../formats/run-config.js';
 import type { Topic } from '../../formats/topics.js';
+import type { CallSettings } from '../../models/asker.js';
 import type { ModelSettings } from '../../models/client.js';
 import type { EndpointOptions } from '../../models/endpoint.js';
 import { PROTOCOLS } from '../../evaluations/protocols.js';
 import type { PromptChoice } from '../../evaluations/templates.js';
-import type { JudgeOptions } from '../judge.js';
 
 export const SPEAKER_TEMPERATURE = 0.5;
 
@@ -52,7 +52,9 @@ export function settingsFor(options: RunOptions, role: Role, model: string): Mod
   );
 }
 
-export function runJudges(options: RunOptions): (JudgeOptions & { task: string })[] {
+export function runJudges(
+  options: RunOptions,
+): (ModelSettings & CallSettings & { task: string; name: string })[] {
   return PROTOCOLS[options.protocol].tasks.map((task) => {
     const separate =
       task === 'refusal' && (options.refusalJudge ?? options.config?.refusalJudge) !== undefined;

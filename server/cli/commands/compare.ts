@@ -9,7 +9,7 @@ export function compare(program: Command): void {
     program,
     'compare [judgeA] [judgeB]',
     'whether judge B can replace judge A; with no names, a table of all judges',
-    'compare gpt-4o mini --require-no-worse',
+    'compare main mini --require-no-worse',
   )
     .option(
       '--margin <share>',

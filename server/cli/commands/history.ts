@@ -8,7 +8,7 @@ export function history(program: Command): void {
     program,
     'history',
     'whether the judge still holds: a row for each run',
-    'history --judge gpt-4o',
+    'history --judge main',
   )
     .option('--judge <name>', "the judge to follow (default: each run's own)")
     .action(async (flags: StudyFlags & { judge?: string }) => {

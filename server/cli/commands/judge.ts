@@ -1,7 +1,10 @@
-import type { Command } from 'commander';
-import type { JudgeResult } from '../../actions/judge.js';
+import { type Command, Option } from 'commander';
+import type { JudgeResult, JudgeOptions } from '../../actions/judge.js';
+import type { TypedRecipe } from '../../actions/recipes.js';
+import type { Task } from '../../core/task.js';
 import { count } from '../../core/text.js';
 import { money } from '../../core/usage.js';
+import type { Db } from '../../store/database.js';
 import {
   afterJudging,
   name,
@@ -10,6 +13,8 @@ import {
   wholeNumber,
   withStudy,
   type StudyFlags,
+  pairs,
+  list,
 } from '../flags.js';
 import {
   estimateText,
@@ -24,22 +29,17 @@ import {
 } from '../model-run.js';
 import { show } from '../output.js';
 
-interface Flags extends StudyFlags, ModelFlags {
-  name: string;
-  model?: string;
-  from?: string;
-  untuned?: boolean;
-  prompt?: string;
-  all?: boolean;
-  repeats?: number;
-}
+interface Flags
+  extends StudyFlags, ModelFlags, TypedRecipe, Pick<JudgeOptions, 'all' | 'tuning' | 'repeats' | 'untuned'> {}
+
+const OF_A_MODEL = ['model', 'prompt', 'template', 'answer', 'map', 'temperature', 'reasoningEffort'];
 
 export function judge(program: Command): void {
   const declared = studyCommand(
     program,
     'judge',
-    'run a model as a judge on the sample',
-    'judge --name mini --model gpt-4o-mini --dry-run',
+    'run a judge on the sample: a model, your own program, or a panel',
+    'judge --name mini --model MODEL --dry-run',
   )
     .requiredOption('--name <name>', 'what to call this judge', name)
     .option(
@@ -47,9 +47,37 @@ export function judge(program: Command): void {
       "the model's name on the server; a judge that has been run keeps its own",
       name,
     )
-    .option('--from <judge>', "take this judge's model, prompt and temperature, except those given", name)
+    .option('--from <judge>', "make a version: take this judge's settings, except those given", name)
     .addOption(untunedOption())
     .option('--prompt <file>', "a system prompt in place of the task's")
+    .addOption(
+      new Option(
+        '--template <file>',
+        'your own prompt, sent as it is, with placeholders such as {{response}}',
+      ).conflicts('prompt'),
+    )
+    .option(
+      '--answer <regex>',
+      'finds the answer in a reply to a template: the first group of its last match',
+    )
+    .option('--map <from=to>', "read a template's answer as a label; can be repeated", pairs)
+    .option('--reasoning-effort <level>', 'for a reasoning model, such as none, low or high', name)
+    .addOption(
+      new Option(
+        '--command <command>',
+        'your own program, which reads an item as JSON and prints {"label": …}',
+      )
+        .argParser(name)
+        .conflicts(OF_A_MODEL),
+    )
+    .addOption(
+      new Option('--panel <judges>', 'store the vote of these judges')
+        .argParser(list)
+        .conflicts([...OF_A_MODEL, 'command', 'repeats']),
+    )
+    .addOption(
+      new Option('--tuning', 'judge only the tuning items, while you improve a prompt').conflicts('all'),
+    )
     .option('--all', 'judge every item, not only the sample')
     .option(
       '--repeats <n>',
@@ -57,25 +85,29 @@ export function judge(program: Command): void {
       wholeNumber(1, 20),
     );
   withModelFlags(declared).action(async (flags: Flags) => {
-    const [{ runJudge, withInherited }, { readPrompt }] = await Promise.all([
+    const [{ runJudge }, { resolveJudge }, { readPrompt }, { readText }] = await Promise.all([
       import('../../actions/judge.js'),
+      import('../../actions/recipes.js'),
       import('../../formats/files.js'),
+      import('../../core/text-file.js'),
     ]);
-    const options = {
+    const typed = {
       ...flags,
       ...modelSettings(flags),
       prompt: flags.prompt === undefined ? undefined : readPrompt(flags.prompt),
+      template: flags.template === undefined ? undefined : readText(flags.template),
     };
+    const options = (db: Db, task: Task): JudgeOptions => ({ ...typed, ...resolveJudge(db, task, typed) });
     if (flags.dryRun) {
       const { estimateJudge } = await import('../../actions/estimate.js');
       const { result } = await withStudy(flags, (db, task) =>
-        underControl(flags, (control) => estimateJudge(db, task, withInherited(db, task, options), control)),
+        underControl(flags, (control) => estimateJudge(db, task, options(db, task), control)),
       );
       return show(flags, result, () => estimateText(result), 'run it again without --dry-run.');
     }
     const { result, stop } = await withStudy(flags, (db, task) =>
       underControl(flags, (control, onProgress) =>
-        runJudge(db, task, withInherited(db, task, options), control, onProgress),
+        runJudge(db, task, options(db, task), control, onProgress),
       ),
     );
     const retry = result.failures.length > 0 ? 'try the failures again with --retry-failed, or ' : '';

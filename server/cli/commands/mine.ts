@@ -9,7 +9,7 @@ export function mine(program: Command): void {
     program,
     'mine [judges...]',
     'draw more items among those on which judges disagree',
-    'mine gpt-4o mini --size 30',
+    'mine main mini --size 30',
   )
     .option('--size <n>', 'the most items to queue', wholeNumber(1), 20)
     .action(async (judges: string[], flags: StudyFlags & { size: number }) => {

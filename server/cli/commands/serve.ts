@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
+import type { ServerAccess } from '../../actions/judge-from-page.js';
 import { DEFAULT_PORT, DEFAULT_STUDY, DEMO_STUDY } from '../../core/defaults.js';
 import { UsageError } from '../../core/errors.js';
 import { allWorded } from '../../core/remark.js';
@@ -10,10 +11,11 @@ import type { Db } from '../../store/database.js';
 import type { SampleOptions } from '../../study/sampling/draw.js';
 import { httpUrl, studyCommand, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import { importText, prepareImport, withImportFlags, type ImportFlags } from '../importing.js';
+import { type ModelFlags, withServerFlags, modelSettings } from '../model-run.js';
 import { show, warn } from '../output.js';
 import { sampleOptions, withSampleFlags } from '../sampling.js';
 
-interface Flags extends StudyFlags, ImportFlags, SampleOptions, ServerOptions {
+interface Flags extends StudyFlags, ImportFlags, SampleOptions, ServerOptions, ModelFlags {
   demo?: boolean;
   open: boolean;
   lease?: number;
@@ -35,7 +37,7 @@ export function serve(program: Command): void {
     .option('--public-url <url>', 'the address of a tunnel or proxy in front, for links', httpUrl)
     .option('--lease <seconds>', 'how long an item waits for someone who left (default: 900)', wholeNumber(1))
     .option('--no-open', "don't open a browser");
-  withSampleFlags(withImportFlags(declared)).action(run);
+  withServerFlags(withSampleFlags(withImportFlags(declared))).action(run);
 }
 
 async function run(logs: string[], flags: Flags): Promise<void> {
@@ -61,7 +63,7 @@ async function run(logs: string[], flags: Flags): Promise<void> {
     if (demo) (await import('../../actions/demo-questions.js')).answerDemoQuestions(db, task);
     if (drawn?.added)
       warn([`Drew ${count(drawn.added, 'item')}.`, ...allWorded(drawn.notes, 'terminal')].join('\n'));
-    else if (importInto) warn('The sample stays as it was. To take in new logs, grow it on the Sample page.');
+    else if (importInto) warn('The sample stays as it was. To take in new logs, grow it under Set up.');
     await serveUntilStopped(db, task, flags, demo ? `the demo (${study}), with simulated data` : study);
   };
   await withStudy({ ...flags, study }, work, { create: true, adds: logs.length > 0 });
@@ -82,6 +84,7 @@ async function serveUntilStopped(db: Db, task: Task, flags: Flags, title: string
     ...flags,
     chosenRun: flags.run === undefined ? undefined : run.id,
     leaseMs: flags.lease && flags.lease * 1000,
+    models: serverAccess(flags),
   });
   const link = ownerLink(db, task, server.origin);
   show(
@@ -100,4 +103,13 @@ async function openBrowser(url: string): Promise<void> {
   // With no browser, as over SSH, the printed link is enough.
   const browser = await open(url).catch(() => undefined);
   browser?.on('error', () => undefined);
+}
+
+/** The page can run judges only if a server or a key was given. */
+function serverAccess(flags: Flags): ServerAccess | undefined {
+  const { baseUrl, keyEnv, concurrency, maxTokens, maxCost } = flags;
+  const settings = { baseUrl, keyEnv, concurrency, maxTokens, maxCost, ...modelSettings(flags) };
+  return (baseUrl ?? keyEnv ?? (process.env.OPENAI_BASE_URL || process.env.OPENAI_API_KEY))
+    ? settings
+    : undefined;
 }

@@ -2,12 +2,14 @@ import { allPairs, sumBy } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { hasHeldOut, type JudgeFacts, type LabelTable } from '../../core/label-table.js';
 import { bootstrap } from '../bootstrap.js';
+import { type Conclusion, usualConclusion } from '../conclusion.js';
 import { sampleEvidence } from '../evidence.js';
 import { agreementAmongPeople } from '../figures/people.js';
 import { asAnnotators } from '../figures/stand-ins.js';
 import { wholeRun, type Part } from '../part.js';
 import type { MainFigures, PairAgreement, PeopleAgreement } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scales.js';
+import type { RestsOn } from '../unseen.js';
 import { labelsFrom } from '../usable.js';
 import { comparedJudge, type ComparedJudge } from './comparison.js';
 
@@ -16,6 +18,9 @@ const SMALLEST_PANEL = 3;
 
 export interface JudgeOverview {
   judges: (ComparedJudge & { model: string | null; costPerThousand: number | null })[];
+  /** Each stored judge's conclusion, and the cheapest that holds, if the cost of any such is known. */
+  standings: (Pick<Conclusion, 'judge' | 'outcome' | 'figure' | 'minimum'> & { restsOn: RestsOn })[];
+  cheapest: string | null;
   /** On every sampled item that both labelled, whether or not people have. `reworded`: one model under two prompts. */
   pairs: (PairAgreement & { a: string; b: string; reworded: boolean })[];
   repeats: (PeopleAgreement & { name: string; repeats: number })[];
@@ -28,11 +33,18 @@ export interface JudgeOverview {
 
 type WithPanel = LabelTable & { panel: string[] | null };
 
+export function requirePanelSize(members: number): void {
+  if (members < SMALLEST_PANEL)
+    throw new InputError({ problem: `A panel needs at least ${SMALLEST_PANEL} judges.` });
+}
+
 /** Adds the judges' vote as one more judge, made as a reference is, which fails on a tie. */
 export function withPanel(table: LabelTable, members?: string[]): WithPanel {
-  const panel = members ?? table.judges;
-  if (members && members.length < SMALLEST_PANEL)
-    throw new InputError({ problem: `A panel needs at least ${SMALLEST_PANEL} judges.` });
+  // A stored panel would give its members a second vote.
+  const isPanel = (judge: string): boolean =>
+    table.facts?.judges.some(({ name, kind }) => name === judge && kind === 'panel') ?? false;
+  const panel = members ?? table.judges.filter((judge) => !isPanel(judge));
+  if (members) requirePanelSize(members.length);
   if (panel.length < SMALLEST_PANEL || table.judges.includes(PANEL)) return { ...table, panel: null };
   const { reference } = scaleFor(table);
   const items = table.items.map((item) => {
@@ -65,7 +77,19 @@ export function judgeOverview(table: WithPanel, epsilon?: number): JudgeOverview
 
   const scale = scaleFor(table);
   const single = table.judges.filter((name) => name !== PANEL || !table.panel);
+  const standings = single.map((judge) => {
+    const { outcome, figure, minimum, basis } = usualConclusion(run, judge, scale.main);
+    return { judge, outcome, figure, minimum, restsOn: basis.restsOn };
+  });
+  const priced = standings.filter(
+    ({ judge, outcome }) => outcome === 'holds' && costPerThousand(judge) !== null,
+  );
+  const [cheapest] = priced.sort(
+    (a, b) => Number(costPerThousand(a.judge)) - Number(costPerThousand(b.judge)),
+  );
   return {
+    standings,
+    cheapest: cheapest?.judge ?? null,
     judges: table.judges.map((name) =>
       Object.assign(comparedJudge(run, name, epsilon), {
         model: findFacts(name)?.model ?? null,

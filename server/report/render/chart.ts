@@ -11,6 +11,7 @@ import {
   type Scatter,
   type Series,
   type Behind,
+  type Costs,
 } from '../document.js';
 import { percent, decimal, withInterval, plain, whole } from '../numbers.js';
 
@@ -53,6 +54,8 @@ function optionsFor(chart: Chart, canvas: Canvas): Plot.PlotOptions {
       return grid(chart, canvas);
     case 'scatter':
       return scatter(chart, canvas);
+    case 'costs':
+      return costs(chart, canvas);
     case 'series':
       return series(chart);
   }
@@ -276,6 +279,47 @@ function series({ axis, panels }: Series): Plot.PlotOptions {
       Plot.line(points, { ...place, y: 'value', stroke: BLUE, strokeWidth: 2 }),
       Plot.dot(points, { ...place, ...FULL, y: 'value' }),
       key([{ text: 'Upright lines are 95% intervals.' }], marginLeft),
+    ],
+  };
+}
+
+function costs({ axis, bar, points }: Costs, { width = WIDTH }: Canvas): Plot.PlotOptions {
+  const marginLeft = 56;
+  const dearest = Math.max(...points.map(({ cost }) => cost)) || 1;
+  // Versions of one judge cost much the same, so each dot has a number, and the key has its name.
+  const rows = points.map(({ figure, ...point }, index) => ({ ...point, ...figure, number: `${index + 1}` }));
+  const place = { x: 'cost', y: 'value' };
+  const lines = [
+    ...rows.map(({ number, name, holds }) => ({
+      text: `${number}: ${shortened(name)}${holds ? ', holds' : ''}`,
+      dot: holds ? FULL : HOLLOW,
+    })),
+    ...keyToLines(bar, width < NARROW),
+  ];
+  const marginBottom = TO_KEY + lines.length * KEY_LINE;
+  return {
+    width: Math.min(width, WIDTH),
+    height: 240 + marginBottom,
+    marginLeft,
+    marginBottom,
+    x: {
+      ...valueAxis({ title: 'Dollars for 1,000 items', range: [0, 1.1 * dearest] }),
+      labelOffset: TO_AXIS_TITLE,
+    },
+    y: valueAxis(axis),
+    marks: [
+      Plot.ruleY([bar], { strokeDasharray: '4 4' }),
+      Plot.ruleX(rows, { x: 'cost', y1: 'low', y2: 'high', stroke: BLUE, strokeWidth: 2 }),
+      Plot.dot(
+        rows.filter(({ holds }) => holds),
+        { ...place, ...FULL },
+      ),
+      Plot.dot(
+        rows.filter(({ holds }) => !holds),
+        { ...place, ...HOLLOW },
+      ),
+      Plot.text(rows, { ...place, text: 'number', dx: 11 }),
+      key(lines, marginLeft),
     ],
   };
 }

@@ -6,7 +6,7 @@ import type { Report } from '../report.js';
 /** The keys that name an entry of one of the Report's lists. */
 const NAMING_KEYS = ['name', 'a', 'b', 'annotator', 'model', 'against', 'value'];
 
-/** Every Figure of the Report at full precision, each under its path: "judges / gpt-4o / population". */
+/** Every Figure of the Report at full precision, each under its path: "judges / main / population". */
 export function figuresCsv(report: Report): string {
   const rows: CsvValue[][] = [];
   const visit = (node: unknown, path: string[]): void => {

@@ -381,8 +381,29 @@ const crowds = `
   ALTER TABLE assignments ADD COLUMN withdrawn_up_to INTEGER NOT NULL DEFAULT 0; -- a skip took back the labels up to this one
 `;
 
+const improving = `
+  CREATE TABLE error_kinds (
+    item TEXT NOT NULL REFERENCES items,
+    question TEXT NOT NULL REFERENCES tasks,
+    kind TEXT NOT NULL,
+    PRIMARY KEY (item, question)
+  ) STRICT;
+
+  -- A round of "improve", kept so that it is paid for once.
+  CREATE TABLE rewordings (
+    run INTEGER NOT NULL REFERENCES runs,
+    start INTEGER NOT NULL REFERENCES judges,
+    writer TEXT NOT NULL,
+    round INTEGER NOT NULL,
+    version INTEGER REFERENCES judges,
+    failure TEXT,
+    PRIMARY KEY (run, start, writer, round),
+    CHECK ((version IS NULL) <> (failure IS NULL))
+  ) STRICT;
+`;
+
 function replace(table: string): string {
   return `DROP TABLE ${table}; ALTER TABLE new_${table} RENAME TO ${table};`;
 }
 
-export const runsAndLooks = [evaluations, runs, texts, samples, answers, looks, crowds].join('');
+export const runsAndLooks = [evaluations, runs, texts, samples, answers, looks, crowds, improving].join('');

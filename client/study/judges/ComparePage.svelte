@@ -7,8 +7,9 @@
   import { Resource } from '../../shared/resource.svelte.js';
   import { route } from '../../shared/route.js';
   import { taskRules, type TaskView } from '../../shared/words.js';
+  import DocumentView from '../report/DocumentView.svelte';
   import Comparison from './Comparison.svelte';
-  import DocumentView from './DocumentView.svelte';
+  import PanelForm from './PanelForm.svelte';
 
   let { task, judges, hasHeldOut }: { task: TaskView; judges: string[]; hasHeldOut: boolean } = $props();
 
@@ -28,14 +29,29 @@
   }
 </script>
 
+{#if hasHeldOut}
+  <div class="row">
+    <label class="field">
+      Items
+      <select bind:value={() => tuning, (isTuning) => route.keep({ on: isTuning ? undefined : 'unseen' })}>
+        <option value={true}>The tuning items</option>
+        <option value={false}>Unseen items, for a final prompt</option>
+      </select>
+    </label>
+  </div>
+{/if}
 <Loading resource={overview} waiting="Working out the figures…">
   {#snippet children({ judges: names, document })}
     {#if judges.length < 2}
       <p class="card">
-        Comparing takes a second judge. <a href={route.to('logs')}>Add logs that have its verdicts</a>.
+        Comparing takes a second judge. <a href={route.to('errors')}>Write a version of this one</a>, or
+        <a href={route.to('logs')}>add logs that have another's verdicts</a>.
       </p>
     {:else}
+      {const costs = $derived(document.sections.filter(({ id }) => id === 'costs'))}
       {const choices = $derived([...new Set([...judges, ...names])])}
+      <DocumentView document={{ ...document, sections: costs }} />
+      <h2>Can one replace another?</h2>
       <div class="row">
         <label class="field">
           The judge in use <select bind:value={() => first, (name) => route.keep({ first: name })}>
@@ -55,17 +71,6 @@
               </option>{/each}
           </select>
         </label>
-        {#if hasHeldOut}
-          <label class="field">
-            Items
-            <select
-              bind:value={() => tuning, (isTuning) => route.keep({ on: isTuning ? undefined : 'unseen' })}
-            >
-              <option value={true}>The tuning items</option>
-              <option value={false}>Unseen items, for a final prompt</option>
-            </select>
-          </label>
-        {/if}
       </div>
       {#key `${first} ${second} ${margin} ${tuning}`}<Comparison
           {task}
@@ -75,7 +80,10 @@
           {tuning}
         />{/key}
     {/if}
-    <!-- Its next step is the choice of two judges, above. -->
-    <DocumentView document={{ ...document, next: undefined }} />
+
+    <DocumentView
+      document={{ ...document, sections: document.sections.filter(({ id }) => id !== 'costs') }}
+    />
+    {#if judges.length > 2}<PanelForm {task} {judges} />{/if}
   {/snippet}
 </Loading>

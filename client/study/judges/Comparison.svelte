@@ -9,9 +9,9 @@
   import { forQuestion } from '../../shared/questions.js';
   import { Action, Resource } from '../../shared/resource.svelte.js';
   import { count, type TaskView } from '../../shared/words.js';
-  import Paged from '../Paged.svelte';
-  import DocumentView from './DocumentView.svelte';
-  import ItemCard from './ItemCard.svelte';
+  import DocumentView from '../report/DocumentView.svelte';
+  import FirstLook from '../report/FirstLook.svelte';
+  import LoadedItems from '../report/LoadedItems.svelte';
 
   interface Props {
     task: TaskView;
@@ -32,7 +32,7 @@
     api('GET', forQuestion('compare', task, { first, second, margin, tuning, flipped }));
   const result = new Resource(() => compare(false));
   // Reading them is a look, which the study records when they are asked for.
-  const reading = new Action<StudyComparison>();
+  let isReading = $state(false);
   const mining = new Action<Mined>();
 
   function mine(): Promise<void> {
@@ -47,27 +47,21 @@
     {const sections = $derived(document.sections.filter(({ id }) => !SHOWN_ELSEWHERE.includes(id)))}
     <DocumentView document={{ ...document, sections }} />
     <div class="row">
-      {#if flipped.length > 0}<button
-          disabled={reading.busy}
-          onclick={() => reading.run(() => compare(true))}
-        >
+      {#if flipped.length > 0}<button onclick={() => (isReading = true)}>
           Read the {count(flipped.length, 'item')} that flipped
         </button>{/if}
       <button disabled={mining.busy} onclick={mine}>
         Queue up to {MINED_AT_ONCE} more disagreements for labeling
       </button>
     </div>
-    <Problem error={mining.error ?? reading.error} />
+    <Problem error={mining.error} />
     <p class="muted" role="status">
       {#if mining.result?.queued}Queued {count(mining.result.queued, 'item')}. They are marked as mined, and
         count toward the whole-run figures only.{/if}
       {mining.result?.notes.join(' ')}
     </p>
-    {#if reading.result}
-      <Dialog title="Items that flipped" onclose={reading.clear}>
-        <Paged entries={reading.result.flipped} toKey={({ id }) => id}>
-          {#snippet children(item)}<ItemCard {task} {item} />{/snippet}
-        </Paged>
+    {#if isReading}<Dialog title="Items that flipped" onclose={() => (isReading = false)}>
+        <FirstLook {task}><LoadedItems {task} load={async () => (await compare(true)).flipped} /></FirstLook>
       </Dialog>
     {/if}
   {/snippet}
