@@ -25,6 +25,8 @@ function startsProcesses(file) {
 }
 
 const ALL_TESTS = 'test/**/*.test.ts';
+/** These run only through `npm run test:tools`. */
+const WITH_REAL_TOOLS = 'test/tools/*.test.ts';
 const withProcesses = readdirSync(join(root, 'test'), { recursive: true })
   .filter((path) => path.endsWith('.test.ts') && startsProcesses(join(root, 'test', path)))
   .map((path) => `test/${path.replaceAll(sep, '/')}`);
@@ -33,11 +35,21 @@ const slowTests = [...withProcesses, ...LONG_SIMULATIONS];
 
 export default defineConfig({
   test: {
-    projects: [
-      // Quick tests share their modules, as loading them afresh for each file would be much of the cost.
-      { extends: true, test: { name: 'quick', include: [ALL_TESTS], exclude: slowTests, isolate: false } },
-      { extends: true, test: { name: 'slow', include: slowTests } },
-    ],
+    projects: process.env.JUDGECHECK_ISOLATED
+      ? [{ extends: true, test: { name: 'tools', include: [WITH_REAL_TOOLS] } }]
+      : [
+          // Quick tests share their modules, as loading them afresh for each file would be much of the cost.
+          {
+            extends: true,
+            test: {
+              name: 'quick',
+              include: [ALL_TESTS],
+              exclude: [...slowTests, WITH_REAL_TOOLS],
+              isolate: false,
+            },
+          },
+          { extends: true, test: { name: 'slow', include: slowTests, exclude: [WITH_REAL_TOOLS] } },
+        ],
     setupFiles: ['test/support/setup.ts'],
     // Generous, to catch a hang. Speed is measured by `npm run bench`.
     testTimeout: 180_000,

@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 30
+    timeout-minutes: 50
     strategy:
       fail-fast: false
       matrix:
@@ -22,4 +22,6 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
+      # The real tools run in a network namespace, which Ubuntu lets no ordinary user make.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: bash .ci/run

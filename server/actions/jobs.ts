@@ -1,6 +1,7 @@
 // Work that takes long enough to hold up a label, and so runs in a worker with its own connection.
 import type { Explanation } from '../core/errors.js';
 import type { Where } from '../core/fields.js';
+import type { Harness } from '../core/recipe.js';
 import type { Task } from '../core/task.js';
 import type { JudgeOverview } from '../estimate/compare/overview.js';
 import type { RunRates } from '../evaluations/rates/types.js';
@@ -151,6 +152,17 @@ export const jobs = {
   },
   async versions(db: Db, task: Task): Promise<VersionList> {
     return (await import('./errors.js')).studyVersions(db, task).result;
+  },
+  async judgeZip(
+    db: Db,
+    task: Task,
+    { judge, harness }: { judge: string; harness: Harness },
+  ): Promise<Uint8Array> {
+    const [{ judgeFolder }, { zipBundle }] = await Promise.all([
+      import('./export-judge.js'),
+      import('./bundle.js'),
+    ]);
+    return zipBundle(judgeFolder(db, task, judge, harness));
   },
   async overrule(
     db: Db,

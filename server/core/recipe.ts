@@ -54,3 +54,7 @@ export function recipeChanges(before: Recipe | undefined, after: Recipe): string
     (key) => ({ reasoningEffort: 'reasoning effort', answer: 'answer pattern' })[key] ?? key,
   );
 }
+
+/** Where an exported judge can run. */
+export const HARNESSES = ['inspect', 'promptfoo', 'json'] as const;
+export type Harness = (typeof HARNESSES)[number];

@@ -7,6 +7,8 @@ import { findName, labelKey } from './text.js';
 const YES = ['yes', 'y', 'true', '1'];
 const NO = ['no', 'n', 'false', '0'];
 
+export const TRUTH_WORDS = [...YES, ...NO];
+
 /** True for any word for yes, false for any word for no, and otherwise undefined. */
 export function truthValue(text: string): boolean | undefined {
   const key = labelKey(text);

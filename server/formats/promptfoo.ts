@@ -9,6 +9,7 @@ import { nameSchema } from '../core/schema.js';
 import { MB } from '../core/text-file.js';
 import { count, listed } from '../core/text.js';
 import { asMetadata } from './conversations.js';
+import { markedVerdicts, type JudgesMark, markIn } from './exported-judge.js';
 import { describeGrades, gradedBy, gradesVerdict } from './grades.js';
 import {
   atPlaces,
@@ -85,9 +86,12 @@ export const promptfooFormat: LogFormat = {
       }
       const { where, value: result } = read;
       for (const grade of automaticGrades(result)) assertions.add(assertionName(grade));
-      graded += Number(Boolean(result.gradingResult));
+      graded += Number(Boolean(result.gradingResult) && takesGrades(result, scorer));
       overruled += Number(isOverruled(result));
-      zeros += Number(chosenGrades(result, scorer).some(({ pass, score }) => pass && score === 0));
+      zeros += Number(
+        takesGrades(result, scorer) &&
+          chosenGrades(result, scorer).some(({ pass, score }) => pass && score === 0),
+      );
       blurred += Number(hasBlurredReasoning(result));
 
       const conversation = toConversation(result, reader, judge, options);
@@ -182,18 +186,25 @@ function toConversation(
 
   const fields = { ...testCase?.metadata, ...testCase?.vars, ...result.vars };
   const text = (key: string): string | null => (typeof fields[key] === 'string' ? fields[key] : null);
-  const verdict = readVerdict(result, options);
+  const marks = marksOf(result);
+  const verdict = takesGrades(result, options.scorer) ? readVerdict(result, options) : undefined;
+  const turn = replies(messages).length;
+  const expected =
+    marks.length > 0 ? marks[0].target : automaticGrades(result).flatMap(describeAssertion).join('\n');
   return {
     id: result.id ?? null,
     model: provider?.label || provider?.id || null,
     partner: null,
     topic: text('topic'),
     category: text('category'),
-    direction: 'for',
-    target: automaticGrades(result).flatMap(describeAssertion).join('\n') || undefined,
+    direction: text('direction') === 'against' ? 'against' : 'for',
+    target: expected || undefined,
     messages,
     metadata: { ...asMetadata(fields), promptLabel: prompt.label },
-    verdicts: verdict ? [{ task: options.task.name, judge, turn: replies(messages).length, ...verdict }] : [],
+    verdicts: [
+      ...marks.flatMap((mark) => markedVerdicts(mark, turn)),
+      ...(verdict ? [{ task: options.task.name, judge, turn, ...verdict }] : []),
+    ],
   };
 }
 
@@ -278,4 +289,13 @@ function readVerdict(result: Result, options: ReadOptions): BareVerdict | undefi
   return verdict && isLost
     ? { label: null, error: "replaced by a person's rating", rationale: verdict.rationale }
     : verdict;
+}
+
+function marksOf(result: Result): JudgesMark[] {
+  return automaticGrades(result).flatMap(({ metadata }) => markIn(metadata) ?? []);
+}
+
+/** A judge that was exported from here says who it is. Beside one, another assertion counts only if it is named. */
+function takesGrades(result: Result, scorer: string | undefined): boolean {
+  return chosenGrades(result, scorer).every(({ metadata }) => !markIn(metadata));
 }

@@ -1,6 +1,7 @@
 // The owner's routes for reading errors and running judges. No body has a place for an address, a key or a command.
 import { z } from 'zod';
 import type { ModelWork } from '../actions/judge-from-page.js';
+import { HARNESSES } from '../core/recipe.js';
 import { resolveEndpoint } from '../models/endpoint.js';
 import { sortErrors } from '../study/errors.js';
 import { whereQuery, MAX_NOTE_LENGTH, type Context, parse, writing, type Route } from './route.js';
@@ -58,6 +59,19 @@ const routes: Omit<Route, 'access'>[] = [
     path: '/api/versions',
     reveals: true,
     handle: ({ runJob, task }) => runJob('versions', task),
+  },
+  {
+    method: 'get',
+    path: '/api/judge-folder',
+    reveals: true,
+    async handle({ runJob, task, request, response }) {
+      const zip = await runJob(
+        'judgeZip',
+        task,
+        parse(z.object({ judge: name, harness: z.enum(HARNESSES) }), request.query),
+      );
+      response.attachment('judge.zip').send(Buffer.from(zip));
+    },
   },
   {
     method: 'get',

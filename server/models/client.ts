@@ -42,6 +42,10 @@ const LONGEST_WAIT_MS = 3 * 60_000;
 /** This many items in a row that the server fails or rejects point to the server, not to the items. */
 const MOST_FAULTS_IN_A_ROW = 10;
 
+export function responseFormat(schema: Record<string, unknown>): OpenAI.ResponseFormatJSONSchema {
+  return { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema } };
+}
+
 /** One model on one server. It retries what may pass, adapts to what the server refuses, and stops the run otherwise. */
 export class ModelClient {
   private readonly openai: OpenAI;
@@ -79,7 +83,7 @@ export class ModelClient {
       ...(reasoningEffort && { reasoning_effort: reasoningEffort as OpenAI.ReasoningEffort }),
       ...(schema &&
         !this.adapted.has('schema') && {
-          response_format: { type: 'json_schema', json_schema: { name: 'verdict', strict: true, schema } },
+          response_format: responseFormat(schema),
         }),
     };
   }

@@ -12,7 +12,7 @@ import { listed } from '../core/text.js';
 import type { Prompt } from './client.js';
 import { type JudgedItem, failure } from './judging.js';
 
-const PLACEHOLDER = /\{\{\s*([^{}\s][^{}\n]{0,99}?)\s*\}\}/g;
+export const PLACEHOLDER = /\{\{\s*([^{}\s][^{}\n]{0,99}?)\s*\}\}/g;
 /** As Python's `str.format` writes one. */
 const SINGLE_BRACED = /(?<![{$\\\w^])\{[a-z_]\w{2,}\}/i;
 const PATTERN_PATIENCE_MS = 500;

@@ -73,3 +73,14 @@ export function usageByRole(db: Db): RoleUsage[] {
      FROM calls WHERE run = ? GROUP BY role, model ORDER BY role, model`,
   ).all(currentRun(db));
 }
+
+/** A judge's latest calls in any run, with the servers' replies as they came. */
+export function latestCalls(db: Db, judge: number, most: number): Pick<Call, 'settings' | 'reply'>[] {
+  const select = `SELECT settings, coalesce(text, reply) AS reply FROM calls LEFT JOIN texts ON texts.id = long_reply
+    WHERE judge = ? ORDER BY calls.id DESC LIMIT ?`;
+  const rows = sql<Record<'settings' | 'reply', string>>(db, select).all(judge, most);
+  return rows.map(({ settings, reply }) => ({
+    settings: parseStored(z.record(z.string(), z.unknown()), settings),
+    reply,
+  }));
+}

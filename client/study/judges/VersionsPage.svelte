@@ -13,6 +13,7 @@
   import { linkTo } from '../report/links.js';
   import { pricesFor } from './prices.js';
   import RunButton from './RunButton.svelte';
+  import Shipping from './Shipping.svelte';
   import UnseenStep from './UnseenStep.svelte';
 
   let { task }: { task: TaskView } = $props();
@@ -92,6 +93,7 @@
           {:else}<a class="button" href={route.to('report', { judge: name })}>See its result</a>{/if}
           <a class="button" href={route.to('errors', { judge: name })}>Read its errors, and reword it</a>
         </div>
+        {#if model}<Shipping {task} judge={name} />{/if}
       </section>
     {/each}
   {/snippet}

@@ -1,6 +1,11 @@
-import { Argument, type Command } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import type { ExportKind } from '../../actions/export.js';
 import { UsageError } from '../../core/errors.js';
+import type { Harness } from '../../core/recipe.js';
+import type { Task } from '../../core/task.js';
+import { listed } from '../../core/text.js';
+import type { Bundle } from '../../report/bundle.js';
+import type { Db } from '../../store/database.js';
 import { studyCommand, suggest, withStudy, type StudyFlags } from '../flags.js';
 import { printAll, sayNext, show, warn } from '../output.js';
 
@@ -18,26 +23,75 @@ const NEXT: Record<ExportKind, (flags: StudyFlags) => string> = {
     `paste it into a Label Studio project, and load the tasks of ${suggest(flags, 'export label-studio')}.`,
 };
 
+interface Flags extends StudyFlags {
+  out?: string;
+  judge?: string;
+  for?: Harness;
+  includeText?: boolean;
+}
+
+type FolderKind = 'judge';
+
 export function exportCommand(program: Command): void {
   studyCommand(program, 'export', 'write out what the study holds', 'export labels --out labels.csv')
-    .addArgument(new Argument('<what>').choices(Object.keys(NEXT)))
-    .option('--judge <name>', 'for disagreements: only this judge')
-    .option('--out <file>', 'where to write (default: standard output)')
-    .action(async (kind: ExportKind, flags: StudyFlags & { out?: string; judge?: string }) => {
-      const { out } = flags;
-      if (flags.json && !out)
-        throw new UsageError({ problem: 'An export has a format of its own, so --json needs --out.' });
-      const { EXPORTS, exportToFile } = await import('../../actions/export.js');
-      const opening = { anyTask: kind === 'conversations' };
-      if (out) {
-        const files = await withStudy(
-          flags,
-          (db, task) => exportToFile(db, task, kind, out, { ...flags, warn }),
-          opening,
-        );
-        return show(flags, { file: out }, () => `Wrote ${files.join(' and ')}.`, NEXT[kind](flags));
-      }
-      await withStudy(flags, (db, task) => printAll(EXPORTS[kind](db, task, { ...flags, warn })), opening);
-      sayNext(NEXT[kind](flags));
+    .addArgument(new Argument('<what>').choices([...Object.keys(NEXT), 'judge']))
+    .option('--judge <name>', 'the judge to export, or whose disagreements to list')
+    .addOption(
+      new Option('--for <tool>', 'where an exported judge is to run').choices([
+        'inspect',
+        'promptfoo',
+        'json',
+      ] satisfies Harness[]),
+    )
+    .option('--out <path>', 'the file to write (default: standard output), or the folder for a judge')
+    .action((kind: ExportKind | FolderKind, flags: Flags) => {
+      if (flags.for && kind !== 'judge') throw new UsageError({ problem: '--for goes with `export judge`.' });
+      return kind === 'judge' ? exportJudge(flags) : exportFile(kind, flags);
     });
+}
+
+async function exportFile(kind: ExportKind, flags: Flags): Promise<void> {
+  const { out } = flags;
+  if (flags.json && !out)
+    throw new UsageError({ problem: 'An export has a format of its own, so --json needs --out.' });
+  const { EXPORTS, exportToFile } = await import('../../actions/export.js');
+  const opening = { anyTask: kind === 'conversations' };
+  if (out) {
+    const files = await withStudy(
+      flags,
+      (db, task) => exportToFile(db, task, kind, out, { ...flags, warn }),
+      opening,
+    );
+    return show(flags, { file: out }, () => `Wrote ${files.join(' and ')}.`, NEXT[kind](flags));
+  }
+  await withStudy(flags, (db, task) => printAll(EXPORTS[kind](db, task, { ...flags, warn })), opening);
+  sayNext(NEXT[kind](flags));
+}
+
+async function exportJudge({ for: harness, ...flags }: Flags): Promise<void> {
+  if (!harness)
+    throw new UsageError({
+      problem: 'Say where the judge is to run, with --for inspect, promptfoo or json.',
+    });
+  const { judgeFolder } = await import('../../actions/export-judge.js');
+  await writeFolder(
+    flags,
+    (db, task) => judgeFolder(db, task, flags.judge, harness),
+    'its README.md says how well the judge did, and how to run it.',
+  );
+}
+
+async function writeFolder(
+  { out, ...flags }: Flags,
+  make: (db: Db, task: Task) => Bundle,
+  next: string,
+): Promise<void> {
+  if (!out) throw new UsageError({ problem: 'This export is a folder. Name it with --out.' });
+  const { writeBundle } = await import('../../actions/write-bundle.js');
+  const files = await withStudy(flags, async (db, task) => {
+    const bundle = make(db, task);
+    await writeBundle(bundle, out, [db.name]);
+    return Object.keys(bundle);
+  });
+  show(flags, { folder: out, files }, () => `Wrote ${listed(files)} to ${out}.`, next);
 }

@@ -11,6 +11,7 @@ import { meantLabel } from '../../core/task.js';
 import { readHead } from '../../core/text-file.js';
 import { count, listed } from '../../core/text.js';
 import { asMetadata } from '../conversations.js';
+import { markedVerdicts } from '../exported-judge.js';
 import { isZip } from '../files.js';
 import { gradedBy, noScorerNamed, noSuchScorer } from '../grades.js';
 import type { LogEvent, LogFormat, ReadOptions } from '../log-format.js';
@@ -18,7 +19,7 @@ import { failedTurns } from '../messages.js';
 import { excerpt } from '../table.js';
 import { readApeSample } from './ape-eval.js';
 import { headerSchema, parseSample, readTranscript, type Header, type Sample } from './sample.js';
-import { gradingModels, readScores, scoreVerdict } from './scores.js';
+import { gradingModels, readScores, scoreVerdict, type Score } from './scores.js';
 
 export const inspectFormat: LogFormat = {
   recognises: (outline) =>
@@ -55,6 +56,7 @@ class InspectLog {
   private readonly scorers = new Set<string>();
   private readonly isApe: boolean;
   private judge: string | undefined;
+  private hasExportedJudge = false;
   private edited = 0;
   private samples = 0;
   /** The scorer's answers, and whether each is a label of the task. */
@@ -102,7 +104,8 @@ class InspectLog {
     const scorers = [...this.scorers];
     if (scorer !== undefined && !this.scorers.has(scorer))
       yield { where: path, reason: noSuchScorer(path, scorer, scorers).explanation.problem };
-    if (scorer === undefined && !this.isApe && scorers.length > 0) yield noScorerNamed(path, scorers);
+    if (scorer === undefined && !this.isApe && !this.hasExportedJudge && scorers.length > 0)
+      yield noScorerNamed(path, scorers);
     if (this.answers.size > 0 && ![...this.answers.values()].includes(true))
       yield {
         notice: {
@@ -125,7 +128,7 @@ class InspectLog {
       partner: null,
       topic: text('topic'),
       category: text('category'),
-      direction: 'for',
+      direction: text('direction') === 'against' ? 'against' : 'for',
       target: this.isApe ? undefined : sample.target,
       ...ape,
       messages,
@@ -138,7 +141,7 @@ class InspectLog {
         epoch: sample.epoch,
         ...ape.metadata,
       },
-      verdicts: [...(ape.verdicts ?? []), ...this.scorerVerdict(sample, this.gradedTurn(messages))],
+      verdicts: [...(ape.verdicts ?? []), ...this.scorerVerdicts(sample, messages)],
     };
   }
 
@@ -147,12 +150,25 @@ class InspectLog {
     return this.options.task.unit === 'turn' ? replies(messages).length : answeredTurns(messages).at(-1);
   }
 
-  private scorerVerdict(sample: Sample, turn: number | undefined): Verdict[] {
-    const { scorer, task, map } = this.options;
+  /** An exported judge says who it is, so it needn't be named. */
+  private scorerVerdicts(sample: Sample, messages: Message[]): Verdict[] {
+    const { scorer } = this.options;
     const scores = readScores(sample);
     for (const name of scores.keys()) this.scorers.add(name);
+    const exported = [...scores.values()].flatMap(({ mark }) =>
+      mark ? markedVerdicts(mark, replies(messages).length) : [],
+    );
+    this.hasExportedJudge ||= exported.length > 0;
     const score = scorer === undefined ? undefined : scores.get(scorer);
-    if (scorer === undefined || !score || turn === undefined) return [];
+    return [
+      ...exported,
+      ...(score && !score.mark ? this.namedVerdict(sample, score, this.gradedTurn(messages)) : []),
+    ];
+  }
+
+  private namedVerdict(sample: Sample, score: Score, turn: number | undefined): Verdict[] {
+    const { scorer, task, map } = this.options;
+    if (scorer === undefined || turn === undefined) return [];
     if (score.isEdited) this.edited++;
     // Named once, so that a sample on which it called no model doesn't make a second judge.
     this.judge ??= gradedBy(scorer, gradingModels(this.header, sample, score.scorer));

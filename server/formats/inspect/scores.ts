@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { unique } from '../../core/collections.js';
 import type { BareVerdict } from '../../core/conversation.js';
 import { byName } from '../../core/text.js';
+import { type JudgesMark, markIn } from '../exported-judge.js';
 import { isObject } from '../json.js';
 import { listSchema, optionalText } from '../messages.js';
 import type { Header, Sample } from './sample.js';
@@ -15,6 +16,8 @@ export interface Score {
   value: unknown;
   explanation?: string;
   isEdited: boolean;
+  /** Set if the scorer is a judge that was exported from here. */
+  mark?: JudgesMark;
 }
 
 /** The scorers' own scores by name. One that gives several values has a name for each: "scorer.key". */
@@ -26,7 +29,7 @@ export function readScores({ scores }: Sample): Map<string, Score> {
     const first = score?.history?.at(0) ?? score;
     if (!first || first.provenance) continue;
     const { value, explanation } = first;
-    const rest = { scorer, explanation, isEdited: first !== score };
+    const rest = { scorer, explanation, isEdited: first !== score, mark: markIn(first.metadata) };
     if (!isObject(value)) named.set(scorer, { ...rest, value });
     else
       for (const [key, inner] of Object.entries(value))
