@@ -15,6 +15,7 @@ const CONVERSATIONS = /^\{"id":".*"messages":\[.*"verdicts":\[.*\]\}\r?\n/;
 const OTHER_EXPORTS = [
   /^item,annotator,label,note,status,adjudicated,adjudication_reason,/,
   /^item,reference,judge,verdict,rationale,labels,conversation,/,
+  /^item,source_id,.*,weight,held_out,tuning,mined/,
   /^annotator,labels,seconds,checks_passed,checks_failed,/,
   /^\[\s+\{\s+"data": \{\s+"item": "\w+",\s+"statement": /,
   /^<View>\s+<Text name="statement" value="\$statement"\/>/,

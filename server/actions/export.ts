@@ -1,20 +1,23 @@
 import { plainText } from '../core/dialogue.js';
 import { questionFor, type Task } from '../core/task.js';
+import { wholeRun } from '../estimate/part.js';
 import { conversationLine } from '../formats/conversations.js';
-import { toCsv, type CsvValue } from '../formats/csv.js';
+import { toCsv, type CsvValue, withOwnColumns } from '../formats/csv.js';
 import { labelsCsv } from '../formats/labels-csv.js';
 import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio-tasks.js';
 import { replyColumns } from '../formats/labels/study-labels.js';
-import { columnKey } from '../formats/table.js';
+import { itemsTable } from '../report/items-table.js';
 import { allConversations, readUnit, metadataKeys } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
 import { readKinds } from '../store/error-kinds.js';
+import { listItems } from '../store/items.js';
 import { confirmSample } from '../store/samples.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
 import { blindText, type BlindText } from '../study/blind.js';
 import { requireJudge } from '../study/judges.js';
 import { readLedger } from '../study/ledger.js';
 import { recordLook } from '../study/looks.js';
+import { readLabelTable } from '../study/read-table.js';
 import { labelledEntries, listableEntries, reviewed, judgeResult } from '../study/review.js';
 import { requireSample } from '../study/sampling/summary.js';
 import { refuseUsersFile } from './earlier-export.js';
@@ -35,19 +38,11 @@ export interface ExportOptions {
 }
 
 /** A conversation's values for some keys of the user's own metadata. */
-export function ownFields(db: Db, unit: number, keys: string[]): CsvValue[] {
+function ownFields(db: Db, unit: number, keys: string[]): CsvValue[] {
   const { metadata } = readUnit(db, unit).conversation;
   return keys
     .map((key) => (Object.hasOwn(metadata, key) ? metadata[key] : null))
     .map((value) => (typeof value === 'string' || value === null ? value : JSON.stringify(value)));
-}
-
-/** The user's columns follow ours, and give way where the names clash. */
-export function withOwnColumns(ours: string[], theirs: string[]): string[] {
-  return [
-    ...ours,
-    ...theirs.map((name) => (ours.some((one) => columnKey(one) === columnKey(name)) ? `own_${name}` : name)),
-  ];
 }
 
 export const EXPORTS = {
@@ -60,6 +55,13 @@ export const EXPORTS = {
     for (const conversation of allConversations(db)) {
       yield conversationLine({ ...conversation, verdicts: verdictsOfConversation(db, conversation.row) });
     }
+  },
+
+  items(db: Db, task: Task, { judge }: ExportOptions = {}): Iterable<string> {
+    const table = readLabelTable(db, task, [], judge);
+    const units = new Map(listItems(db, task.name).map(({ id, unit }) => [id, unit]));
+    const names = metadataKeys(db).filter((key) => !table.fields.includes(key));
+    return [itemsTable(wholeRun(table), { names, of: ({ id }) => ownFields(db, units.get(id) ?? 0, names) })];
   },
 
   people: (db: Db, task: Task): Iterable<string> => [peopleCsv(db, task)],

@@ -164,6 +164,13 @@ export const jobs = {
     ]);
     return zipBundle(judgeFolder(db, task, judge, harness));
   },
+  async releaseZip(db: Db, task: Task, options: BundleOptions): Promise<Uint8Array> {
+    const [{ studyRelease }, { zipBundle }] = await Promise.all([
+      import('./release.js'),
+      import('./bundle.js'),
+    ]);
+    return zipBundle(studyRelease(db, task, options));
+  },
   async overrule(
     db: Db,
     task: Task,

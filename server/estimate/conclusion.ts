@@ -10,13 +10,13 @@ import { evidenceIn, withoutFailedVerdicts, type NoEvidence } from './evidence.j
 import { failureRate, withFailures } from './failures.js';
 import { needForFreshItems, needToSettle, type Need } from './figures/planning.js';
 import { judgeScores } from './figures/scores.js';
-import type { Part } from './part.js';
+import { type Part, sampledItems } from './part.js';
 import type { MainFigures, ScoreFigures, ScoreName } from './scales/figure-names.js';
 import { scaleFor } from './scales/scales.js';
 import { findGap, isWaiting, wasAsked, type Gap } from './uncovered.js';
 import { isTuned, scoredPart, scoringOf, triesToAllowFor, type RestsOn } from './unseen.js';
 import { referenceAndVerdicts, type Needs } from './usable.js';
-import { totalSize } from './weigh.js';
+import { totalSize, weigh } from './weigh.js';
 
 export type Outcome = 'holds' | 'fails' | 'undecided';
 
@@ -336,4 +336,24 @@ export function figureWithFailures(part: Part, judge: string): Figure {
   const [name] = scaleFor(part.table).main.judge;
   if (failureRate(part, judge).share === 0) return plainFigure(part, judge, name);
   return strictFigure(part, judge, name, { failuresWrong: judge });
+}
+
+/** What each item weighs in a judge's conclusion, or with no judge in the corrected rate. One that plays no part has no entry. */
+export function conclusionWeights(run: Part, judge: string | undefined): Map<string, number> {
+  const judges = present([judge]);
+  const needs = referenceAndVerdicts(...judges);
+  const scored = judge === undefined ? run : scoredPart(run, judge);
+  const design = knownDesign(run.table);
+  if (!design)
+    return new Map(
+      sampledItems(scored)
+        .filter(needs.usable)
+        .map(({ id }) => [id, 1]),
+    );
+  const { items, lacking } = weigh(
+    design,
+    judge === undefined ? scored : withoutFailedVerdicts(scored, needs),
+    needs.usable,
+  );
+  return new Map(lacking.length > 0 ? [] : items.map(({ item, weight }) => [item.id, weight]));
 }

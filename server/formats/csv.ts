@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { fold } from '../core/text.js';
 
 export type CsvValue = string | number | null | undefined;
 
@@ -11,4 +12,12 @@ export function toCsv(columns: readonly string[], rows: readonly (readonly CsvVa
     [columns, ...rows].map((row) => row.map(guard)),
     { quoted_match: /[;\t\r]/ },
   );
+}
+
+/** The user's columns follow ours, and give way where the names clash. */
+export function withOwnColumns(ours: string[], theirs: string[]): string[] {
+  return [
+    ...ours,
+    ...theirs.map((name) => (ours.some((one) => fold(one) === fold(name)) ? `own_${name}` : name)),
+  ];
 }

@@ -69,9 +69,23 @@ const routes: Omit<Route, 'access'>[] = [
   },
   {
     method: 'get',
+    path: '/api/report/release',
+    async handle({ runJob, task, request, response }) {
+      const zip = await runJob('releaseZip', task, {
+        ...parse(reportQuery, request.query),
+        includeText: request.query.text === 'true',
+      });
+      response.attachment('judgecheck-release.zip').send(Buffer.from(zip));
+    },
+  },
+  {
+    method: 'get',
     path: '/api/exports/:kind',
     async handle({ runJob, task, request, response }) {
-      const { kind } = parse(z.object({ kind: z.enum(['labels', 'disagreements']) }), request.params);
+      const { kind } = parse(
+        z.object({ kind: z.enum(['labels', 'disagreements', 'items']) }),
+        request.params,
+      );
       const csv = await runJob('export', task, { kind, ...parse(reportQuery, request.query) });
       response.attachment(`${kind}.csv`).send(csv);
     },

@@ -1,12 +1,12 @@
 import { shuffled } from '../core/hash.js';
-import type { LabelTable, RatedItem } from '../core/label-table.js';
+import type { LabelTable, RatedItem, StudyFacts, PeoplesAnswers } from '../core/label-table.js';
 import { byName } from '../core/text.js';
 import { sampledItems, type Part } from '../estimate/part.js';
 import { toCsv } from '../formats/csv.js';
 import type { Findings } from './report.js';
 
 /** "Annotator 1", "Annotator 2", … in an order that their labels fix, so that it says nothing of their names. */
-function pseudonymFinder({ annotators, items, facts }: LabelTable): (name: string) => string {
+export function pseudonymFinder({ annotators, items, facts }: LabelTable): (name: string) => string {
   const labelsBy = new Map(annotators.map((name) => [name, new Array<string>(items.length)]));
   for (const [index, { ratings }] of items.entries()) {
     for (const [name, label] of ratings) {
@@ -41,10 +41,7 @@ export function pseudonymised(findings: Findings): Findings {
   const { run, figures } = findings;
   const { table } = run;
   const pseudonym = pseudonymFinder(table);
-  const renamed = <Row extends { annotator: string }>(rows: Row[]): Row[] =>
-    rows
-      .map((row) => ({ ...row, annotator: pseudonym(row.annotator) }))
-      .sort((a, b) => byName(a.annotator, b.annotator));
+
   const { humans, labelShares, method } = figures;
   const pairs = humans.pairs.map((pair) => {
     const [a, b] = [pseudonym(pair.a), pseudonym(pair.b)].sort(byName);
@@ -64,17 +61,48 @@ export function pseudonymised(findings: Findings): Findings {
       ...nameless(labelShares.filter(({ kind }) => kind === 'annotator')),
       ...labelShares.filter(({ kind }) => kind === 'judge'),
     ],
-    judges: figures.judges.map((judge) => ({ ...judge, ceiling: renamed(judge.ceiling) })),
+    judges: figures.judges.map((judge) => ({ ...judge, ceiling: renamed(judge.ceiling, pseudonym) })),
     method: {
       ...method,
-      study: method.study && {
-        ...method.study,
-        simulated: method.study.simulated.map(pseudonym),
-        calibration: renamed(method.study.calibration),
-        excluded: renamed(method.study.excluded),
-      },
+      study: method.study && namelessFacts(method.study, pseudonym),
     },
   };
-  const sources = table.sources.map(({ sha256 }, index) => ({ name: `file ${index + 1}`, sha256 }));
+  const sources = namelessSources(table);
   return { ...findings, figures: anonymous, run: { ...run, table: { ...table, sources } } };
+}
+
+type Pseudonym = (name: string) => string;
+
+function renamed<Row extends { annotator: string }>(rows: Row[], pseudonym: Pseudonym): Row[] {
+  return rows
+    .map((row) => ({ ...row, annotator: pseudonym(row.annotator) }))
+    .sort((a, b) => byName(a.annotator, b.annotator));
+}
+
+function namelessFacts(facts: StudyFacts, pseudonym: Pseudonym): StudyFacts {
+  const [calibration, excluded] = [renamed(facts.calibration, pseudonym), renamed(facts.excluded, pseudonym)];
+  return { ...facts, simulated: facts.simulated.map(pseudonym), calibration, excluded };
+}
+
+function namelessSources({ sources }: LabelTable): LabelTable['sources'] {
+  return sources.map(({ sha256 }, index) => ({ name: `file ${index + 1}`, sha256 }));
+}
+
+/** The table itself with no name of a person or a file. */
+export function pseudonymousTable(table: LabelTable, pseudonym: Pseudonym): LabelTable {
+  const nameless = <Answers extends PeoplesAnswers>(answers: Answers): Answers => ({
+    ...answers,
+    ratings: new Map([...answers.ratings].map(([name, label]) => [pseudonym(name), label])),
+  });
+  return {
+    ...table,
+    annotators: table.annotators.map(pseudonym).sort(byName),
+    items: table.items.map((item) => ({
+      ...nameless(item),
+      afterReview: item.afterReview && nameless(item.afterReview),
+    })),
+    facts: table.facts && namelessFacts(table.facts, pseudonym),
+    sources: namelessSources(table),
+    unfinishedImports: table.unfinishedImports?.map((_, index) => `log ${index + 1}`),
+  };
 }

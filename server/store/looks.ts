@@ -91,3 +91,16 @@ export function readAfterLook(db: Db, question: string): { relabelled: boolean; 
     ),
   };
 }
+
+/** The current sample's looks at a question, oldest first, each with the number of items that it made tuning items. */
+export function listLooks(
+  db: Db,
+  question: string,
+): { kind: LookKind; date: string | null; newTuningItems: number }[] {
+  return sql<{ kind: LookKind; date: string | null; newTuningItems: number }>(
+    db,
+    `SELECT kind, date(created_at / 1000, 'unixepoch') AS date,
+       (SELECT count(*) FROM tuning_items WHERE since = looks.id) AS newTuningItems
+     FROM looks WHERE sample = ? AND question = ? ORDER BY id`,
+  ).all(sampleId(db, question), question);
+}

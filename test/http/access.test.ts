@@ -59,6 +59,7 @@ const ACCESS = {
   'POST /api/checks': 'owner',
   'POST /api/join': 'open link',
   'GET /api/rates': 'owner',
+  'GET /api/report/release': 'owner',
   'GET /api/judge-folder': 'owner',
   'GET /api/errors': 'owner',
   'PUT /api/errors/:item/kind': 'owner',

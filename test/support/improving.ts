@@ -1,10 +1,12 @@
 // A simulated study whose judge is a mock model, which is as good as its prompt. Each item's text gives its number.
+import { studyErrors } from '../../server/actions/errors.js';
 import { listItems } from '../../server/store/items.js';
+import { overrulePeople } from '../../server/study/errors.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { runJson } from './cli.js';
 import { tempFile, jsonLines } from './files.js';
 import { says, labels, modelServer } from './model-server.js';
-import { A, N, opposite, newStudy, importPaths, give } from './study.js';
+import { A, N, opposite, newStudy, importPaths, give, annotator } from './study.js';
 
 export const RULES = ['Mind the threes.', 'Mind the fours.'];
 const PHRASES = { number: /Reply (\d+)/, pairsBetter: 'is sound' };
@@ -64,13 +66,54 @@ export function mockJudge({ truth, wrong }, write = addsARule) {
   };
 }
 
+/** A grown sample with a held-out half, three people who err now and then, a sighted ruling, and the tuned judge "tuned". */
+export async function tunedStudy(scale, draw = {}) {
+  const study = await studyWithBadJudge(scale, {
+    size: 40,
+    items: 240,
+    draw: { raters: '2+1', ...draw },
+    labels: false,
+  });
+  const labelAll = () => {
+    for (const [offset, name] of ['Maria Rossi', 'Jon Ames', 'Kim Lee'].entries())
+      annotator(study, name).labelAll(({ id, replies }) => {
+        const { number } = study.sample().find((item) => item.id === id);
+        const errs = (number + 4 * offset) % 13 === 0;
+        if (replies) return replies[0].includes(PHRASES.pairsBetter) === errs ? 'second' : 'first';
+        return errs ? scale.wrong(scale.truth(number)) : scale.truth(number);
+      });
+  };
+  labelAll();
+  drawSample(study.db, study.task, { add: 60, aim: 'kappa' });
+  labelAll();
+  drawSample(study.db, study.task, { holdout: 0.5 });
+  const [{ id }] = studyErrors(study.db, study.task, {}).result.errors;
+  overrulePeople(study.db, study.task, id, 'main');
+  await runJson([
+    'judge',
+    '--from',
+    'main',
+    '--name',
+    'tuned',
+    '--prompt',
+    tempFile('p.txt', RULES[0]),
+    ...study.flags,
+  ]);
+  return study;
+}
+
 /** The judge "main" has been run on every item, and one simulated person has labelled the sample without error. */
-export async function studyWithBadJudge(scale, { size = 120, items = 360, script = mockJudge(scale) } = {}) {
+export async function studyWithBadJudge(
+  scale,
+  { size = 120, items = 360, script = mockJudge(scale), draw = {}, labels: isLabelled = true } = {},
+) {
   const study = newStudy(scale.task);
   const records = Array.from({ length: items }, (_, number) => ({
     id: `c${number}`,
     ...scale.record(number),
     batch: `b${number % 2}`,
+    topic: `Secret topic ${number % 3}`,
+    ...(scale.task !== 'preference' && { model: `model-${number % 2}` }),
   }));
   await importPaths(study, [tempFile('log.jsonl', jsonLines(records))]);
   const model = await modelServer(script);
@@ -97,7 +140,7 @@ export async function studyWithBadJudge(scale, { size = 120, items = 360, script
     '--all',
     ...flags,
   ]);
-  drawSample(study.db, study.task, { size, raters: 1, calibration: 0 });
+  drawSample(study.db, study.task, { size, raters: 1, calibration: 0, ...draw });
   const numberOf = ({ conversation }) => Number(conversation.slice(1));
   const labelTheRest = () => {
     const open = listItems(study.db, scale.task).filter(({ answers }) => answers === 0);
@@ -105,7 +148,7 @@ export async function studyWithBadJudge(scale, { size = 120, items = 360, script
       open.forEach((item) => give(study, item.id, 'simulated', scale.truth(numberOf(item)))),
     )();
   };
-  labelTheRest();
+  if (isLabelled) labelTheRest();
   const sample = () => listItems(study.db, scale.task).map((item) => ({ ...item, number: numberOf(item) }));
   return { ...study, model, flags, labelTheRest, sample };
 }

@@ -5,6 +5,7 @@ import { afterFile } from './clean-up.js';
 const USAGE = {
   prompt_tokens: 1000,
   completion_tokens: 100,
+  total_tokens: 1100,
   prompt_tokens_details: { cached_tokens: 200 },
   completion_tokens_details: { reasoning_tokens: 60 },
 };

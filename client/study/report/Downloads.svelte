@@ -21,10 +21,19 @@
   >
     {action.busy ? 'Preparing…' : 'Download the paper bundle'}
   </button>
+  <button
+    disabled={action.busy}
+    onclick={save(withQuery('report/release', { text: withText, judge }), 'judgecheck-release.zip')}
+  >
+    A data set to publish
+  </button>
+  <button disabled={action.busy} onclick={save(withQuery('exports/items', { judge }), 'items.csv')}>
+    Items as CSV
+  </button>
   <button disabled={action.busy} onclick={save('exports/labels', 'labels.csv')}>Labels as CSV</button>
 
   <label class="choice muted">
-    <input type="checkbox" bind:checked={withText} /> Put the items' text in the bundle
+    <input type="checkbox" bind:checked={withText} /> Put the items' text in the bundle and the data set
   </label>
 </div>
 <Problem error={action.error} />

@@ -10,7 +10,7 @@ export function agree(program: Command): void {
     command(
       program,
       'agree <files...>',
-      'the report of any label table, with no study',
+      'the report of any label table, or of a release, with no study',
       'agree labels.csv --raters ana,ben --judge gpt',
     ),
   )
@@ -34,12 +34,12 @@ export function agree(program: Command): void {
     .option('--full', 'print every table and warning, not only the first screen')
     .option('--out <folder>', 'write the paper bundle')
     .action(async (files: string[], flags: LabelFlags & ReportFlags) => {
-      const [{ readLabelFiles }, { findingsOn }, { prepareReport }] = await Promise.all([
-        import('../../formats/labels/table-from-files.js'),
+      const [{ readLabels }, { findingsOn }, { prepareReport }] = await Promise.all([
+        import('../../actions/label-files.js'),
         import('../../actions/findings.js'),
         import('../results.js'),
       ]);
-      const { table, notices, paths } = await readLabelFiles(files, flags);
+      const { table, notices, paths } = await readLabels(files, flags);
       const print = await whileBusy('Resampling…', async () => {
         const findings = findingsOn(table);
         if (flags.out) {

@@ -11,6 +11,8 @@ import { printAll, sayNext, show, warn } from '../output.js';
 
 const NEXT: Record<ExportKind, (flags: StudyFlags) => string> = {
   labels: () => 'open it in a spreadsheet, or get its report with `judgecheck agree FILE`.',
+  items: () =>
+    'open it in a spreadsheet or a data frame. Weigh by its column "weight" for figures on the whole run.',
   conversations: () => 'read it into another study with `judgecheck import FILE --study OTHER`.',
   disagreements: (flags) =>
     `fill in its column "kind", and bring that back with ${suggest(flags, 'errors --kinds FILE')}.`,
@@ -30,12 +32,15 @@ interface Flags extends StudyFlags {
   includeText?: boolean;
 }
 
-type FolderKind = 'judge';
+type FolderKind = 'judge' | 'release';
 
 export function exportCommand(program: Command): void {
   studyCommand(program, 'export', 'write out what the study holds', 'export labels --out labels.csv')
-    .addArgument(new Argument('<what>').choices([...Object.keys(NEXT), 'judge']))
-    .option('--judge <name>', 'the judge to export, or whose disagreements to list')
+    .addArgument(new Argument('<what>').choices([...Object.keys(NEXT), 'judge', 'release']))
+    .option(
+      '--judge <name>',
+      'the judge to export, to list the disagreements of, or to weigh items or a release for',
+    )
     .addOption(
       new Option('--for <tool>', 'where an exported judge is to run').choices([
         'inspect',
@@ -43,9 +48,16 @@ export function exportCommand(program: Command): void {
         'json',
       ] satisfies Harness[]),
     )
-    .option('--out <path>', 'the file to write (default: standard output), or the folder for a judge')
+    .option(
+      '--out <path>',
+      'the file to write (default: standard output), or the folder for a judge or a release',
+    )
+    .option('--include-text', "put the items' text in a release")
     .action((kind: ExportKind | FolderKind, flags: Flags) => {
       if (flags.for && kind !== 'judge') throw new UsageError({ problem: '--for goes with `export judge`.' });
+      if (flags.includeText && kind !== 'release')
+        throw new UsageError({ problem: '--include-text goes with `export release`.' });
+      if (kind === 'release') return exportRelease(flags);
       return kind === 'judge' ? exportJudge(flags) : exportFile(kind, flags);
     });
 }
@@ -78,6 +90,15 @@ async function exportJudge({ for: harness, ...flags }: Flags): Promise<void> {
     flags,
     (db, task) => judgeFolder(db, task, flags.judge, harness),
     'its README.md says how well the judge did, and how to run it.',
+  );
+}
+
+async function exportRelease(flags: Flags): Promise<void> {
+  const { studyRelease } = await import('../../actions/release.js');
+  await writeFolder(
+    flags,
+    (db, task) => studyRelease(db, task, flags),
+    'read its README.md, and add a licence. `judgecheck agree FOLDER` redoes the result from it.',
   );
 }
 
