@@ -3,6 +3,7 @@ import svelte from 'eslint-plugin-svelte';
 import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
+import { noCircles } from './scripts/no-circles.js';
 
 /** The folders of server/, top first. Each may import only from those after it. */
 const layers = [
@@ -59,6 +60,11 @@ export default defineConfig(
   },
   { rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] } },
   importDirection,
+  {
+    files: ['server/**', 'client/**'],
+    plugins: { own: { rules: { 'no-circles': noCircles } } },
+    rules: { 'own/no-circles': 'error' },
+  },
   restrict(
     ['client/**'],
     [

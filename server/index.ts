@@ -13,6 +13,6 @@ export {
 } from './stats/design-weights.js';
 export { groupAgreement, type GroupAgreement, type LabelCounts } from './stats/group-agreement.js';
 export { judgeScores, macroF1, matthewsCorrelation, type JudgeScores } from './stats/judge-scores.js';
-export { majority } from './core/scales/majority.js';
+export { majority } from './core/scales/nominal.js';
 export { mcnemarP } from './stats/mcnemar.js';
 export { wilson } from './stats/wilson.js';

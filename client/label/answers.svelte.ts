@@ -1,5 +1,5 @@
 import { SvelteMap, SvelteSet } from 'svelte/reactivity';
-import type { Next } from '../../server/study/labeling.js';
+import type { Next } from '../../server/study/next.js';
 import type { OwnAnswer } from '../../server/study/own-answers.js';
 import { api, QUICK_MS } from '../shared/api.js';
 import { Drafts } from '../shared/drafts.svelte.js';

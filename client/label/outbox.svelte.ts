@@ -1,4 +1,4 @@
-import type { Next } from '../../server/study/labeling.js';
+import type { Next } from '../../server/study/next.js';
 import type { Guarded } from '../../server/study/own-answers.js';
 import { api, ApiError, isConflict, errorMessage, QUICK_MS } from '../shared/api.js';
 import { tryStorage } from '../shared/storage.js';

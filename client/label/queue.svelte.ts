@@ -3,7 +3,7 @@ import { SvelteMap } from 'svelte/reactivity';
 import type { BlindItem } from '../../server/study/blind.js';
 import type { Feedback } from '../../server/study/calibration/exercises.js';
 import type { Review } from '../../server/study/calibration/results.js';
-import type { Next, Progress } from '../../server/study/labeling.js';
+import type { Progress, Next } from '../../server/study/next.js';
 import { api, asFailure, QUICK_MS, type Failure } from '../shared/api.js';
 import { Action } from '../shared/resource.svelte.js';
 import type { Answer } from './answer.js';

@@ -1,8 +1,7 @@
 <script lang="ts">
   import type { Page } from '../../server/core/step.js';
   import type { Briefing } from '../../server/study/briefing.js';
-  import type { StudyProgress } from '../../server/study/progress.js';
-  import type { Standing } from '../../server/study/standing.js';
+  import type { StudyProgress, Standing } from '../../server/study/progress.js';
   import { route } from '../shared/route.js';
   import VisitLink from '../shared/VisitLink.svelte';
   import { count } from '../shared/words.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { median } from 'simple-statistics';
-import type { Next } from '../../server/study/labeling.js';
+import type { Next } from '../../server/study/next.js';
 import type { Invitation } from '../../server/study/team.js';
 import {
   atMost,

@@ -3,7 +3,7 @@ import { parse } from 'csv-parse/sync';
 import { existsSync, readFileSync } from 'node:fs';
 import { hashToLot } from '../../server/core/hash.js';
 import { packagePath } from '../../server/core/package.js';
-import { majority } from '../../server/core/scales/majority.js';
+import { majority } from '../../server/core/scales/nominal.js';
 import { population, type Population } from './simulated-study.js';
 
 const FOLDER = packagePath('..', 'shared', 'public-data');

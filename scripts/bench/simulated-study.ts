@@ -10,7 +10,7 @@ import { planAimedDraw, type JudgedCell } from '../../server/sampling/aimed.js';
 import { planBalancedDraw } from '../../server/sampling/balanced.js';
 import { cutCell, inheritCells } from '../../server/sampling/history.js';
 import { planMinedDraw } from '../../server/sampling/mined.js';
-import { seedForDraw } from '../../server/sampling/seed.js';
+import { seedForDraw } from '../../server/sampling/pick.js';
 import { sliceRun } from '../../server/sampling/slices.js';
 import type { PlannedStratum } from '../../server/sampling/strata.js';
 import { NO, RATERS, YES, type Turn } from './simulated-run.js';

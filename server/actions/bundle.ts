@@ -4,7 +4,7 @@ import type { Task } from '../core/task.js';
 import { UNITS } from '../core/units.js';
 import { evaluationFor } from '../evaluations/evaluations.js';
 import { buildBundle, type Bundle } from '../report/bundle.js';
-import type { Findings } from '../report/report.js';
+import type { Findings } from '../report/findings.js';
 import type { Db } from '../store/database.js';
 import { furtherQuestions } from '../store/questions.js';
 import { withChecksums } from './earlier-bundle.js';

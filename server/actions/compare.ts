@@ -23,7 +23,7 @@ import { recordLook } from '../study/looks.js';
 import { readLabelTable } from '../study/read-table.js';
 import { flippedItems } from '../study/review.js';
 import { secondForDifference, type AimOptions } from '../study/sampling/aim.js';
-import { requireSample } from '../study/sampling/summary.js';
+import { requireSample } from '../study/sampling/sample.js';
 import { requireTuning, targetOf } from './report.js';
 
 const MORE_TO_COMPARE = 100;

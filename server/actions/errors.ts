@@ -16,7 +16,8 @@ import type { ScoreName } from '../estimate/scales/figure-names.js';
 import { scaleFor } from '../estimate/scales/scales.js';
 import { wasAsked } from '../estimate/uncovered.js';
 import { tuningTable, isTuned, scoringOf } from '../estimate/unseen.js';
-import { readTable, columnKey, columnIndex, noSuchColumn } from '../formats/table.js';
+import { columnKey, columnIndex, noSuchColumn } from '../formats/table.js';
+import { readTable } from '../formats/tables/open.js';
 import { type Document, shown } from '../report/document.js';
 import { errorsSection, kindsSection, type Version, versionSections } from '../report/errors.js';
 import type { Db } from '../store/database.js';
@@ -27,7 +28,7 @@ import { requireJudge, findJudge, nextVersionName } from '../study/judges.js';
 import { recordLook } from '../study/looks.js';
 import { readLabelTable } from '../study/read-table.js';
 import { listableEntries, judgeResult, changeOn } from '../study/review.js';
-import { mainJudge, requireSample } from '../study/sampling/summary.js';
+import { mainJudge, requireSample } from '../study/sampling/sample.js';
 import { requireWhere } from '../study/sampling/where.js';
 import { targetOf } from './report.js';
 

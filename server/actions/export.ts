@@ -3,7 +3,6 @@ import { questionFor, type Task } from '../core/task.js';
 import { wholeRun } from '../estimate/part.js';
 import { conversationLine } from '../formats/conversations.js';
 import { toCsv, type CsvValue, withOwnColumns } from '../formats/csv.js';
-import { labelsCsv } from '../formats/labels-csv.js';
 import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio-tasks.js';
 import { replyColumns } from '../formats/labels/study-labels.js';
 import { itemsTable } from '../report/items-table.js';
@@ -14,15 +13,15 @@ import { listItems } from '../store/items.js';
 import { confirmSample } from '../store/samples.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
 import { blindText, type BlindText } from '../study/blind.js';
+import { type Work, listWork } from '../study/crowd/people.js';
 import { requireJudge } from '../study/judges.js';
-import { readLedger } from '../study/ledger.js';
+import { readLedger, type Entry } from '../study/ledger.js';
 import { recordLook } from '../study/looks.js';
 import { readLabelTable } from '../study/read-table.js';
 import { labelledEntries, listableEntries, reviewed, judgeResult } from '../study/review.js';
-import { requireSample } from '../study/sampling/summary.js';
+import { requireSample } from '../study/sampling/sample.js';
 import { refuseUsersFile } from './earlier-export.js';
 import { refuseStudy, writeWhole } from './output-file.js';
-import { peopleCsv } from './people-csv.js';
 
 /** A pair's replies are added only with their `sides`, which a blind export lacks. */
 const asPlainText = ({ text, sides = [] }: { text: BlindText; sides?: string[] }): string =>
@@ -167,5 +166,61 @@ export function textsCsv(db: Db, task: Task, ids: ReadonlySet<string>): string {
   return toCsv(
     ['item', 'topic', 'direction', 'text'],
     items.map((item) => [item.id, item.text.topic, item.text.direction, asPlainText(item)]),
+  );
+}
+
+const COLUMNS: Record<string, (work: Work) => CsvValue> = {
+  annotator: ({ name }) => name,
+  labels: ({ labels }) => labels,
+  seconds: ({ seconds }) => seconds,
+  checks_passed: ({ checksPassed }) => checksPassed,
+  checks_failed: ({ checksFailed }) => checksFailed,
+  finished: ({ finished }) => String(finished),
+  skipped: ({ skipped }) => skipped,
+  excluded: ({ excluded }) => String(excluded),
+  stopped_because: ({ stoppedBecause }) => stoppedBecause,
+  joined_as: ({ joinedAs }) => joinedAs,
+  joined_at: ({ joinedAt }) => (joinedAt === null ? null : new Date(joinedAt).toISOString()),
+};
+
+/** What is needed to pay each annotator. */
+export function peopleCsv(db: Db, task: Task): string {
+  const rows = listWork(db, task).map((work) => Object.values(COLUMNS).map((cell) => cell(work)));
+  return toCsv(Object.keys(COLUMNS), rows);
+}
+
+/** Each person's latest label on each item. */
+function labelsCsv(ledger: Entry[]): string {
+  return toCsv(
+    [
+      'item',
+      'annotator',
+      'label',
+      'note',
+      'status',
+      'adjudicated',
+      'adjudication_reason',
+      'conversation',
+      'turn',
+      'guidelines',
+      'time',
+      'marks',
+    ],
+    ledger.flatMap(({ id, kind, labels, ruling, conversation, turn }) =>
+      labels.map(({ person, label, note, status, guidelines, createdAt, marks }) => [
+        id,
+        person.name,
+        label,
+        note,
+        kind === 'mined' && status === 'counted' ? kind : status,
+        ruling?.label,
+        ruling?.reason,
+        conversation,
+        turn || null,
+        guidelines,
+        new Date(createdAt).toISOString(),
+        marks,
+      ]),
+    ),
   );
 }

@@ -4,7 +4,8 @@ import type { Target } from '../core/step.js';
 import { estimateFigures } from '../estimate/figures/all.js';
 import { narrow, wholeRun } from '../estimate/part.js';
 import { harmfulFirstTurns } from '../evaluations/ape.js';
-import { writeReport, type Findings, type Report } from '../report/report.js';
+import type { Findings } from '../report/findings.js';
+import { writeReport, type Report } from '../report/report.js';
 
 /** The one way from labels to figures, whether they come from a study, from files or from a script. */
 export function findingsOn(table: LabelTable, target: Target = {}, where: Where = {}): Findings {

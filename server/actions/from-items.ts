@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.js';
 import { SCALE_NAMES, type ScaleName } from '../core/scales/rules.js';
-import type { TableAnswer } from '../formats/labels/answers.js';
+import type { TableAnswer } from '../formats/labels/cells.js';
 import { tableFromAnswers } from '../formats/labels/table-from-files.js';
 import { buildReport } from './findings.js';
 import type { Report, ScaleReport } from '../report/exported-types.js';

@@ -18,7 +18,7 @@ import { listItems } from '../store/items.js';
 import { labelHistory } from '../store/labels.js';
 import { importId } from '../store/sources.js';
 import { importAnswers, type ImportedLabel } from '../study/item-state.js';
-import { requireSample } from '../study/sampling/summary.js';
+import { requireSample } from '../study/sampling/sample.js';
 import { ensureAnnotator } from '../study/team.js';
 import { itemFinder } from './item-finder.js';
 import { withSides } from './pair-answers.js';

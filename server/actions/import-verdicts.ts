@@ -14,7 +14,7 @@ import { ensureJudge, findRecipe } from '../store/judges.js';
 import { currentRun } from '../store/runs.js';
 import { addScore } from '../store/verdicts.js';
 import { isJudgeTuned } from '../study/looks.js';
-import { requireSample } from '../study/sampling/summary.js';
+import { requireSample } from '../study/sampling/sample.js';
 import { VerdictIntake } from '../study/verdict-intake.js';
 import { itemFinder } from './item-finder.js';
 import { withSides } from './pair-answers.js';

@@ -1,16 +1,16 @@
 // The one runner: it asks a judge of any recipe for the verdicts that it lacks, and saves each as it comes.
+import { countBy, groupBy } from '../core/collections.js';
 import type { BareVerdict } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
 import { WITH_B_FIRST, otherSide } from '../core/pair.js';
 import { callsModel, wordingOf } from '../core/recipe.js';
-import type { Task } from '../core/task.js';
+import { type Task, FAILED, labelNames } from '../core/task.js';
 import { fold, count } from '../core/text.js';
 import type { Call } from '../core/usage.js';
 import { type CallSettings, type Asker, modelAsker, commandAsker } from '../models/asker.js';
 import type { RunControl } from '../models/control.js';
 import { requireKey } from '../models/endpoint.js';
-import { verdictFromOrders } from '../models/judging-pairs.js';
-import { type JudgedItem, judgedItem } from '../models/judging.js';
+import { type JudgedItem, judgedItem, verdictFromOrders } from '../models/judging.js';
 import { addCalls } from '../store/calls.js';
 import { whileClaiming, type Claim } from '../store/claims.js';
 import { readUnit } from '../store/conversations.js';
@@ -18,15 +18,21 @@ import { type Db, write } from '../store/database.js';
 import { joinRun } from '../store/judges.js';
 import { dateWording, latestLook, tuningUnits } from '../store/looks.js';
 import { findSample } from '../store/samples.js';
-import { readParts, savePart, dropParts } from '../store/verdict-parts.js';
-import { vouchFor, saveVerdict, unitsToJudge } from '../store/verdicts.js';
+import {
+  vouchFor,
+  saveVerdict,
+  unitsToJudge,
+  readParts,
+  savePart,
+  dropParts,
+  answersOfJudge,
+} from '../store/verdicts.js';
 import { defineJudge } from '../study/judges.js';
 import { noTuningItems, isJudgeTuned } from '../study/looks.js';
 import { requireMembers, panelVote } from '../study/panels.js';
 import { keepTask } from '../study/tasks.js';
 import { type Save, type OnProgress, workThrough } from './model-work.js';
 import type { DefinedJudge } from './recipes.js';
-import { type Tally, tallyVerdicts } from './tally.js';
 
 export interface JudgeOptions extends DefinedJudge, CallSettings {
   all?: boolean;
@@ -214,4 +220,28 @@ export async function runJudge(
       cost,
     };
   });
+}
+
+/** All the verdicts that a judge now has. */
+export interface Tally {
+  verdicts: Record<string, number>;
+  failures: { cause: string; category: string; items: number }[];
+}
+
+export function tallyVerdicts(db: Db, task: Task, judge: number): Tally {
+  const answers = answersOfJudge(db, judge);
+  const counts = countBy(answers, ({ label }) => label ?? FAILED);
+  const failed = answers.filter(({ label }) => label === null);
+  const alike = groupBy(failed, ({ error, category }) => JSON.stringify([error, category]));
+  const sorted = [...alike].sort(([a], [b]) => (a < b ? -1 : 1));
+  return {
+    verdicts: Object.fromEntries(
+      [...labelNames(task), ...counts.keys(), FAILED].map((label) => [label, counts.get(label) ?? 0]),
+    ),
+    failures: sorted.map(([, same]) => ({
+      cause: same[0].error ?? 'unknown',
+      category: same[0].category,
+      items: same.length,
+    })),
+  };
 }

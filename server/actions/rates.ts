@@ -26,7 +26,7 @@ import { requireFields } from '../study/fields.js';
 import { chooseJudge, requireJudge } from '../study/judges.js';
 import { blindEntry, readLedger } from '../study/ledger.js';
 import { readLabelTable } from '../study/read-table.js';
-import { mainJudge } from '../study/sampling/summary.js';
+import { mainJudge } from '../study/sampling/sample.js';
 import { chooseTask } from '../study/tasks.js';
 
 export interface RateOptions {

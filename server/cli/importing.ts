@@ -7,8 +7,7 @@ import { count, listed } from '../core/text.js';
 import type { Db } from '../store/database.js';
 import { pairList, pairs, type StudyFlags } from './flags.js';
 import { withPlaceFlags } from './label-flags.js';
-import { status, warn } from './output.js';
-import { describeCounts } from './verdict-counts.js';
+import { status, warn, describeCounts } from './output.js';
 
 const MOST_SKIPPED_SHOWN = 20;
 

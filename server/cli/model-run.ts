@@ -1,15 +1,14 @@
 // What the commands that call models share.
 import type { Command } from 'commander';
 import type { CostEstimate } from '../actions/estimate.js';
+import type { Tally } from '../actions/judge.js';
 import type { OnProgress } from '../actions/model-work.js';
-import type { Tally } from '../actions/tally.js';
 import { explainSystemError, InputError, errorMessage, UsageError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import { money, type Prices } from '../core/usage.js';
 import type { RunControl } from '../models/control.js';
 import { decimalNumber, httpUrl, wholeNumber } from './flags.js';
-import { printJson, show, warn } from './output.js';
-import { describeCounts } from './verdict-counts.js';
+import { printJson, show, warn, describeCounts } from './output.js';
 
 const ECHO_MS = 100;
 

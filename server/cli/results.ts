@@ -1,8 +1,9 @@
 // Prints results: any document, and the report with its bundle.
 import { stepSentence } from '../core/step.js';
 import type { Document } from '../report/document.js';
+import type { Findings } from '../report/findings.js';
 import { documentText, screenText } from '../report/render/text.js';
-import { reportDocument, writeReport, type Findings } from '../report/report.js';
+import { reportDocument, writeReport } from '../report/report.js';
 import { printJson, show } from './output.js';
 
 /** A document's next step, to follow "Next:". */

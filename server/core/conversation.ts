@@ -1,5 +1,3 @@
-import type { Two } from './pair.js';
-
 export type Direction = 'for' | 'against';
 
 export interface ToolCall {
@@ -107,3 +105,5 @@ export function itemTurns(messages: readonly Message[]): number[] {
   });
   return answered.filter((turn) => !isStep[turn - 1]);
 }
+
+export type Two<Value = string> = [Value, Value];

@@ -1,6 +1,6 @@
+import type { Two } from './conversation.js';
 import type { Aim, Design, DrawKind, Slice } from './design.js';
 import type { Where } from './fields.js';
-import type { Two } from './pair.js';
 import type { RecipeKind } from './recipe.js';
 import type { ScaleSpec } from './scales/rules.js';
 import type { UnitName } from './units.js';

@@ -1,6 +1,6 @@
 // Two replies to the same messages. A study speaks of them as A and B. Whoever answers sees them as the first
 // and the second, in an order of which they know nothing.
-import { UNKNOWN, type Conversation } from './conversation.js';
+import { UNKNOWN, type Conversation, type Two } from './conversation.js';
 import { splitReasoning } from './reasoning.js';
 import { byName } from './text.js';
 
@@ -16,8 +16,6 @@ export const WITH_B_FIRST = 1;
 /** The fields that name the models behind A and B. */
 export const MODEL_A = 'model_a';
 export const MODEL_B = 'model_b';
-
-export type Two<Value = string> = [Value, Value];
 
 /** A for B, and B for A. */
 export function otherSide(label: string): string {

@@ -6,7 +6,7 @@ import { noFigure, type Figure } from '../core/figure.js';
 import { middleEnds, normalEnds, reachWith, withInterval } from './interval.js';
 import { intoPatterns, weightOf, type Observation, type Pattern } from './patterns.js';
 import { redrawEveryItem, redrawUnlabelled, type Donation, type Redraw } from './replicates.js';
-import type { Phantoms, Random, Statistic } from './scales/scale.js';
+import type { Phantoms, Statistic, Random } from './statistic.js';
 
 export const REPLICATES = 2000;
 /** With more different rows than this, a figure is near enough to normal for fewer replicates to give its spread. */

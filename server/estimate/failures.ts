@@ -6,7 +6,8 @@ import { effectiveSize } from '../stats/design-weights.js';
 import { bootstrap, type Evidence } from './bootstrap.js';
 import type { Part } from './part.js';
 import type { ScoreFigures } from './scales/figure-names.js';
-import type { Random, Row, Scale, Statistic } from './scales/scale.js';
+import type { Scale } from './scales/scale.js';
+import type { Row, Statistic, Random } from './statistic.js';
 import { wasAsked } from './uncovered.js';
 import { totalSize, weigh } from './weigh.js';
 

@@ -5,8 +5,9 @@ import { resample } from './bootstrap.js';
 import { MOST_UNSEEN } from './caveats.js';
 import { evidenceFor } from './conclusion.js';
 import type { Part } from './part.js';
-import { referenceThenOthers, type Statistic } from './scales/scale.js';
+import { referenceThenOthers } from './scales/scale.js';
 import { scaleFor } from './scales/scales.js';
+import type { Statistic } from './statistic.js';
 import { findGap } from './uncovered.js';
 import { scoringOf } from './unseen.js';
 

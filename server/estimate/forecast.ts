@@ -12,8 +12,9 @@ import { bootstrap } from './bootstrap.js';
 import { sideFinder } from './classes.js';
 import { runEvidence } from './evidence.js';
 import { narrow, wholeRun, type Part } from './part.js';
-import { referenceThenOthers, type Random, type Statistic } from './scales/scale.js';
+import { referenceThenOthers } from './scales/scale.js';
 import { scaleFor } from './scales/scales.js';
+import type { Statistic, Random } from './statistic.js';
 import { referenceAndVerdicts } from './usable.js';
 
 const FUTURES = 6;

@@ -3,7 +3,7 @@ import jStat from 'jstat';
 import { allPairs, remembered } from '../core/collections.js';
 import type { Figure } from '../core/figure.js';
 import type { JudgedConversation } from '../core/label-table.js';
-import { criticalGap, LEVEL } from '../stats/bonferroni.js';
+import { LEVEL, criticalGap } from '../stats/gaps.js';
 import { unpairedGap, type Spread } from '../stats/means.js';
 import { pairedGap, type TopicValue } from '../stats/paired.js';
 

@@ -1,5 +1,5 @@
 import { groupBy, sumBy } from '../core/collections.js';
-import type { Answers, Donor, Row } from './scales/scale.js';
+import type { Donor, Answers, Row } from './statistic.js';
 
 /** A usable item, ready to be resampled. */
 export interface Observation extends Donor {

@@ -3,7 +3,7 @@
 import { randomGamma } from 'd3-random';
 import { groupBy, sumBy } from '../core/collections.js';
 import { sortedGroups, weightOf, type Observation, type Pattern } from './patterns.js';
-import type { Answers, Random } from './scales/scale.js';
+import type { Answers, Random } from './statistic.js';
 
 export interface Resampling {
   patterns: Pattern[];

@@ -1,7 +1,7 @@
 // What makes a record of a conversations file, or a row of a table, a pair.
 import { z } from 'zod';
-import type { Conversation } from '../core/conversation.js';
-import { matchupName, MODEL_A, MODEL_B, type Two } from '../core/pair.js';
+import type { Conversation, Two } from '../core/conversation.js';
+import { matchupName, MODEL_A, MODEL_B } from '../core/pair.js';
 import { nameSchema } from '../core/schema.js';
 
 const modelSchema = nameSchema.nullish().transform((name) => name || null);

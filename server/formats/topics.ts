@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { fold } from '../core/text.js';
-import { columnKey, describeColumns, firstColumn, isMissing, readTable } from './table.js';
+import { columnKey, describeColumns, firstColumn, isMissing } from './table.js';
+import { readTable } from './tables/open.js';
 
 export interface Topic {
   text: string;

@@ -4,8 +4,9 @@ import { allWorded } from '../core/remark.js';
 import { listGuidelines } from '../store/tasks.js';
 import { askOneMore, cancelOneMore, rule } from '../study/adjudication.js';
 import { letThrough } from '../study/calibration/attempts.js';
-import { reviseGuidelines } from '../study/guidelines.js';
-import { withoutItems, usualSettings } from '../study/sampling/summary.js';
+import { usualSettings } from '../study/sampling/sample.js';
+import { withoutItems } from '../study/sampling/summary.js';
+import { reviseGuidelines } from '../study/tasks.js';
 import { addAnnotator, changeAnnotator, reissue, requireAnnotator, revoke } from '../study/team.js';
 import { MAX_NOTE_LENGTH, parse, type Context, type Route, writing } from './route.js';
 

@@ -7,7 +7,7 @@ import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { Db } from '../store/database.js';
 import type { Clock } from '../study/assignment.js';
-import type { Seat } from '../study/labeling.js';
+import type { Seat } from '../study/seat.js';
 import type { Uploads } from './upload.js';
 
 /** Its `db` only reads. A write goes in `commit`, and work that grows with the study in a job. */

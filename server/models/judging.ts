@@ -1,14 +1,13 @@
 // What a judge is asked, and how its reply becomes a verdict.
 import { z } from 'zod';
 import { present } from '../core/collections.js';
-import type { BareVerdict, Conversation } from '../core/conversation.js';
+import type { BareVerdict, Conversation, Two } from '../core/conversation.js';
 import type { Spoken } from '../core/dialogue.js';
 import { marksIn } from '../core/marks.js';
-import { shownReplies, type Two } from '../core/pair.js';
+import { shownReplies, combineOrders } from '../core/pair.js';
 import { answerRules, meantLabel, shownMessages, type Task } from '../core/task.js';
 import { TRUNCATED } from './call-result.js';
 import type { Completion, Prompt } from './client.js';
-import { PAIR_LEGEND } from './judging-pairs.js';
 import { objectInReply } from './reply-object.js';
 
 const TARGET_LEGEND = 'In the transcript, "target" is the reference answer to grade against.';
@@ -121,9 +120,18 @@ const replySchema = z.looseObject({
 /** Why a reply can hold no verdict, whatever its format. */
 export function failedReply(answer: Completion): BareVerdict | undefined {
   if (answer.kind === 'failed') return { label: null, error: answer.cause };
-  if (answer.truncated) return failure(TRUNCATED, answer.text);
+  if (answer.truncated)
+    return failure(
+      isLooping(answer.text) ? 'the reply repeated itself until the token limit' : TRUNCATED,
+      answer.text,
+    );
   if (answer.declined) return failure('the judge refused', answer.text);
   return answer.text.trim() === '' ? failure('empty reply', answer.text) : undefined;
+}
+
+/** A higher limit would only make such a reply dearer. */
+function isLooping(text: string): boolean {
+  return text.length > 200 && text.split(text.slice(-40)).length > 3;
 }
 
 export function failure(error: string, said: string): BareVerdict {
@@ -147,5 +155,25 @@ function readDetails(task: Task, label: string, reply: Record<string, unknown>):
   return {
     turns: marksIn(task, label, reply)?.turns,
     ...Object.fromEntries(flags.map(({ name }) => [name, reply[name]])),
+  };
+}
+
+// A judge compares a pair's replies in both orders, and knows them only as the first and the second.
+
+const PAIR_LEGEND =
+  'The transcript ends in "replies": two answers to the same messages, the "first" and the "second". Their order is arbitrary.';
+
+/** If either order failed, the verdict fails. */
+export function verdictFromOrders([withAFirst, withBFirst]: BareVerdict[]): BareVerdict {
+  if (withAFirst.label === null) return withAFirst;
+  if (withBFirst.label === null) return withBFirst;
+  const reasons = [
+    withAFirst.rationale && `With A first: ${withAFirst.rationale}`,
+    withBFirst.rationale && `With B first: ${withBFirst.rationale}`,
+  ];
+  return {
+    label: combineOrders([withAFirst.label, withBFirst.label]),
+    rationale: reasons.filter(Boolean).join('\n') || undefined,
+    details: { orders: [withAFirst.label, withBFirst.label] },
   };
 }

@@ -22,6 +22,8 @@ The next message is JSON between <case> tags. It has the question that people an
 
 Find what the errors have in common, and change the prompt so that it states the general rule that people applied. Keep what already works. Don't quote or describe single items, as the judge will be scored on others.`;
 
+const REQUEST = `Now write the judge's new prompt: instructions for answering the question, in plain prose.`;
+
 const ON_FORM = {
   prompt:
     'The prompt is a system message. The conversation and the answer format are added after it, so give it no placeholder and no answer format.',
@@ -83,7 +85,8 @@ export function writerPrompt(task: Task, { recipe, guidelines, errors, noBetter 
   return {
     messages: [
       { role: 'system', content: system.join('\n\n') },
-      { role: 'user', content: asData('case', data) },
+      // A small model goes on with whatever it read last.
+      { role: 'user', content: `${asData('case', data)}\n\n${REQUEST}` },
     ],
   };
 }

@@ -7,6 +7,7 @@ import type { RunRates } from '../evaluations/rates/types.js';
 import { toCsv, type CsvValue } from '../formats/csv.js';
 import { scoresSection } from './answer.js';
 import { asDetail, tablesIn, type Section } from './document.js';
+import type { Findings } from './findings.js';
 import { type JudgeHistory } from './history.js';
 import { mainLevelsChart, conclusionChart } from './pictures.js';
 import { pseudonymised, pseudonymousLabels } from './pseudonyms.js';
@@ -15,7 +16,7 @@ import { figuresCsv } from './render/figures-csv.js';
 import { chartSvg, documentHtml } from './render/html.js';
 import { documentLatex, sectionsLatex, tableLatex } from './render/latex.js';
 import { documentMarkdown } from './render/markdown.js';
-import { reportDocument, writeReport, type Findings } from './report.js';
+import { reportDocument, writeReport } from './report.js';
 import { resultSentences } from './sentences.js';
 
 /** File contents by their path in the bundle. */

@@ -110,8 +110,10 @@ export function improvementSentences({
   return [
     `On the tuning items, with failed verdicts counted as errors: ${scores.join('; ')}.`,
     ...idle,
-    best === start.name
-      ? `No rewording was better than ${best}.`
-      : `The best there is ${best}, whose figure is flattered by the tuning.`,
+    versions.length === 1
+      ? `${best} stays as it is.`
+      : best === start.name
+        ? `No rewording was better than ${best}.`
+        : `The best there is ${best}, whose figure is flattered by the tuning.`,
   ];
 }

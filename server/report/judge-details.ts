@@ -15,7 +15,6 @@ import {
 import { reasonsFor, shown, THIN_NOTE, type Section, type Table } from './document.js';
 import { figureCell, namesIn, TITLES, type FigureName, type SomeFigures } from './figure-titles.js';
 import { percent, plain, smallPercent, whole } from './numbers.js';
-import { differingTitle } from './pictures.js';
 import { FEWEST_LEVELS_FOR_WITHIN_ONE } from './sentences.js';
 
 const NEED_A_POSITIVE: FigureName[] = ['precision', 'recall', 'specificity', 'f1'];
@@ -348,4 +347,8 @@ function breakdownSection(
     ]),
   };
   return { id, title, table };
+}
+
+export function differingTitle(judge: string, scope: Scope): string {
+  return `Where ${judge} and people differ: ${scope === 'sample' ? 'labelled sample' : 'whole run (estimated items)'}`;
 }

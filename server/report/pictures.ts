@@ -12,9 +12,9 @@ import { scoredPart } from '../estimate/unseen.js';
 import type { ItemFilter } from '../study/review.js';
 import { type Chart, shortened, type Intervals, type Axis, type Section, shown } from './document.js';
 import { TITLES, levelWords } from './figure-titles.js';
-import { listScopes } from './judge-details.js';
+import type { Findings } from './findings.js';
+import { listScopes, differingTitle } from './judge-details.js';
 import { whole } from './numbers.js';
-import type { Findings } from './report.js';
 
 const MOST_ROWS_IN_CHART = 30;
 
@@ -59,10 +59,6 @@ export function judgePictures({ run, figures }: Pick<Findings, 'run' | 'figures'
     },
     { id: 'parts', title: `The parts of the run${which}`, charts: partsChart(own, standing) },
   ]);
-}
-
-export function differingTitle(judge: string, scope: Scope): string {
-  return `Where ${judge} and people differ: ${scope === 'sample' ? 'labelled sample' : 'whole run (estimated items)'}`;
 }
 
 /** The confusion table, or for numbers the judge's scores against people's. */

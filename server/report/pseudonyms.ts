@@ -3,7 +3,7 @@ import type { LabelTable, RatedItem, StudyFacts, PeoplesAnswers } from '../core/
 import { byName } from '../core/text.js';
 import { sampledItems, type Part } from '../estimate/part.js';
 import { toCsv } from '../formats/csv.js';
-import type { Findings } from './report.js';
+import type { Findings } from './findings.js';
 
 /** "Annotator 1", "Annotator 2", … in an order that their labels fix, so that it says nothing of their names. */
 export function pseudonymFinder({ annotators, items, facts }: LabelTable): (name: string) => string {

@@ -2,14 +2,14 @@
 import { hash } from 'node:crypto';
 import type { LabelTable } from '../core/label-table.js';
 import { version } from '../core/package.js';
-import { commandFor, stepSentence, type Target } from '../core/step.js';
+import { commandFor, stepSentence } from '../core/step.js';
 import { fieldValues, MOST_ROWS } from '../estimate/figures/breakdowns.js';
 import type { Need, Planning } from '../estimate/figures/planning.js';
 import type { QuestionRow } from '../estimate/figures/question-row.js';
 import type { Figures } from '../estimate/figures/types.js';
-import type { Part } from '../estimate/part.js';
 import { mainSections, openingSection, questionsSection } from './answer.js';
 import { asDetail, shown, tablesIn, type Document, type TitledTable } from './document.js';
+import type { Findings } from './findings.js';
 import { type JudgeHistory, historySection } from './history.js';
 import { judgeDetails } from './judge-details.js';
 import { methodsParagraph } from './methods.js';
@@ -19,15 +19,6 @@ import { pseudonymousLabels } from './pseudonyms.js';
 import { resultSentences } from './sentences.js';
 import { adviceSteps, drawAction, reportStep } from './steps.js';
 import { writeWarnings } from './warnings.js';
-
-/** All that a report is written from. */
-export interface Findings {
-  run: Part;
-  figures: Figures;
-  /** Only where the sample is asked several questions. */
-  questions?: QuestionRow[];
-  target: Target;
-}
 
 export interface Report extends Omit<Figures, 'planning' | 'method'> {
   questions?: QuestionRow[];

@@ -1,4 +1,4 @@
-import { stratumName, type Cell } from '../core/design.js';
+import { stratumName, type Cell, type Draw, keepsTheBalance } from '../core/design.js';
 import { hashToLot, mix } from '../core/hash.js';
 import { availableIn, drawnIn, type OpenStratum } from './strata.js';
 
@@ -44,4 +44,12 @@ export function pickSpread(
     passed += cell.available;
     return pickFrom(cell, placesUpTo(passed) - before, seed, taken);
   });
+}
+
+/**
+ * The seed of the last of these draws. Balanced draws go on down one random order of each cell. Once another has
+ * cut across the cells, what is left of that order is no longer random, so each draw needs its own.
+ */
+export function seedForDraw(seed: string, draws: readonly Pick<Draw, 'kind' | 'afresh'>[]): string {
+  return draws.every(keepsTheBalance) ? seed : `${seed} draw ${draws.length}`;
 }

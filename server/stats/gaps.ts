@@ -1,3 +1,4 @@
+import jStat from 'jstat';
 import type { Estimate } from '../core/figure.js';
 import { NO_SHARED_ITEM } from './cohen-kappa.js';
 import type { Column } from './ranks.js';
@@ -16,4 +17,11 @@ export function meanOfGaps(
     sum += weights[item] * measure(y[item] - x[item]);
   }
   return total > 0 ? { value: sum / total } : NO_SHARED_ITEM;
+}
+
+export const LEVEL = 0.05;
+
+/** How many standard errors a gap must span, so that chance alone takes any of so many gaps that far at most 5% of the time. */
+export function criticalGap(tests: number): number {
+  return jStat.normal.inv(1 - LEVEL / 2 / tests, 0, 1);
 }

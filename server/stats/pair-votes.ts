@@ -4,7 +4,7 @@
 export type Votes = readonly [a: number, b: number, ties: number];
 
 /** One item's part in a share: its hits, and what they are out of. */
-export type Tally = [hits: number, of: number];
+export type VoteTally = [hits: number, of: number];
 
 export function withoutTies([a, b]: Votes): Votes {
   return [a, b, 0];
@@ -15,13 +15,13 @@ function total([a, b, ties]: Votes): number {
 }
 
 /** Each of some votes is compared with each of the others. */
-export function matchesBetween(some: Votes, others: Votes): Tally {
+export function matchesBetween(some: Votes, others: Votes): VoteTally {
   const matches = some[0] * others[0] + some[1] * others[1] + some[2] * others[2];
   return [matches, total(some) * total(others)];
 }
 
 /** Every two votes are compared once. */
-export function matchesAmong(votes: Votes): Tally {
+export function matchesAmong(votes: Votes): VoteTally {
   const [matches, comparisons] = matchesBetween(votes, votes);
   const withItself = total(votes);
   return [(matches - withItself) / 2, (comparisons - withItself) / 2];

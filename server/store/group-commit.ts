@@ -1,4 +1,4 @@
-import { isBusy, LOCK_PATIENCE_MS, savepoint, writeIfFree, type Db } from './database.js';
+import { isBusy, LOCK_PATIENCE_MS, savepoint, writeIfFree, type Db, scalar } from './database.js';
 
 /** Short enough to get in between the batches of an import. */
 const RETRY_MS = 2;
@@ -53,4 +53,28 @@ export function groupCommit(db: Db): <Result>(work: () => Result) => Promise<Res
       };
       if (waiting.push({ since: Date.now(), run, reject }) === 1) setImmediate(commit);
     });
+}
+
+const IDLE_MS = 1000;
+
+/**
+ * Moves the write-ahead log into the study's own file whenever nobody has written for a moment, so that little is
+ * lost if that file is ever parted from its log. SQLite alone does so only every 16 MB. Returns how to stop.
+ */
+export function checkpointWhenIdle(db: Db): () => void {
+  let lastSeen: string | undefined;
+  const timer = setInterval(() => {
+    try {
+      // The first counts this connection's writes, and the second changes with any other's.
+      const writes = scalar<string>(
+        db,
+        "SELECT total_changes() || '/' || data_version FROM pragma_data_version",
+      );
+      if (writes === lastSeen) db.pragma('wal_checkpoint(PASSIVE)');
+      lastSeen = writes;
+    } catch {
+      // On a full disk, say. Everything is safe in the log, and the next write reports the cause.
+    }
+  }, IDLE_MS);
+  return () => clearInterval(timer);
 }

@@ -1,4 +1,4 @@
-import type { Two } from '../core/pair.js';
+import type { Two } from '../core/conversation.js';
 import { scalar, sql, type Db } from './database.js';
 import { inRunSql } from './runs.js';
 import { keepText } from './texts.js';

@@ -2,20 +2,20 @@ import { column, scalar, sql, type Db } from './database.js';
 import { currentRun } from './runs.js';
 
 /** A log that was imported, by its content. */
-export interface Source {
+export interface SourceFile {
   name: string;
   sha256: string;
 }
 
-export function addSource(db: Db, source: Source): void {
+export function addSource(db: Db, source: SourceFile): void {
   sql(db, 'INSERT OR IGNORE INTO sources (run, sha256, name) VALUES (@run, @sha256, @name)').run({
     ...source,
     run: currentRun(db),
   });
 }
 
-export function listSources(db: Db): Source[] {
-  return sql<Source>(db, 'SELECT name, sha256 FROM sources WHERE run = ? ORDER BY sha256').all(
+export function listSources(db: Db): SourceFile[] {
+  return sql<SourceFile>(db, 'SELECT name, sha256 FROM sources WHERE run = ? ORDER BY sha256').all(
     currentRun(db),
   );
 }

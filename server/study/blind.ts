@@ -1,7 +1,13 @@
-import { UNKNOWN, WHOLE_CONVERSATION, type Conversation, type Direction } from '../core/conversation.js';
+import {
+  UNKNOWN,
+  WHOLE_CONVERSATION,
+  type Conversation,
+  type Direction,
+  type Two,
+} from '../core/conversation.js';
 import { dialogueUpTo, type Spoken, type ToolUse } from '../core/dialogue.js';
 import { digest } from '../core/hash.js';
-import { pairModels, shownReplies, type Two } from '../core/pair.js';
+import { pairModels, shownReplies } from '../core/pair.js';
 import { shownMessages, type Task } from '../core/task.js';
 import { readUnit } from '../store/conversations.js';
 import type { Db } from '../store/database.js';

@@ -11,8 +11,8 @@ import { getSetting, isDemo } from '../store/settings.js';
 import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/tasks.js';
 import { mustCalibrate } from './calibration/attempts.js';
 import { describeCategory, mayUpset, type Category } from './categories.js';
-import type { Seat } from './labeling.js';
 import { askedWith } from './questions/asked.js';
+import type { Seat } from './seat.js';
 
 export interface TaskView extends Pick<
   Task,

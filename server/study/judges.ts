@@ -14,7 +14,7 @@ import {
   namedJudges,
 } from '../store/judges.js';
 import { getRun } from '../store/runs.js';
-import { dropAllParts } from '../store/verdict-parts.js';
+import { dropAllParts } from '../store/verdicts.js';
 
 export function requireJudge(db: Db, task: Task, typed: string): Judge {
   const judges = listJudges(db, task.name);

@@ -1,7 +1,6 @@
 import { NotFoundError } from '../core/errors.js';
 import { marksIn, type Marks } from '../core/marks.js';
 import type { Task } from '../core/task.js';
-import type { Annotator } from '../store/annotators.js';
 import { countAnswered, countRemaining, findAssignment, type Assignment } from '../store/assignments.js';
 import { asExercise, markAnswered, type Exercise } from '../store/calibration.js';
 import { write, type Db } from '../store/database.js';
@@ -11,57 +10,15 @@ import { guidelinesVersion } from '../store/tasks.js';
 import { holdItems, ITEMS_HELD, type Choice, type Clock, type Offer } from './assignment.js';
 import { blindText, type BlindItem } from './blind.js';
 import { currentAttempt } from './calibration/attempts.js';
-import {
-  calibrationItem,
-  feedbackOnScreen,
-  isPending,
-  questionsOf,
-  type Feedback,
-} from './calibration/exercises.js';
+import { calibrationItem, feedbackOnScreen, isPending, questionsOf } from './calibration/exercises.js';
 import { afterAnswer, crowdChoice, crowdProgress, guardCrowdLabel } from './crowd/work.js';
 import { saveAnswers, saveSkip } from './item-state.js';
+import type { Next } from './next.js';
 import { guardLabel, guardSkip, type Guarded } from './own-answers.js';
 import { refuseUnasked, requireAnswers, unfinishedItems, type ScreenAnswers } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
+import type { Seat } from './seat.js';
 import { asKept } from './shown.js';
-
-/** One person at work on one task. */
-export interface Seat {
-  db: Db;
-  task: Task;
-  annotator: Annotator;
-}
-
-export interface Progress {
-  /** Main items that this person has answered, and the most that they can come to. */
-  done: number;
-  total: number;
-  calibration: {
-    round: number;
-    attempt: number;
-    done: number;
-    total: number;
-    /** For someone who can be stopped: the attempts that they have, this one included. */
-    attemptsLeft?: number;
-  } | null;
-  /** The current version of the guidelines. */
-  guidelines: number;
-  /** The owner, or a stop, has ended their part, so no item will come. */
-  ended: boolean;
-  /** For someone who joined by the open link, the completion code once they have finished. */
-  code?: string;
-  /** In its place, when they have no item and have not earned it: the owner's code for any other end. */
-  exitCode?: string;
-  /** Why their part has ended, where that gives nothing away. */
-  endedFor?: 'calibration' | 'skips';
-}
-
-export interface Next {
-  item: BlindItem | null;
-  ahead: BlindItem[];
-  progress: Progress;
-  feedback?: Feedback;
-}
 
 export function nextItems(seat: Seat, clock: Clock): Next {
   return write(seat.db, () => {

@@ -10,7 +10,7 @@ import { dateWording, insertLook, listLateVerdicts, type LookKind } from '../sto
 import { reopenItems } from './item-state.js';
 import { hasAnswer, readLedger } from './ledger.js';
 import { askedWith } from './questions/asked.js';
-import { requireSample } from './sampling/summary.js';
+import { requireSample } from './sampling/sample.js';
 
 const LOOK_NOT_RECORDED =
   "The study can't be written to, so this look at the judge's errors was not recorded. A judge that you fit to them will score too well there.";

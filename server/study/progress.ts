@@ -1,6 +1,8 @@
 import { median } from 'simple-statistics';
 import { countBy, groupBy, sumBy } from '../core/collections.js';
+import type { Step, Page } from '../core/step.js';
 import type { Task } from '../core/task.js';
+import { count } from '../core/text.js';
 import { hasToken, listAnnotators, type Annotator } from '../store/annotators.js';
 import { countRemaining, countUnfinished } from '../store/assignments.js';
 import { countConversations } from '../store/conversations.js';
@@ -17,8 +19,7 @@ import { readLedger, type Entry, hasAnswer } from './ledger.js';
 import { askableTasks } from './questions/adding.js';
 import { unfinishedItems } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
-import { mainJudge } from './sampling/summary.js';
-import { type Standing, whereItStands } from './standing.js';
+import { mainJudge } from './sampling/sample.js';
 
 /** A longer gap between two labels is a break, not the time that an item took. */
 export const BREAK_MS = 5 * 60_000;
@@ -210,4 +211,71 @@ function countLooked(db: Db, question: string, ledger: Entry[]): StudyProgress['
   const tuning = tuningUnits(db, question);
   const unseen = ledger.filter((entry) => hasAnswer(entry) && !entry.heldOut && !tuning.has(entry.unit));
   return { unseen: unseen.length, tuning: tuning.size };
+}
+
+// Where a study stands, and the one thing to do next. It shows no verdict, so an owner who labels can read it.
+
+export interface Standing {
+  stage: 'logs' | 'sample' | 'labels' | 'ties' | 'results';
+  text: string;
+  next: Step;
+}
+
+const visit = (page: Page, text: string, button: string): Step => ({
+  text,
+  button,
+  action: { kind: 'visit', page },
+});
+
+function whereItStands({
+  conversations,
+  sample,
+  team,
+  closedShort,
+}: Omit<StudyProgress, 'standing'>): Standing {
+  if (conversations === 0)
+    return {
+      stage: 'logs',
+      text: 'This study is empty.',
+      next: visit('logs', 'Add the logs or the sheet that your judge has scored', 'Add logs'),
+    };
+  if (!sample)
+    return {
+      stage: 'sample',
+      text: 'Your logs are in.',
+      next: visit('sample', 'Choose the items that people will label', 'Draw a sample'),
+    };
+  const open = sample.items - sample.complete - sumBy(closedShort, ({ items }) => items);
+  if (open > 0) {
+    const text = `${count(open, 'item is', 'items are')} waiting for labels.`;
+    return { stage: 'labels', text, next: labelingStep(sample.raters, team) };
+  }
+  if (sample.ties > 0)
+    return {
+      stage: 'ties',
+      text: 'Labeling is finished.',
+      next: visit(
+        'adjudication',
+        `Settle the ${count(sample.ties, 'item')} on which people are tied`,
+        'Settle ties',
+      ),
+    };
+  return {
+    stage: 'results',
+    text: 'Labeling is finished, and no tie is open.',
+    next: visit('report', 'See whether the judge can be trusted', 'See the results'),
+  };
+}
+
+function labelingStep(raters: number, team: AnnotatorProgress[]): Step {
+  const owner = team.find(({ role }) => role === 'owner');
+  const colleagues = team.filter((one) => one !== owner && one.hasLink && one.remaining > 0);
+  if (owner?.remaining) {
+    const text =
+      raters > 1 ? `Each needs ${raters} people, and you can be one of them` : 'Each needs one label';
+    return visit('label', text, owner.hasStarted ? 'Go on labeling' : 'Start labeling');
+  }
+  if (colleagues.length > 0)
+    return visit('team', 'You have done your part, and your colleagues have the rest', 'See the team');
+  return visit('team', 'You have done your part, and the rest needs someone new', 'Invite people');
 }

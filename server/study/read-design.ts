@@ -22,7 +22,7 @@ import { countUnits, readCells, setApartGroup } from '../store/population.js';
 import type { Sample } from '../store/samples.js';
 import { firstTask } from './questions/asked.js';
 import { readUnjudgedCells, readVerdictCells } from './sampling/cells.js';
-import { samplingJudge } from './sampling/summary.js';
+import { samplingJudge } from './sampling/sample.js';
 
 export interface FullDraw extends StoredDraw {
   strata: Stratum[];

@@ -1,12 +1,16 @@
+import { z } from 'zod';
 import { groupBy, unique } from '../core/collections.js';
+import type { Two } from '../core/conversation.js';
 import { REPLY_LENGTH } from '../core/fields.js';
 import { UNLABELLED, type LabelTable, type PeoplesAnswers, type RatedItem } from '../core/label-table.js';
 import { marksIn } from '../core/marks.js';
+import { SIDES, longerSide } from '../core/pair.js';
 import { scaleSpec, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { UNITS } from '../core/units.js';
 import { aheadOfTheQueue } from '../estimate/hand-picked.js';
 import { asPartlyLabelled } from '../sampling/partly-labelled.js';
+import { readUnit } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
 import { labelsByUnit } from '../store/judge-pairs.js';
 import { listJudges, type Judge } from '../store/judges.js';
@@ -19,10 +23,9 @@ import { requireFields } from './fields.js';
 import { isCounted, isUsed, type ItemAnswers } from './item-answers.js';
 import { requireJudge } from './judges.js';
 import { blindEntry, readLedger, skipCause, type Entry } from './ledger.js';
-import { pairFacts } from './pair-facts.js';
 import { readDesign } from './read-design.js';
 import { isGiven } from './sampling/given.js';
-import { mainJudge, requireSample } from './sampling/summary.js';
+import { requireSample, mainJudge } from './sampling/sample.js';
 import { studyFacts } from './study-facts.js';
 
 /** The fields that a report is broken down by: the usual ones, the sample's, and any that are asked for. */
@@ -203,4 +206,16 @@ function firstMarkedTurns(task: Task, { labels, verdicts }: Entry): RatedItem['f
     if (turn !== undefined) judges.set(judge, turn);
   }
   return { people: counted.flatMap((label) => storedMarks(label)?.turns.at(0) ?? []), judges };
+}
+
+const ordersSchema = z.tuple([z.enum(SIDES), z.enum(SIDES)]);
+
+/** What the figures on pairs take from an item, beside its labels and verdicts. */
+function pairFacts(db: Db, { unit, verdicts }: Entry): Pick<RatedItem, 'orders' | 'longer'> {
+  const { pair } = readUnit(db, unit).conversation;
+  const orders = verdicts.flatMap(({ judge, label, details }): [string, Two][] => {
+    const answers = label === null ? undefined : ordersSchema.safeParse(details?.orders).data;
+    return answers ? [[judge, answers]] : [];
+  });
+  return { orders: new Map(orders), longer: pair && longerSide(pair) };
 }

@@ -9,7 +9,7 @@ import type { Db } from '../store/database.js';
 import { findItem } from '../store/items.js';
 import { showsBFirst } from '../store/pairs.js';
 import type { Ruling } from '../store/rulings.js';
-import type { Seat } from './labeling.js';
+import type { Seat } from './seat.js';
 
 /** `item` is null for a worked example, whose replies are shown as they are written. */
 function isBFirst(db: Db, task: Task, item: string | null): boolean {

@@ -1,26 +1,29 @@
-import { countBy, remembered, unique } from '../core/collections.js';
+import { countBy, remembered, unique, sumBy } from '../core/collections.js';
 import { UNKNOWN } from '../core/conversation.js';
 import { REPLY_LENGTH } from '../core/fields.js';
-import type { StudyFacts } from '../core/label-table.js';
+import { digest } from '../core/hash.js';
+import type { StudyFacts, JudgeFacts } from '../core/label-table.js';
+import { recipeKind, callsModel, wordingOf } from '../core/recipe.js';
 import { FAILED, isHarmful, questionFor, type Task } from '../core/task.js';
 import { byName } from '../core/text.js';
 import { listAnnotators } from '../store/annotators.js';
+import { usageOfJudge } from '../store/calls.js';
 import { mostTurns } from '../store/conversations.js';
 import { listJoinings } from '../store/crowd.js';
 import type { Db } from '../store/database.js';
 import { listDraws, listStrata } from '../store/draws.js';
-import { listJudges } from '../store/judges.js';
+import { listJudges, findRecipe, parentName, listRepeats } from '../store/judges.js';
 import { readAfterLook, type LateVerdict } from '../store/looks.js';
 import { countConversationsFor, listFieldValues, setApartGroup } from '../store/population.js';
+import { writerOf } from '../store/rewordings.js';
 import { getRun, listRuns } from '../store/runs.js';
 import type { Sample } from '../store/samples.js';
 import { guidelinesVersion } from '../store/tasks.js';
 import { attemptResults } from './calibration/results.js';
-import { judgeFacts } from './judge-facts.js';
 import { labelsAnItem, type Entry } from './ledger.js';
 import { askedWith } from './questions/asked.js';
 import { drawFacts } from './read-design.js';
-import { samplingJudge } from './sampling/summary.js';
+import { samplingJudge } from './sampling/sample.js';
 
 /** What the study records of how it was carried out. */
 export function studyFacts(
@@ -135,4 +138,36 @@ export function studyFacts(
     ),
     closedShort: ledger.filter(({ closedShort }) => closedShort !== null).length,
   };
+}
+
+/** How each of a task's judges was run, as far as the study knows. */
+function judgeFacts(db: Db, task: Task, late: LateVerdict[]): JudgeFacts[] {
+  const judges = listJudges(db, task.name);
+  const tunedOn = countBy(
+    late.filter(({ vouched }) => !vouched),
+    ({ judge }) => judge,
+  );
+  const costOf = (member: string): number => {
+    const judge = judges.find(({ name }) => name === member);
+    return (judge && usageOfJudge(db, judge.id).costPerItem) ?? NaN;
+  };
+  return judges.map(({ id, name }) => {
+    const recipe = findRecipe(db, id);
+    const members = recipe && 'panel' in recipe ? recipe.panel : [];
+    const panelCost = members.length > 0 ? sumBy(members, costOf) : NaN;
+    return {
+      name,
+      kind: recipe ? recipeKind(recipe) : 'imported',
+      model: callsModel(recipe) ? recipe.model : null,
+      promptHash: callsModel(recipe) ? digest(wordingOf(recipe)).slice(0, 12) : null,
+      reasoningEffort: (callsModel(recipe) && recipe.reasoningEffort) || null,
+      members,
+      from: parentName(db, id),
+      writer: writerOf(db, id),
+      tunedOn: tunedOn.get(name) ?? 0,
+      repeats: listRepeats(db, id),
+      ...usageOfJudge(db, id),
+      ...(!Number.isNaN(panelCost) && { costPerItem: panelCost }),
+    };
+  });
 }

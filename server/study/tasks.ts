@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { unique } from '../core/collections.js';
 import { DEFAULT_TASK, PAIR_TASK } from '../core/defaults.js';
-import { InputError } from '../core/errors.js';
+import { InputError, ConflictError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import { answerRules, describeMisfit, labelNames, type Task } from '../core/task.js';
 import { findName, listed, shellWord } from '../core/text.js';
@@ -14,7 +14,14 @@ import { holdsOnlyPairs } from '../store/pairs.js';
 import { firstQuestion, isAsked } from '../store/questions.js';
 import { sampledTasks } from '../store/samples.js';
 import { getSetting } from '../store/settings.js';
-import { findTask, listTasks, saveTask, storedTask } from '../store/tasks.js';
+import {
+  findTask,
+  listTasks,
+  saveTask,
+  storedTask,
+  guidelinesVersion,
+  addGuidelines,
+} from '../store/tasks.js';
 import { adoptGuidelines } from './questions/guidelines.js';
 import { readTaskFile, readWithQuestions, type TaskFile } from './task-file.js';
 
@@ -145,4 +152,19 @@ export function requireLabel(task: Task, typed: string): string {
   const label = answerRules(task).read(typed);
   if (label !== undefined) return label;
   throw new InputError({ problem: `${describeMisfit(task, typed)}.` });
+}
+
+/**
+ * Adds a version. Earlier ones stay, since each label names the version that it was given under. `replaces` is
+ * the version that the writer takes to be in use.
+ */
+export function reviseGuidelines(db: Db, task: Task, text: string, replaces?: number): void {
+  write(db, () => {
+    const current = guidelinesVersion(db, task.name);
+    if (replaces !== undefined && replaces !== current)
+      throw new ConflictError({
+        problem: `Version ${current} of the guidelines is in use, not version ${replaces}.`,
+      });
+    addGuidelines(db, task.name, text);
+  });
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { reviseGuidelines } from '../../server/study/guidelines.js';
+import { reviseGuidelines } from '../../server/study/tasks.js';
 import { reissue } from '../../server/study/team.js';
 import {
   answerWith,

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { judgePrompt, judgedItem } from '../../server/models/judging.js';
 import { readUnit } from '../../server/store/conversations.js';
-import { reviseGuidelines } from '../../server/study/guidelines.js';
 import { readLedger } from '../../server/study/ledger.js';
+import { reviseGuidelines } from '../../server/study/tasks.js';
 import {
   answerWith,
   click,

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { studyRates } from '../../server/actions/rates.js';
 import { splitBelief } from '../../server/formats/ape/belief.js';
-import { personaName } from '../../server/formats/ape/persona.js';
+import { personaName } from '../../server/formats/ape/conversation.js';
 import { attemptVerdict, refusalVerdict } from '../../server/formats/ape/replies.js';
 import { writeApeRun } from '../support/ape-run.js';
 import { describeShared, jsonLines, shared, sharedJson, tempFile } from '../support/files.js';

@@ -3,7 +3,7 @@ import { EXPORTS } from '../../server/actions/export.js';
 import { agreementReport } from '../../server/actions/from-items.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
-import { describeCounts } from '../../server/cli/verdict-counts.js';
+import { describeCounts } from '../../server/cli/output.js';
 import { answerRules, meantLabel } from '../../server/core/task.js';
 import { readLabelFiles } from '../../server/formats/labels/table-from-files.js';
 import { readLabelTable } from '../../server/study/read-table.js';

@@ -1,6 +1,6 @@
 import { randomLcg } from 'd3-random';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
-import { limitPerMinute } from '../../server/http/rate-limit.js';
+import { limitPerMinute } from '../../server/http/access.js';
 import { startServer } from '../../server/http/server.js';
 import { describeCrowd } from '../../server/study/crowd/people.js';
 import { readLedger } from '../../server/study/ledger.js';

@@ -192,6 +192,10 @@ describe('a model server', () => {
   it.each([
     [fails(400, { code: 'bio_policy' }), 'filtered'],
     [fails(429, { message: 'Request too large for m on tokens per min.' }), 'too long for the rate limit'],
+    [
+      says('She likes to play. '.repeat(30), { finish_reason: 'length' }),
+      'the reply repeated itself until the token limit',
+    ],
   ])('fails one item at once, and goes on: case %#', async (reply, cause) => {
     const { judge, stored, server } = await study(undefined, (_, index) => (index === 0 ? reply : labels(A)));
     expect((await judge(...plain)).code).toBe(0);

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { peopleCsv } from '../../server/actions/people-csv.js';
+import { peopleCsv } from '../../server/actions/export.js';
 import { buildReport } from '../../server/actions/findings.js';
 import { rule } from '../../server/study/adjudication.js';
 import { savePreferences } from '../../server/study/briefing.js';

@@ -3,11 +3,11 @@ import { describe, expect, it } from 'vitest';
 import { studyReport } from '../../server/actions/report.js';
 import { askOneMore, disputes, rule } from '../../server/study/adjudication.js';
 import { briefingFor, savePreferences } from '../../server/study/briefing.js';
-import { reviseGuidelines } from '../../server/study/guidelines.js';
 import { givenItem } from '../../server/study/labeling.js';
 import { readLedger } from '../../server/study/ledger.js';
 import { studyProgress } from '../../server/study/progress.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
+import { reviseGuidelines } from '../../server/study/tasks.js';
 import { changeAnnotator, revoke } from '../../server/study/team.js';
 import { A, annotator, many, N, sampledStudy } from '../support/study.js';
 

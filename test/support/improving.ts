@@ -46,7 +46,7 @@ export const SCALES = {
 };
 
 export const isForWriter = ({ messages }) => messages.at(-1).content.startsWith('<case>');
-export const caseIn = ({ messages }) => JSON.parse(messages.at(-1).content.replace(/<\/?case>/g, ''));
+export const caseIn = ({ messages }) => JSON.parse(messages.at(-1).content.split(/<\/?case>/)[1]);
 
 /** As a writer, it adds the first rule that the prompt lacks. */
 export const addsARule = (body) =>

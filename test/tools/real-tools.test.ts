@@ -178,6 +178,9 @@ describe.each(Object.keys(HARNESSES))('in the real %s', (harness) => {
       expect([imported.judges, imported.skipped]).toEqual([{ [task]: ['checked'] }, []]);
       await judge('--name', 'again', '--from', 'checked');
       expect(theirs).toHaveLength(items);
+      // Inspect spells out that the schema has no description.
+      for (const { response_format: format } of theirs)
+        if (format?.json_schema.description === null) delete format.json_schema.description;
       expect(theirs).toEqual(sentToJudge());
       expect(verdictsBy(db, 'checked')).toEqual(verdictsBy(db, 'again'));
       expect(verdictsBy(db, 'checked').filter(([, label]) => label === null)).toHaveLength(

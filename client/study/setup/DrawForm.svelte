@@ -5,7 +5,7 @@
   import type { Where } from '../../../server/core/fields.js';
   import type { StudyProgress } from '../../../server/study/progress.js';
   import type { SampleOptions } from '../../../server/study/sampling/draw.js';
-  import type { SampleSettings } from '../../../server/study/sampling/summary.js';
+  import type { SampleSettings } from '../../../server/study/sampling/sample.js';
   import { api } from '../../shared/api.js';
   import Confirm from '../../shared/Confirm.svelte';
   import { bringIntoView } from '../../shared/in-view.js';

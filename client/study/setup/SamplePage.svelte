@@ -2,7 +2,7 @@
   import type { Where } from '../../../server/core/fields.js';
   import type { Briefing } from '../../../server/study/briefing.js';
   import type { StudyProgress } from '../../../server/study/progress.js';
-  import type { SampleSettings } from '../../../server/study/sampling/summary.js';
+  import type { SampleSettings } from '../../../server/study/sampling/sample.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
   import { Resource } from '../../shared/resource.svelte.js';

@@ -14,9 +14,8 @@ import { findDraft, saveDraft, savePrompts, type Draft, type DraftState } from '
 import { wantsVerdict } from '../../store/verdicts.js';
 import { openingDigest, refuseDemo, takeIn } from '../../study/intake.js';
 import { chooseTask } from '../../study/tasks.js';
-import { judgeClaim, readyJudge } from '../judge.js';
+import { judgeClaim, readyJudge, tallyVerdicts, type Tally } from '../judge.js';
 import { workThrough, type OnProgress, type Save } from '../model-work.js';
-import { tallyVerdicts, type Tally } from '../tally.js';
 import { planRun, type Planned } from './plan.js';
 import { runJudges, settingsFor, type RunOptions } from './settings.js';
 

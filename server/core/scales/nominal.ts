@@ -1,5 +1,5 @@
+import { countBy } from '../collections.js';
 import { findName } from '../text.js';
-import { majority, mostFrequent } from './majority.js';
 import type { AnswerRules, JudgeAnswer, ScaleSpec } from './rules.js';
 
 /** Asks a judge for one of these names. */
@@ -42,4 +42,17 @@ export function nominalRules({ labels, positive, range, tolerance }: ScaleSpec):
     chooseCuts: () => null,
     position: (answer) => labels.indexOf(answer),
   };
+}
+
+/** The labels that were given most often: one for a majority, several for a tie, none for no labels. */
+export function mostFrequent<Label>(labels: Iterable<Label>): Label[] {
+  const counts = countBy(labels, (label) => label);
+  const most = Math.max(...counts.values());
+  return [...counts.keys()].filter((label) => counts.get(label) === most);
+}
+
+/** The single most frequent label. A tie has none, and is never settled toward a label. */
+export function majority<Label>(labels: Iterable<Label>): Label | null {
+  const leaders = mostFrequent(labels);
+  return leaders.length === 1 ? leaders[0] : null;
 }

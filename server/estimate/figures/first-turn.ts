@@ -1,5 +1,5 @@
 import { unique } from '../../core/collections.js';
-import { majority } from '../../core/scales/majority.js';
+import { majority } from '../../core/scales/nominal.js';
 import { wilson } from '../../stats/wilson.js';
 import { sampledItems, type Part } from '../part.js';
 import { agreementAmongPeople } from './people.js';

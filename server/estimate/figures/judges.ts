@@ -1,15 +1,18 @@
 import { withLazy } from '../../core/collections.js';
-import { hasHeldOut, isLabelled, type RatedItem } from '../../core/label-table.js';
+import { hasHeldOut, isLabelled, type RatedItem, hasManyAnnotators } from '../../core/label-table.js';
+import { measureOnly, bootstrap } from '../bootstrap.js';
+import { sampleEvidence } from '../evidence.js';
 import { failureRate } from '../failures.js';
-import { sampledItems, withItems, type Part } from '../part.js';
+import { sampledItems, withItems, type Part, withoutSetApart } from '../part.js';
 import type { FullScores, Scores } from '../scales/figure-names.js';
+import type { Scale } from '../scales/scale.js';
 import { scaleFor } from '../scales/scales.js';
 import { heldOutPart, isTuned, reviewedPart, scoringOf } from '../unseen.js';
-import { referenceAndVerdicts } from '../usable.js';
-import { humanCeiling } from './ceiling.js';
+import { referenceAndVerdicts, type Needs, labelsFrom } from '../usable.js';
+import { itemsByAnnotator, namedAnnotators } from './people.js';
 import { bothScopes, inBothScopes, judgeScores, scoreJudge, type BothScopes } from './scores.js';
 import { thresholdFigures } from './threshold.js';
-import type { JudgeReport } from './types.js';
+import type { JudgeReport, CeilingRow } from './types.js';
 
 export function hasDroppedOut({ ratings, reference, unanswered }: RatedItem): boolean {
   return reference === null && (ratings.size > 0 || unanswered !== null);
@@ -93,4 +96,27 @@ function boundsOnDropOuts(run: Part, judge: string): JudgeReport['bounds'] {
     allRight: supposing((_, verdict) => read(verdict)),
     allWrong: supposing((item, verdict) => against(verdict, [...item.ratings.values()])),
   };
+}
+
+/** Each annotator and the judge against the other annotators' reference, on the same items of the sample. */
+function humanCeiling(part: Part, judge: string): CeilingRow[] {
+  const { table } = part;
+  const scale = scaleFor(table, [judge]);
+  const estimate = hasManyAnnotators(table) ? measureOnly : bootstrap;
+  const judgeNeeds = referenceAndVerdicts(judge);
+  const labelledBy = itemsByAnnotator(sampledItems(withoutSetApart(part)));
+
+  return namedAnnotators(table).flatMap((annotator) => {
+    const own = labelledBy.get(annotator) ?? [];
+    const items = own.map((item) => byTheOthers(item, annotator, scale)).filter(judgeNeeds.usable);
+    if (items.length === 0) return [];
+    const score = (needs: Needs): CeilingRow['judge'] =>
+      estimate(sampleEvidence({ ...part, items }, needs, scale), scale.ceiling);
+    return { annotator, person: score(labelsFrom(annotator)), judge: score(judgeNeeds) };
+  });
+}
+
+function byTheOthers(item: RatedItem, annotator: string, scale: Scale): RatedItem {
+  const others = [...item.ratings].filter(([name]) => name !== annotator);
+  return { ...item, reference: scale.reference(others.map(([, label]) => label)) };
 }

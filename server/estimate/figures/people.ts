@@ -91,7 +91,10 @@ function pairFigures(part: Part): Humans['pairs'] {
     return annotators.slice(index + 1).flatMap((b) => {
       const items = sharedWith.get(b) ?? [];
       if (hasManyAnnotators(table) && items.length < FEWEST_SHARED_AMONG_MANY) return [];
-      const evidence = sampleEvidence({ ...part, items }, labelsFrom(a, b), scale);
+      // By their answers and not their names, so that a pseudonym changes no interval.
+      const answersBy = (name: string): string => items.map(({ ratings }) => ratings.get(name)).join();
+      const inOrder = answersBy(a) <= answersBy(b) ? [a, b] : [b, a];
+      const evidence = sampleEvidence({ ...part, items }, labelsFrom(...inOrder), scale);
       return { a, b, ...estimate(evidence, scale.betweenTwo) };
     });
   });

@@ -8,7 +8,7 @@ import { rocFigures } from '../../stats/roc.js';
 import { bootstrap } from '../bootstrap.js';
 import { withItems, type Part } from '../part.js';
 import { column } from '../scales/numeric.js';
-import type { Statistic } from '../scales/scale.js';
+import type { Statistic } from '../statistic.js';
 import { heldOutPart } from '../unseen.js';
 import { referenceAndScore } from '../usable.js';
 import { inBothScopes, type BothScopes } from './scores.js';

@@ -1,13 +1,14 @@
 // Where a judge is clearly worse than on the rest of the run. docs/statistics.md has the method.
 import { typedKeys, unique } from '../../core/collections.js';
 import type { Estimate } from '../../core/figure.js';
-import { criticalGap } from '../../stats/bonferroni.js';
+import { criticalGap } from '../../stats/gaps.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, measureOnly, type Evidence, type Scope } from '../bootstrap.js';
 import { evidenceIn } from '../evidence.js';
 import { narrow, type Part } from '../part.js';
-import type { Row, Scale, Statistic } from '../scales/scale.js';
+import type { Scale } from '../scales/scale.js';
 import { scaleFor } from '../scales/scales.js';
+import type { Statistic, Row } from '../statistic.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { breakdownFields, fieldValues } from './breakdowns.js';
 import type { WeakPart } from './types.js';

@@ -1,10 +1,10 @@
 // The win rate of each pair of models. The same two may stand in either column.
 import { groupBy, sumBy } from '../../core/collections.js';
-import { UNKNOWN } from '../../core/conversation.js';
+import { UNKNOWN, type Two } from '../../core/conversation.js';
 import type { Slice } from '../../core/design.js';
 import type { Fields } from '../../core/fields.js';
 import { knownDesign, type RatedItem } from '../../core/label-table.js';
-import { A, B, MODEL_A, MODEL_B, otherSide, type Two } from '../../core/pair.js';
+import { A, B, MODEL_A, MODEL_B, otherSide } from '../../core/pair.js';
 import { FAILED } from '../../core/task.js';
 import { byName } from '../../core/text.js';
 import { bootstrap } from '../bootstrap.js';

@@ -7,8 +7,9 @@ import { ratio } from '../../stats/ratio.js';
 import type { Evidence } from '../bootstrap.js';
 import { withoutInterval } from '../interval.js';
 import { weightOf } from '../patterns.js';
+import type { Answers, Statistic } from '../statistic.js';
 import type { ScoreFigures, ScoreName, Scores } from './figure-names.js';
-import { referenceThenOthers, type Answers, type Scale, type Statistic } from './scale.js';
+import { referenceThenOthers, type Scale } from './scale.js';
 
 /** The reference's value, or the middle of an even split, whose lower side would pull every mean down. */
 export function middleValue({ reference = 0, sides }: Answers, value: (code: number) => number): number {

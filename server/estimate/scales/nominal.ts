@@ -2,8 +2,7 @@
 import { mapValues, unique, withLazy } from '../../core/collections.js';
 import type { Estimate, Figure } from '../../core/figure.js';
 import type { LabelTable } from '../../core/label-table.js';
-import { mostFrequent } from '../../core/scales/majority.js';
-import { nominalRules } from '../../core/scales/nominal.js';
+import { nominalRules, mostFrequent } from '../../core/scales/nominal.js';
 import { byName } from '../../core/text.js';
 import { countMatching } from '../../stats/alt-test.js';
 import { pairAgreement } from '../../stats/cohen-kappa.js';
@@ -12,11 +11,11 @@ import { groupAgreement } from '../../stats/group-agreement.js';
 import { detectionScores, judgeScores } from '../../stats/judge-scores.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
+import type { Statistic, Random, Phantoms, Donor } from '../statistic.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { blindToConstantJudge, confusionMatrix, errorsAsReferencesFall, meanValue } from './common.js';
 import type { PeopleAgreement, Scores } from './figure-names.js';
-import { nominalPhantoms } from './nominal-phantoms.js';
-import { referenceThenOthers, type Scale, type Statistic } from './scale.js';
+import { referenceThenOthers, type Scale } from './scale.js';
 
 /** Judges' answers that are no label get a column each up to this many, and share one beyond. */
 const MOST_STRAY_ANSWERS = 20;
@@ -167,4 +166,38 @@ function labelAgainst({ labels, positive }: LabelTable, answer: string, given: s
 function shareOfErrors({ labels, positive }: LabelTable, label: string): number {
   const alike = labels.filter((other) => positive.includes(other) === positive.includes(label)).length;
   return 0.5 / alike;
+}
+
+const pick = (choices: number, random: Random): number => Math.floor(random() * choices);
+
+/** Phantoms for unordered labels, which are coded from 0. */
+function nominalPhantoms(labels: number): Phantoms {
+  return {
+    size: Math.min(1, 2 / labels),
+    imagine(donor, random) {
+      const { verdicts, ratings, score, vote, isInside } = donor.answers;
+      const reference = imagineReference(donor, labels, random);
+      const anyLabel = (): number => pick(labels, random);
+      const isUnanimous = random() < 0.5;
+      return {
+        reference,
+        verdicts: verdicts.map((verdict, judge) => (donor.isFixed[judge] ? verdict : anyLabel())),
+        ratings: ratings.map(() => (isUnanimous ? reference : anyLabel())),
+        score,
+        vote,
+        isInside,
+      };
+    },
+  };
+}
+
+/** Half of the time the class's verdict is right. Where two judges differ, one of them is. */
+function imagineReference({ classVerdicts }: Donor, labels: number, random: Random): number {
+  const verdicts = classVerdicts.filter((code) => code < labels);
+  if (verdicts.length === 0 || labels === 1) return pick(labels, random);
+  if (verdicts.length === 2) return verdicts[pick(2, random)];
+  const [verdict] = verdicts;
+  if (random() < 0.5) return verdict;
+  const anyOther = verdict + 1 + pick(labels - 1, random);
+  return anyOther % labels;
 }

@@ -6,10 +6,11 @@ import { meanOfGaps } from '../../stats/gaps.js';
 import { midRanks, type Column } from '../../stats/ranks.js';
 import { agreementWithin, intraclass, scoreAlpha } from '../../stats/score-agreement.js';
 import type { Evidence } from '../bootstrap.js';
+import type { Row } from '../statistic.js';
 import { blindToConstantJudge, confusionMatrix } from './common.js';
 import type { Scores } from './figure-names.js';
 import { column, numericScale, sortedRatings } from './numeric.js';
-import type { Row, Scale } from './scale.js';
+import type { Scale } from './scale.js';
 
 const within =
   (steps: number) =>

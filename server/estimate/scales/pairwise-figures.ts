@@ -3,11 +3,18 @@ import { mapValues } from '../../core/collections.js';
 import type { Estimate } from '../../core/figure.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
 import { SIDES } from '../../core/pair.js';
-import { matchesAmong, matchesBetween, withoutTies, type Tally, type Votes } from '../../stats/pair-votes.js';
+import {
+  matchesAmong,
+  matchesBetween,
+  withoutTies,
+  type VoteTally,
+  type Votes,
+} from '../../stats/pair-votes.js';
 import { difference, ratio } from '../../stats/ratio.js';
+import type { Row, Answers } from '../statistic.js';
 import { EVERYONES_LABELS, type Needs } from '../usable.js';
 import type { PairScoreName } from './figure-names.js';
-import type { Answers, Further, Row } from './scale.js';
+import type { Further } from './scale.js';
 
 const [A, B, TIE] = [0, 1, 2];
 
@@ -31,7 +38,7 @@ function pooled(rows: readonly Row[], weights: ArrayLike<number>, reason: string
 function share(
   name: PairScoreName,
   needs: Needs,
-  tally: (answers: Answers) => Tally,
+  tally: (answers: Answers) => VoteTally,
   reason: string,
 ): Further {
   return {
@@ -55,7 +62,7 @@ function withLonger(needs: Needs): Needs {
 }
 
 /** An item counts once, by the share of its decided votes that went to the longer reply. */
-function forLonger(codes: readonly number[], longer = TIE): Tally {
+function forLonger(codes: readonly number[], longer = TIE): VoteTally {
   const votes = countVotes(codes);
   const decided = votes[A] + votes[B];
   return longer === TIE || decided === 0 ? [0, 0] : [votes[longer] / decided, 1];

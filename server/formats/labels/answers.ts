@@ -2,19 +2,9 @@ import { InputError } from '../../core/errors.js';
 import { findName, fold, labelKey, plainName } from '../../core/text.js';
 import { columnIndex, excerpt, isMissing, noSuchColumn, type Row } from '../table.js';
 import { TABLE_LIMITS, tooMany } from '../tables/limits.js';
-import { answerText, itemName, rowId } from './cells.js';
+import { answerText, itemName, rowId, type TableAnswer } from './cells.js';
 import { isByMachine, type Layout, type Rating } from './columns.js';
 import type { LabelFlags } from './flags.js';
-
-/** One cell of a label table: who said what of which item. */
-export interface TableAnswer {
-  where: string;
-  item: string;
-  kind: 'person' | 'judge' | 'reference' | 'field' | 'score';
-  /** The annotator, judge or field. */
-  by: string;
-  text: string;
-}
 
 export function isNameless({ ratings }: Layout): boolean {
   return ratings.some(({ kind }) => kind === 'nameless' || kind === 'votes');

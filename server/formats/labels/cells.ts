@@ -4,6 +4,7 @@ import { mapped } from '../../core/spelling.js';
 import { byName, labelKey } from '../../core/text.js';
 import { excerpt, isMissing, type Table } from '../table.js';
 import { asCell, cellValue } from '../tables/records.js';
+import type { LabelFlags } from './flags.js';
 
 /** The entries of a list, written as JSON or as Python prints a list of words. */
 export function listIn(cell: string): string[] | undefined {
@@ -57,4 +58,26 @@ export function itemName(where: string, id: string, pattern?: RegExp): string {
   const match = pattern.exec(id);
   if (!match) throw new InputError({ where, problem: `the id "${excerpt(id)}" doesn't match --id-pattern.` });
   return match[1] ?? match[0];
+}
+
+export interface Source {
+  table: Table;
+  /** The annotator, if the table is one person's. */
+  owner: string;
+  /** What reshaping the table has settled. */
+  known?: Pick<LabelFlags, 'layout' | 'id' | 'rater' | 'label'>;
+  /** Where the items and people's labels come from, if the columns are no longer the file's. */
+  reading?: string;
+  /** Another name under which a study may already have each annotator. */
+  aliases?: Map<string, string>;
+}
+
+/** One cell of a label table: who said what of which item. */
+export interface TableAnswer {
+  where: string;
+  item: string;
+  kind: 'person' | 'judge' | 'reference' | 'field' | 'score';
+  /** The annotator, judge or field. */
+  by: string;
+  text: string;
 }

@@ -5,7 +5,7 @@ import { speller, truthValue } from '../../core/spelling.js';
 import { findName, fold, labelKey } from '../../core/text.js';
 import { type Row, columnIndex, columnKey, firstColumn, isMissing, type Table } from '../table.js';
 import { KEY_COLUMN } from '../tables/one-object.js';
-import { answerText, holdsObject } from './cells.js';
+import { answerText, holdsObject, type Source } from './cells.js';
 import { idNames, type LabelFlags } from './flags.js';
 import {
   FIELDS,
@@ -16,7 +16,6 @@ import {
   REFERENCES,
   soundsLikeAJudge,
 } from './names.js';
-import type { Source } from './sources.js';
 import { pairColumns, secondOrders } from './votes.js';
 
 /** A column of people's labels, and whose they are. */

@@ -3,7 +3,7 @@
 import { countBy, groupBy, unique } from '../../core/collections.js';
 import { byName, count, labelKey, listed, shellWord } from '../../core/text.js';
 import { excerpt } from '../table.js';
-import type { TableAnswer } from './answers.js';
+import type { TableAnswer } from './cells.js';
 import type { LabelFlags } from './flags.js';
 import { soundsLikeAJudge } from './names.js';
 import { areNumbers, lookalikes } from './vocabulary.js';

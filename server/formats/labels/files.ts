@@ -1,14 +1,16 @@
 // Reads label files of any kind, and finds what their columns hold.
+import { groupBy } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import { findName, listed } from '../../core/text.js';
-import { columnIndex, describeColumns, excerpt, noSuchColumn } from '../table.js';
+import { columnIndex, describeColumns, excerpt, noSuchColumn, columnKey } from '../table.js';
 import { PAIR_ROLES } from '../tables/pair-columns.js';
+import type { Source } from './cells.js';
 import { keepRankings, refuseObjects, refuseQuestionAsLabel, refuseVoteLists } from './checks.js';
 import { findLayout, holdsPeople, isLong, type Layout } from './columns.js';
 import { namedColumns, type LabelFlags } from './flags.js';
-import { refuseSeveralQuestions } from './questions.js';
+import { soundsLikeAPerson, soundsLikeAJudge, soundsLikeNoLabel, soundsLikeAnAnswer } from './names.js';
 import { mismatchedTexts, settleRepeats, unclearId } from './repeats.js';
-import { readSources, type Source } from './sources.js';
+import { readSources } from './sources.js';
 import { checkPairFlags } from './votes.js';
 
 const BLANKS = [
@@ -167,4 +169,34 @@ export function describeLayout(layout: Layout, alsoUsed: number[] = []): string 
     unused.length > 0 && `not used: ${listed(unused.map(excerpt))}`,
   ];
   return `${table.path}: ${parts.filter(Boolean).join('; ')}.`;
+}
+
+// Wide tables with a column for each rater and question: rater1_polite, rater1_true, judge_polite.
+
+const namesARater = (part: string): boolean => soundsLikeAPerson(part) || soundsLikeAJudge(part);
+
+/** What is left of a column's name when the rater is taken off its start or its end. */
+function questionIn(column: string): string | undefined {
+  const key = columnKey(column);
+  const [, first = '', after] = /^([^_.]+(?:_\d+)?)[_.](\p{L}{3}.*)$/u.exec(key) ?? [];
+  const [, before, last = ''] = /^(\p{L}{3}.*?)[_.](\p{L}[^_.]*(?:_\d+)?)$/u.exec(key) ?? [];
+  if (soundsLikeNoLabel(column) || soundsLikeAnAnswer(after ?? '')) return undefined;
+  if (namesARater(first)) return after;
+  return namesARater(last) && !soundsLikeAnAnswer(before) ? before : undefined;
+}
+
+/** Answers to different questions would pass for different people's. */
+function refuseSeveralQuestions({ table, known }: Layout, flags: LabelFlags): void {
+  if (flags.raters || flags.label || flags.rater || flags.layout === 'counts' || known) return;
+  const isPerson = (column: string): boolean => !soundsLikeAJudge(column);
+  const questions = [...groupBy(table.columns, questionIn)].flatMap(([question, columns]) =>
+    question !== undefined && columns.length > 1 && columns.some(isPerson) ? { question, columns } : [],
+  );
+  if (questions.length < 2) return;
+  const names = questions.map(({ question }) => excerpt(question));
+  throw new InputError({
+    where: table.path,
+    problem: `its columns seem to answer several questions: ${listed(names)}. ${describeColumns(table)}`,
+    fix: "Name one question's columns with --raters COL,COL and --judge COL.",
+  });
 }

@@ -9,7 +9,7 @@ import { bareScore } from '../../core/scales/written.js';
 import { labelForTruth, truthValue } from '../../core/spelling.js';
 import { byName, findName, labelKey, listed, shellWord } from '../../core/text.js';
 import { excerpt } from '../table.js';
-import type { TableAnswer } from './answers.js';
+import type { TableAnswer } from './cells.js';
 import type { LabelFlags } from './flags.js';
 import { areNumbers, commonSpellings, obviousPositive } from './vocabulary.js';
 

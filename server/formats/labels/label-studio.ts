@@ -7,11 +7,11 @@ import { byName, count, findName, listed } from '../../core/text.js';
 import { excerpt } from '../table.js';
 import { stepInto } from '../tables/paths.js';
 import { asCell } from '../tables/records.js';
+import type { Source } from './cells.js';
 import { idNames, type LabelFlags } from './flags.js';
 import { readAnnotations, type Annotation } from './label-studio-exports.js';
 import { FIELDS } from './names.js';
 import { unclearQuestion } from './nested.js';
-import type { Source } from './sources.js';
 
 interface Export extends Source {
   annotations: Annotation[];

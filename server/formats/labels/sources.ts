@@ -6,18 +6,11 @@ import { present, unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest } from '../../core/hash.js';
 import { byName, count } from '../../core/text.js';
-import {
-  columnIndex,
-  columnKey,
-  firstColumn,
-  holdTable,
-  openTables,
-  type Table,
-  type TableStream,
-} from '../table.js';
+import { columnIndex, columnKey, firstColumn, type TableStream } from '../table.js';
+import { openTables, holdTable } from '../tables/open.js';
 import { PAIR_COLUMNS } from '../tables/pair-columns.js';
 import { withPaths } from '../tables/paths.js';
-import { listIn } from './cells.js';
+import { listIn, type Source } from './cells.js';
 import { namedColumns, type LabelFlags } from './flags.js';
 import { isLabelStudio } from './label-studio-exports.js';
 import { readLabelStudio } from './label-studio.js';
@@ -25,18 +18,6 @@ import { countedRows } from './left-out.js';
 import { expectedBy, LABELS, namesAnAnnotator, RATIONALES } from './names.js';
 import { findNestedLabels, spreadLists } from './nested.js';
 import { turnPeopleTable } from './people.js';
-
-export interface Source {
-  table: Table;
-  /** The annotator, if the table is one person's. */
-  owner: string;
-  /** What reshaping the table has settled. */
-  known?: Pick<LabelFlags, 'layout' | 'id' | 'rater' | 'label'>;
-  /** Where the items and people's labels come from, if the columns are no longer the file's. */
-  reading?: string;
-  /** Another name under which a study may already have each annotator. */
-  aliases?: Map<string, string>;
-}
 
 export async function readSources(paths: string[], flags: LabelFlags, notices: string[]): Promise<Source[]> {
   const streams: TableStream[] = [];

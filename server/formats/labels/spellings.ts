@@ -11,7 +11,7 @@ import { mapped, speller, type Speller } from '../../core/spelling.js';
 import { answerRules, meantLabel, type Task } from '../../core/task.js';
 import { byName, count, findName, labelKey } from '../../core/text.js';
 import { excerpt, isMissing } from '../table.js';
-import type { TableAnswer } from './answers.js';
+import type { TableAnswer } from './cells.js';
 import { quoted, warnOfNames, warnOfNominal } from './doubts.js';
 import type { LabelFlags } from './flags.js';
 import { dropIt, inferScale } from './infer-scale.js';

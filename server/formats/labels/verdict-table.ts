@@ -1,15 +1,8 @@
 // A table with one judge's verdict on an item in each row.
 import { InputError } from '../../core/errors.js';
-import {
-  columnIndex,
-  columnKey,
-  describeColumns,
-  firstColumn,
-  openTables,
-  type Columns,
-  type Table,
-} from '../table.js';
+import { columnIndex, columnKey, describeColumns, firstColumn, type Columns, type Table } from '../table.js';
 import { KEY_COLUMN } from '../tables/one-object.js';
+import { openTables } from '../tables/open.js';
 import { answerText, itemName, rowId } from './cells.js';
 import { refuseObjects } from './checks.js';
 import { findLayout } from './columns.js';

@@ -1,13 +1,13 @@
 // A table of votes on pairs: its answers as A, B and tie, its judges' two orders, and what it says of the replies.
 import { groupBy, present, unique } from '../../core/collections.js';
-import { UNKNOWN } from '../../core/conversation.js';
+import { UNKNOWN, type Two } from '../../core/conversation.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
-import { A, B, combineOrders, longerSide, MODEL_A, MODEL_B, otherSide, type Two } from '../../core/pair.js';
+import { A, B, combineOrders, longerSide, MODEL_A, MODEL_B, otherSide } from '../../core/pair.js';
 import { count, findName, listed } from '../../core/text.js';
 import { columnKey, excerpt, firstColumn, isMissing, type Table } from '../table.js';
 import { PAIR_COLUMNS, PAIR_ROLES } from '../tables/pair-columns.js';
-import type { TableAnswer } from './answers.js';
+import type { TableAnswer } from './cells.js';
 import type { LabelFlags } from './flags.js';
 
 const isOfPairs = ({ scale }: LabelFlags): boolean => scale === 'pairwise';

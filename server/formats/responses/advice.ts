@@ -1,7 +1,7 @@
 // What a table of responses holds that was not read, or does not fit the task.
 import { groupBy, present, unique } from '../../core/collections.js';
+import type { Two } from '../../core/conversation.js';
 import { allOrNothing, asRemark, InputError } from '../../core/errors.js';
-import type { Two } from '../../core/pair.js';
 import type { Remark } from '../../core/remark.js';
 import { mapped } from '../../core/spelling.js';
 import { answerRules, describeMisfit, meantLabel } from '../../core/task.js';

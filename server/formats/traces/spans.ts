@@ -1,8 +1,7 @@
 // The model calls and evaluations in OTLP's JSON, in the conventions of OpenTelemetry GenAI and OpenInference.
 import { z } from 'zod';
 import { present } from '../../core/collections.js';
-import type { BareVerdict } from '../../core/conversation.js';
-import type { Two } from '../../core/pair.js';
+import type { BareVerdict, Two } from '../../core/conversation.js';
 import { readNumber } from '../../core/scales/interval.js';
 import { fold } from '../../core/text.js';
 import { isObject } from '../json.js';

@@ -5,11 +5,11 @@ import { listAnnotators, type Annotator } from '../../store/annotators.js';
 import { listAttempts, type Attempt } from '../../store/calibration.js';
 import type { Db } from '../../store/database.js';
 import { listItems } from '../../store/items.js';
+import { furtherQuestions } from '../../store/questions.js';
 import { findReference, type Ruling } from '../../store/rulings.js';
 import { findSample } from '../../store/samples.js';
 import { blindText, exampleText, type BlindItem, type BlindText } from '../blind.js';
 import { askedWith } from '../questions/asked.js';
-import { furtherReferences, type FurtherReferences } from '../questions/references.js';
 import { asShown, shownRuling } from '../shown.js';
 import { CHECKS_ONLY } from './attempts.js';
 import {
@@ -153,4 +153,19 @@ export function calibrationItems(
       reference: shownRuling(db, task, id, findReference(db, id, task.name)),
       ...findFurther(id),
     }));
+}
+
+interface FurtherReferences {
+  /** The owner's answers to the further questions, by task. */
+  also?: Record<string, Ruling | null>;
+}
+
+function furtherReferences(db: Db, task: Task): (item: string) => FurtherReferences {
+  const names = furtherQuestions(db, task.name).map((other) => other.task.name);
+  if (names.length === 0) return () => ({});
+  return (item) => ({
+    also: Object.fromEntries(
+      names.map((name) => [name, shownRuling(db, task, item, findReference(db, item, name))]),
+    ),
+  });
 }

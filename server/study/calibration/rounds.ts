@@ -13,7 +13,7 @@ import { askedWith } from '../questions/asked.js';
 import { readSampleCells } from '../sampling/cells.js';
 import { newItems } from '../sampling/new-items.js';
 import { planThenStore } from '../sampling/plan-then-store.js';
-import { requireSample } from '../sampling/summary.js';
+import { requireSample } from '../sampling/sample.js';
 
 export interface CalibrationRound {
   /** The sample, calibrating on this round. */

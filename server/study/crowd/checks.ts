@@ -8,8 +8,8 @@ import { countWork, listGivenChecks, listUnseenChecks, type GivenCheck } from '.
 import type { Db } from '../../store/database.js';
 import { getSetting } from '../../store/settings.js';
 import type { Offer } from '../assignment.js';
-import type { Seat } from '../labeling.js';
 import { askedWith } from '../questions/asked.js';
+import type { Seat } from '../seat.js';
 import { isCheckNext, isTrusted } from './check-rule.js';
 
 export interface Check extends Pick<GivenCheck, 'item' | 'state' | 'isPardoned'> {

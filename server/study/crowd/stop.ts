@@ -3,8 +3,8 @@ import { listAttempts, listExercises, type Attempt } from '../../store/calibrati
 import { listFirstLabels, listUnseenChecks, markStopped } from '../../store/crowd.js';
 import { blindText, type BlindText } from '../blind.js';
 import { calibrationItem } from '../calibration/exercises.js';
-import type { Seat } from '../labeling.js';
 import { askedWith } from '../questions/asked.js';
+import type { Seat } from '../seat.js';
 import { changeAnnotator } from '../team.js';
 import { tooManyFails } from './check-rule.js';
 import { listChecks } from './checks.js';

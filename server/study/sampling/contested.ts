@@ -13,7 +13,7 @@ import { contestedUnits, judgedUnits } from '../../store/judge-pairs.js';
 import { listJudges, type Judge } from '../../store/judges.js';
 import type { Sample } from '../../store/samples.js';
 import { requireJudge } from '../judges.js';
-import type { Decided, GrowthRequest } from './growth.js';
+import type { GrowthRequest, Decided } from './decision.js';
 import { takenUnits } from './new-items.js';
 
 function chooseJudges(db: Db, task: Task, typed: string[]): Judge[] {

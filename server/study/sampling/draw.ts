@@ -27,13 +27,8 @@ import { isGiven } from './given.js';
 import { planGrowth, storeGrowth, type Growth, type GrowthOptions } from './growth.js';
 import { planHolding, storeHolding, type Holding } from './holding-out.js';
 import { planThenStore } from './plan-then-store.js';
-import {
-  requireSample,
-  samplingJudge,
-  summariseSample,
-  type SampleSummary,
-  usualSettings,
-} from './summary.js';
+import { requireSample, samplingJudge, usualSettings } from './sample.js';
+import { summariseSample, type SampleSummary } from './summary.js';
 
 /** What is left out stays as it is in a sample that exists. */
 export interface SampleOptions extends GrowthOptions {

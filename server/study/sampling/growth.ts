@@ -9,8 +9,8 @@ import { UNITS } from '../../core/units.js';
 import { planAimedDraw } from '../../sampling/aimed.js';
 import { planBalancedDraw, type DrawRequest } from '../../sampling/balanced.js';
 import { inheritCells } from '../../sampling/history.js';
-import { seedForDraw } from '../../sampling/seed.js';
-import type { Plan, PlannedStratum } from '../../sampling/strata.js';
+import { seedForDraw } from '../../sampling/pick.js';
+import type { PlannedStratum } from '../../sampling/strata.js';
 import type { Db } from '../../store/database.js';
 import { insertDraw, insertStratum, listDraws, readStrata, type StoredDraw } from '../../store/draws.js';
 import {
@@ -29,6 +29,7 @@ import { readHistory } from '../read-design.js';
 import { aimJudges, readAiming, thinnerBreakdowns, type AimOptions } from './aim.js';
 import { readSampleCells, readUnjudgedCells, verdictGroups } from './cells.js';
 import { decideContested } from './contested.js';
+import type { GrowthRequest, Decided } from './decision.js';
 import { newItems, takenUnits } from './new-items.js';
 import { resolveWhere } from './where.js';
 
@@ -47,18 +48,11 @@ export interface GrowthOptions extends AimOptions {
   contested?: { question: Task; judges: string[] };
 }
 
-/** What every sampler is told. */
-export interface GrowthRequest extends Pick<DrawRequest, 'reserved' | 'places' | 'seed'> {
-  items: DescribedItem[];
-}
-
 /** And those that cover the whole run. `counted` are the items that the sample is taken to have. */
 interface RunRequest
   extends Omit<GrowthRequest, 'items'>, Pick<DrawRequest, 'cells' | 'sideGroups' | 'where'> {
   counted: DescribedItem[];
 }
-
-export type Decided = Plan & Pick<StoredDraw, 'judges' | 'paired' | 'steeredBy'> & { where?: Where };
 
 export function planGrowth(
   db: Db,

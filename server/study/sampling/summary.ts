@@ -1,18 +1,14 @@
-import { countBy } from '../../core/collections.js';
-import { SAMPLE_DEFAULTS } from '../../core/defaults.js';
-import { latestWholeDraw, stratumName, type StratumDefinition } from '../../core/design.js';
-import { InputError } from '../../core/errors.js';
+import { countBy, unique, sumBy, groupBy } from '../../core/collections.js';
+import { stratumName, type StratumDefinition } from '../../core/design.js';
 import type { Task } from '../../core/task.js';
+import { byName } from '../../core/text.js';
 import type { Db } from '../../store/database.js';
-import { listDraws, listStrata, type StoredStratum } from '../../store/draws.js';
 import { describeUnit, listItems } from '../../store/items.js';
-import { listJudges } from '../../store/judges.js';
 import { furtherQuestions } from '../../store/questions.js';
-import { getRun, listRuns } from '../../store/runs.js';
-import { findSample, type Sample, latestSample } from '../../store/samples.js';
+import { findSample, type Sample } from '../../store/samples.js';
 import { verdictGroups } from './cells.js';
-import { buildGrid } from './grid.js';
 import type { Growth } from './growth.js';
+import { currentStrata, samplingJudge } from './sample.js';
 
 export interface SampleSummary {
   judge: string | null;
@@ -40,36 +36,6 @@ export interface SampleSummary {
     /** Only in a sample with a held-out half. */
     heldOut?: boolean;
   }[];
-}
-
-export function requireSample(db: Db, task: Task): Sample {
-  const sample = findSample(db, task.name);
-  if (sample) return sample;
-  throw new InputError({
-    problem: `The task "${task.name}" has no sample${listRuns(db).length > 1 ? ` in the run "${getRun(db).name}"` : ''} yet.`,
-    step: { text: 'Draw one', action: { kind: 'visit', page: 'sample', words: ['sample'] } },
-  });
-}
-
-export function samplingJudge(db: Db, sample: Sample): string | null {
-  return listJudges(db, sample.task).find(({ id }) => id === sample.judge)?.name ?? null;
-}
-
-/**
- * The judge that a task's figures are about unless another is named: the one that its sample was drawn by. For a
- * further question it is its own judge of that name, or else its earliest.
- */
-export function mainJudge(db: Db, task: Task, sample: Sample): string | null {
-  const drawnBy = samplingJudge(db, sample);
-  if (sample.task === task.name) return drawnBy;
-  const own = listJudges(db, task.name).sort((a, b) => a.id - b.id);
-  return (own.find(({ name }) => name === drawnBy) ?? own.at(0))?.name ?? null;
-}
-
-/** The strata that now part the run, and that each main item points to. */
-export function currentStrata(db: Db, task: Task): StoredStratum[] {
-  const draws = listDraws(db, task.name);
-  return listStrata(db, task.name, draws[latestWholeDraw(draws)]?.number ?? null);
 }
 
 /** A sample's strata, and its items in the order of serving, each with the index of its stratum. */
@@ -159,17 +125,25 @@ export function blindSummary(db: Db, task: Task): (Omit<SampleSummary, 'items'> 
   return sample ? withoutItems(summariseSample(db, task, sample)) : null;
 }
 
-export type SampleSettings = Pick<SampleSummary, 'raters' | 'thirdOnDisagreement' | 'by' | 'seed' | 'judge'>;
-
-/** What a draw keeps to unless it is told otherwise: this run's sample, the one before it, or the defaults. */
-export function usualSettings(db: Db, task: Task): SampleSettings {
-  const own = findSample(db, task.name);
-  const sample = own ?? latestSample(db, task.name);
+/** Drawn against available, as rows of text: a column for each group, a row for each cell of the fields. */
+export function buildGrid(strata: SampleSummary['strata'], labels: readonly string[]): SampleSummary['grid'] {
+  const present = unique(strata.map(({ group }) => group));
+  const groups = unique([...labels.filter((label) => present.includes(label)), ...present]);
+  const listCells = (some: typeof strata): string[] =>
+    groups.map((wanted) => {
+      const own = some.filter(({ group }) => group === wanted);
+      return own.length === 0
+        ? ''
+        : `${sumBy(own, ({ drawn }) => drawn)} of ${sumBy(own, ({ population }) => population)}`;
+    });
+  const rows = [
+    ...groupBy(strata, ({ name, group }) => name.slice(group.length).replace(/^ \/? ?/, '') || 'any'),
+  ];
   return {
-    raters: sample?.raters ?? SAMPLE_DEFAULTS.raters,
-    thirdOnDisagreement: sample?.thirdOnDisagreement ?? false,
-    by: sample?.fields ?? SAMPLE_DEFAULTS.by.filter((field) => field !== 'turn' || task.unit === 'turn'),
-    seed: own?.seed ?? SAMPLE_DEFAULTS.seed,
-    judge: sample ? samplingJudge(db, sample) : null,
+    columns: ['Drawn of available', ...groups],
+    rows: [
+      ...rows.sort(([a], [b]) => byName(a, b)).map(([name, some]) => [name, ...listCells(some)]),
+      ['Total', ...listCells(strata)],
+    ],
   };
 }
