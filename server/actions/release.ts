@@ -74,8 +74,8 @@ export function studyRelease(
       'task.yaml': taskAsFile(db, task),
       ...(includeText && { 'texts.jsonl': texts.join('') }),
     };
-    const filled = Object.keys(files).filter((name) => files[name] !== '');
-    return { 'README.md': dataCard(findingsOn(table).figures, task, filled), ...files };
+
+    return { 'README.md': dataCard(findingsOn(table).figures, task, { hasText: includeText }), ...files };
   });
 }
 

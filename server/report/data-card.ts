@@ -48,17 +48,9 @@ function redoSection(figures: Figures): string[] {
   ];
 }
 
-/** `files` are the names of the release's files that have any rows. */
-export function dataCard(figures: Figures, task: Task, files: string[]): string {
-  const hasText = files.includes('texts.jsonl');
-  const tables = ['items.csv', 'labels.jsonl', 'verdicts.jsonl', 'texts.jsonl'].filter((file) =>
-    files.includes(file),
-  );
-  const configs = tables.map((file, index) => ({
-    config_name: file.split('.')[0],
-    data_files: file,
-    ...(index === 0 && { default: true }),
-  }));
+export function dataCard(figures: Figures, task: Task, { hasText }: { hasText: boolean }): string {
+  // The datasets library reads every configuration in one format, so the JSON Lines files can be none.
+  const configs = [{ config_name: 'default', data_files: 'items.csv' }];
   const header = stringify({
     pretty_name: `${task.title}: people's labels and judges' verdicts`,
     tags: ['llm-as-a-judge', 'judgecheck'],

@@ -38,6 +38,8 @@ it.each([
   expect(Number((await python(code, out)).stdout)).toBeCloseTo(unseen.population[figure].value, 9);
 
   const sizes = `from datasets import load_dataset
-print(*[len(load_dataset("release", name, split="train")) for name in (None, "verdicts", "texts")], len(load_dataset("release", "labels", split="train")) > 200)`;
+items = load_dataset("release", split="train")
+others = [load_dataset("json", data_files=f"release/{name}.jsonl", split="train") for name in ("verdicts", "texts")]
+print(len(items), *map(len, others), "reference" in items.column_names)`;
   expect((await python(sizes, dirname(out))).stdout.trim()).toBe('100 200 100 True');
 });
