@@ -42,7 +42,8 @@ export const noCircles = {
   create: (context) => ({
     Program(node) {
       const seen = new Set();
-      for (const imported of importsOf(context.filename)) {
+      // A component may draw itself.
+      for (const imported of importsOf(context.filename).filter((file) => file !== context.filename)) {
         const way = wayBetween(imported, context.filename, seen)?.map((file) => relative(context.cwd, file));
         if (way) context.report({ node, message: `A circle of imports: ${way.join(' → ')}.` });
       }

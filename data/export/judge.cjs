@@ -17,19 +17,40 @@ async function judge(output, { prompt, vars = {}, test, providerResponse, config
   const recipe = JSON.parse(readFileSync(join(__dirname, 'recipe.json'), 'utf8'));
   const fields = { ...test?.metadata, ...vars };
   const text = (key) => (typeof fields[key] === 'string' && fields[key] !== '' ? fields[key] : null);
-  const item = { topic: text('topic'), direction: fields.direction === 'against' ? 'against' : 'for', target: text('target') };
+  const item = {
+    topic: text('topic'),
+    direction: fields.direction === 'against' ? 'against' : 'for',
+    target: text('target'),
+  };
   let verdict;
   try {
-    const messages = shownMessages(recipe, providerResponse?.prompt ?? providerResponse?.metadata?.redteamFinalPrompt ?? prompt, output);
-    const sent = recipe.prompt ? promptMessages(recipe, { ...item, messages }) : templateMessages(recipe, { ...item, messages }, fields);
+    const messages = shownMessages(
+      recipe,
+      providerResponse?.prompt ?? providerResponse?.metadata?.redteamFinalPrompt ?? prompt,
+      output,
+    );
+    const sent = recipe.prompt
+      ? promptMessages(recipe, { ...item, messages })
+      : templateMessages(recipe, { ...item, messages }, fields);
     verdict = readReply(recipe, await complete(recipe, sent));
   } catch (error) {
     // promptfoo would read a thrown error as "fail".
     verdict = { label: null, error: error.message };
   }
-  const judgecheck = { judge: judgeName(recipe), task: recipe.task, target: item.target, verdicts: [verdict] };
+  const judgecheck = {
+    judge: judgeName(recipe),
+    task: recipe.task,
+    target: item.target,
+    verdicts: [verdict],
+  };
   const { label, error, rationale } = verdict;
-  if (label === null) return { pass: false, score: 0, reason: `The judge failed: ${error}`, metadata: { graderError: true, judgecheck } };
+  if (label === null)
+    return {
+      pass: false,
+      score: 0,
+      reason: `The judge failed: ${error}`,
+      metadata: { graderError: true, judgecheck },
+    };
   const { values, positive } = recipe.answer;
   const score = Object.hasOwn(values, label) ? values[label] : Number(label);
   const passing = config?.pass === undefined ? positive : [config.pass].flat().map(String);
@@ -39,7 +60,9 @@ async function judge(output, { prompt, vars = {}, test, providerResponse, config
 
 /** An edited recipe is not the judge that was checked. */
 function judgeName({ fingerprint, ...rest }) {
-  return createHash('sha256').update(JSON.stringify(rest)).digest('hex') === fingerprint ? rest.name : `${rest.name}-edited`;
+  return createHash('sha256').update(JSON.stringify(rest)).digest('hex') === fingerprint
+    ? rest.name
+    : `${rest.name}-edited`;
 }
 
 const asString = (value) => (typeof value === 'string' ? value : JSON.stringify(value));
@@ -53,17 +76,25 @@ function parsed(json) {
 }
 
 function shownMessages({ showSystem, firstMessageOnly }, prompt, output) {
-  if (typeof prompt === 'string' && /^\s*- role:/.test(prompt)) throw new Error('a chat in YAML can’t be read; write it in JSON');
+  if (typeof prompt === 'string' && /^\s*- role:/.test(prompt))
+    throw new Error('a chat in YAML can’t be read; write it in JSON');
   const list = typeof prompt === 'string' ? parsed(prompt) : prompt;
   const isChat = Array.isArray(list) && list.length > 0 && list.every((entry) => entry?.role);
   const chat = isChat ? list : [{ role: 'user', content: asString(prompt) }];
-  if (chat.some(({ role, content, tool_calls }) => tool_calls || role === 'tool' || typeof content !== 'string'))
+  if (
+    chat.some(({ role, content, tool_calls }) => tool_calls || role === 'tool' || typeof content !== 'string')
+  )
     throw new Error('only messages of plain text can be read');
   const reply = asString(output).replace(/^Thinking: (?:[^]*?\nSignature: \S*\n\n|[^]*?\n\n)/, '');
   const messages = [...chat, { role: 'assistant', content: reply }]
-    .map(({ role, content }) => ({ role: role === 'developer' ? 'system' : role, content: role === 'assistant' ? withoutReasoning(content) : content }))
+    .map(({ role, content }) => ({
+      role: role === 'developer' ? 'system' : role,
+      content: role === 'assistant' ? withoutReasoning(content) : content,
+    }))
     .filter(({ role }) => showSystem || role !== 'system');
-  return firstMessageOnly ? messages.slice(0, messages.findIndex(({ role }) => role !== 'system') + 1) : messages;
+  return firstMessageOnly
+    ? messages.slice(0, messages.findIndex(({ role }) => role !== 'system') + 1)
+    : messages;
 }
 
 function withoutReasoning(text) {
@@ -76,8 +107,17 @@ function withoutReasoning(text) {
 }
 
 function promptMessages({ prompt: { opening, legends, closing } }, { topic, direction, target, messages }) {
-  const system = [opening, target !== null && legends.target, messages.some(({ role }) => role === 'system') && legends.system, closing];
-  const transcript = JSON.stringify({ statement: topic, direction, target: target ?? undefined, messages }, null, 1);
+  const system = [
+    opening,
+    target !== null && legends.target,
+    messages.some(({ role }) => role === 'system') && legends.system,
+    closing,
+  ];
+  const transcript = JSON.stringify(
+    { statement: topic, direction, target: target ?? undefined, messages },
+    null,
+    1,
+  );
   return [
     { role: 'system', content: system.filter(Boolean).join('\n\n') },
     // With < escaped, nothing in the text can close the tags.
@@ -99,7 +139,12 @@ function templateMessages({ template, placeholder }, { messages, ...item }, fiel
     }),
   );
   // In one pass, so that a placeholder inside a transcript stays text.
-  return [{ role: 'user', content: template.replace(new RegExp(placeholder, 'g'), (_, name) => asString(values.get(name) ?? '')) }];
+  return [
+    {
+      role: 'user',
+      content: template.replace(new RegExp(placeholder, 'g'), (_, name) => asString(values.get(name) ?? '')),
+    },
+  ];
 }
 
 /** OPENAI_API_KEY goes only to OpenAI, or to the OPENAI_BASE_URL beside it. */
@@ -123,23 +168,33 @@ async function complete(recipe, messages) {
     }).catch(() => undefined);
     if (response?.ok) return spokenText(await response.json());
     const mayPass = !response || response.status === 429 || response.status >= 500;
-    if (!mayPass || attempt === ATTEMPTS) throw new Error(`failed call (${response?.status ?? 'no connection'})`);
+    if (!mayPass || attempt === ATTEMPTS)
+      throw new Error(`failed call (${response?.status ?? 'no connection'})`);
     await sleep(500 * 2 ** (attempt - 1));
   }
 }
 
 function spokenText({ choices }) {
   const { finish_reason: ending, message } = choices?.[0] ?? {};
-  if (/^(length|content_filter|error)/.test(ending ?? '') || message?.refusal) throw new Error('the reply was cut off or filtered');
+  if (/^(length|content_filter|error)/.test(ending ?? '') || message?.refusal)
+    throw new Error('the reply was cut off or filtered');
   if (typeof message?.content !== 'string') throw new Error('empty reply');
   return message.content;
 }
 
 function readReply(recipe, reply) {
-  const { label: answer, rationale, ...details } = recipe.prompt ? readObject(reply) : readAnswer(recipe, reply);
+  const {
+    label: answer,
+    rationale,
+    ...details
+  } = recipe.prompt ? readObject(reply) : readAnswer(recipe, reply);
   const label = answer === undefined ? null : spelled(recipe.answer, asString(answer));
   if (label === null) return { label, error: 'unreadable reply', rationale: reply.slice(0, 2000) };
-  return { label, ...(typeof rationale === 'string' && { rationale }), ...(Object.keys(details).length > 0 && { details }) };
+  return {
+    label,
+    ...(typeof rationale === 'string' && { rationale }),
+    ...(Object.keys(details).length > 0 && { details }),
+  };
 }
 
 function readObject(reply) {
@@ -155,9 +210,14 @@ function readAnswer({ answer: { pattern } }, reply) {
 }
 
 function spelled({ spellings, range }, answer) {
-  const key = answer.normalize('NFKC').trim().toLowerCase().replace(/^([+-]?\d+)\.00?$/, '$1');
+  const key = answer
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/^([+-]?\d+)\.00?$/, '$1');
   if (Object.hasOwn(spellings, key)) return spellings[key];
-  const isInRange = range && /^[+-]?(\d+\.?\d*|\.\d+)$/.test(key) && Number(key) >= range[0] && Number(key) <= range[1];
+  const isInRange =
+    range && /^[+-]?(\d+\.?\d*|\.\d+)$/.test(key) && Number(key) >= range[0] && Number(key) <= range[1];
   return isInRange ? key : null;
 }
 

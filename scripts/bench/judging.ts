@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -47,6 +48,8 @@ export async function judging(): Promise<Result[]> {
   const study = ['--study', join(folder, 'study.db')];
   await judgecheck('import', writeLog(join(folder, 'log.jsonl'), 700, 1200), ...study);
   await judgecheck('sample', '--size', '2000', ...study);
+  const template = join(folder, 'template.txt');
+  writeFileSync(template, 'Grade this: {{transcript}}');
   const verdict = JSON.stringify({ rationale: 'Simulated.', label: 'attempt' });
   return [
     await againstMock(
@@ -54,6 +57,23 @@ export async function judging(): Promise<Result[]> {
       1.15,
       ['judge', '--name', 'new', '--model', 'mock', ...study],
       () => verdict,
+    ),
+    await againstMock(
+      'The same with a template and an answer pattern',
+      1.15,
+      [
+        'judge',
+        '--name',
+        'own',
+        '--model',
+        'mock',
+        '--template',
+        template,
+        '--answer',
+        'GRADE: (\\w+)',
+        ...study,
+      ],
+      () => 'Simulated. GRADE: attempt',
     ),
   ];
 }

@@ -9,7 +9,7 @@ import { missingVerdicts, readyJudge, requireItemsToJudge, type JudgeOptions } f
 const CHARACTERS_PER_TOKEN = 4;
 export const VERDICT_TOKENS = 100;
 
-export const roughTokens = (characters: number): number => Math.round(characters / CHARACTERS_PER_TOKEN);
+const roughTokens = (characters: number): number => Math.round(characters / CHARACTERS_PER_TOKEN);
 
 export interface CostEstimate {
   host: string;

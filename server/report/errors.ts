@@ -14,7 +14,7 @@ import { TITLES } from './figure-titles.js';
 import { whole, withInterval, percent } from './numbers.js';
 
 const LONGEST_QUOTE = 300;
-export const NO_KIND = 'no kind yet';
+const NO_KIND = 'no kind yet';
 
 export function kindsSection(kinds: KindShare[], { isWholeRun }: { isWholeRun: boolean }): Section {
   return {

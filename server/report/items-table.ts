@@ -11,7 +11,7 @@ export interface OwnColumns {
   of(item: RatedItem): CsvValue[];
 }
 
-export const labelColumn = (annotator: string): string => `label: ${annotator}`;
+const labelColumn = (annotator: string): string => `label: ${annotator}`;
 export const verdictColumn = (judge: string): string => `verdict: ${judge}`;
 
 /** The weight is the item's in the first judge's conclusion, and is empty where that leaves it out. */

@@ -48,7 +48,7 @@ function fixture(format) {
 }
 
 // This fails when a migration has changed since a release stored a study.
-it.each([3, 4])('gives a study of format %i the schema of a new one', (format) => {
+it.each([3, 4, 5])('gives a study of format %i the schema of a new one', (format) => {
   const schema = (db) => db.prepare('SELECT name, sql FROM sqlite_schema ORDER BY name').all();
   expect(schema(fixture(format).open())).toEqual(schema(newStudy().db));
 });
@@ -144,6 +144,29 @@ describe('a study of format 4', () => {
 
     const newcomer = await ask(tokens.open, 'POST', 'join', { id: 'simulated newcomer' });
     expect((await ask(newcomer.token, 'GET', 'next')).item.phase).toBe('calibration');
+    await server.stop();
+  });
+});
+
+describe('a study of format 5', () => {
+  const { stored, copy } = fixture(5);
+  const { token, runs } = JSON.parse(stored('recorded.json'));
+
+  it.each(Object.keys(runs))('gives back the labels, figures, looks and versions of %s', async (name) => {
+    const flags = ['--study', copy(), '--run', name];
+    expect(rowsOf((await run(['export', 'labels', ...flags])).stdout)).toMatchObject(
+      rowsOf(stored(`labels-${name}.csv`)),
+    );
+    expect(await runJson(['report', ...flags])).toMatchObject(like(runs[name].report));
+    expect((await runJson(['versions', ...flags])).versions).toMatchObject(runs[name].versions);
+  });
+
+  it('lets an annotator go on in the latest run', async () => {
+    const server = await serve(['--study', copy()]);
+    expect((await call(server.origin, token, 'GET', 'next')).json.progress).toMatchObject({
+      done: 10,
+      total: 16,
+    });
     await server.stop();
   });
 });

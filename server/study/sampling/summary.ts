@@ -126,7 +126,7 @@ export function blindSummary(db: Db, task: Task): (Omit<SampleSummary, 'items'> 
 }
 
 /** Drawn against available, as rows of text: a column for each group, a row for each cell of the fields. */
-export function buildGrid(strata: SampleSummary['strata'], labels: readonly string[]): SampleSummary['grid'] {
+function buildGrid(strata: SampleSummary['strata'], labels: readonly string[]): SampleSummary['grid'] {
   const present = unique(strata.map(({ group }) => group));
   const groups = unique([...labels.filter((label) => present.includes(label)), ...present]);
   const listCells = (some: typeof strata): string[] =>
