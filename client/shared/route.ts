@@ -20,11 +20,11 @@ export const route = {
   get values(): View {
     return Object.fromEntries(new URLSearchParams(this.query));
   },
-  /** The address of a page with these choices, for the run and the question that are being shown. */
+  /** The address of a page with these choices, for the run, the question and the judge that are being shown. */
   to(page: string, choices: View = {}): string {
-    const { run, question } = this.values;
-    const entries = Object.entries({ run, question, ...choices }).filter((entry): entry is [string, string] =>
-      Boolean(entry[1]),
+    const { run, question, judge } = this.values;
+    const entries = Object.entries({ run, question, judge, ...choices }).filter(
+      (entry): entry is [string, string] => Boolean(entry[1]),
     );
     return `#/${page}${entries.length > 0 ? `?${new URLSearchParams(entries)}` : ''}`;
   },

@@ -36,7 +36,7 @@ class WorkInView {
     clearTimeout(this.#timer);
     if (this.isRunning) this.#timer = setTimeout(this.refresh, POLL_MS);
     else if (wasRunning) {
-      if (state?.outcome?.run) route.keep({ run: state.outcome.run });
+      if (state?.outcome?.view) route.keep(state.outcome.view);
       this.ended++;
     }
   }

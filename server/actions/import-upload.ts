@@ -108,7 +108,7 @@ export async function importAsWork(
   return {
     sentences,
     remarks,
-    run: upload.run,
+    view: upload.run === undefined ? undefined : { run: upload.run },
     next: areOutside ? grow : studyProgress(db, task).standing.next,
   };
 }

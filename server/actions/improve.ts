@@ -24,7 +24,7 @@ import { addCalls } from '../store/calls.js';
 import { whileClaiming } from '../store/claims.js';
 import { type Db, write } from '../store/database.js';
 import { type Judge, findRecipe, parentName } from '../store/judges.js';
-import { findTuning, dateWording } from '../store/looks.js';
+import { findTuning, dateWording, isKnownWording } from '../store/looks.js';
 import { firstQuestion } from '../store/questions.js';
 import { findRewording, type RoundKey, type Rewording, saveRewording } from '../store/rewordings.js';
 import { listGuidelines } from '../store/tasks.js';
@@ -142,7 +142,7 @@ export async function improve(
 class Rounds {
   private readonly versions: Improvement['versions'] = [];
   private readonly idleRounds: Improvement['idleRounds'] = [];
-  private readonly tried: string[];
+
   private readonly writer: ModelClient;
   private best: Candidate;
   private noBetter: string | undefined;
@@ -162,7 +162,6 @@ class Rounds {
       control,
     );
     this.best = start;
-    this.tried = [wordingOf(start.recipe)];
   }
 
   async run(): Promise<Improvement> {
@@ -208,9 +207,7 @@ class Rounds {
     if (made && 'failure' in made) this.idleRounds.push({ round, cause: made.failure });
     if (!made || 'failure' in made) return undefined;
     const recipe = findRecipe(this.db, made.version.id);
-    if (!callsModel(recipe)) return undefined;
-    this.tried.push(wordingOf(recipe));
-    return { ...made.version, recipe };
+    return callsModel(recipe) ? { ...made.version, recipe } : undefined;
   }
 
   /** Undefined if the run is stopped. */
@@ -241,9 +238,9 @@ class Rounds {
 
   private define(read: ReturnType<typeof readRewording>): Rewording {
     if ('failure' in read) return read;
-    if (this.tried.some((wording) => wording.trim() === read.wording))
-      return { failure: 'it repeated an earlier prompt' };
     const { db, task, best } = this;
+    // Under its earlier date it would pass for untuned, though it was chosen on the tuning items.
+    if (isKnownWording(db, task.name, read.wording)) return { failure: 'it repeated an earlier prompt' };
     const name = nextVersionName(db, task, this.start.name);
     dateWording(db, task.name, read.wording);
     return {

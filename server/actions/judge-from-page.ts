@@ -121,7 +121,12 @@ const VERSIONS: Step = {
 };
 
 function afterImproving(result: Improvement): WorkOutcome {
-  return { sentences: improvementSentences(result), remarks: [], next: VERSIONS };
+  return {
+    sentences: improvementSentences(result),
+    remarks: [],
+    next: VERSIONS,
+    view: { judge: result.best },
+  };
 }
 
 async function judgeAndTell(
@@ -140,7 +145,7 @@ async function judgeAndTell(
       )}: ${cause}.`,
   );
   const sentences = [`${name} judged ${count(judged, options.tuning ? 'tuning item' : 'item')}.`];
-  if (options.tuning) return { sentences, remarks, next: VERSIONS };
+  if (options.tuning) return { sentences, remarks, next: VERSIONS, view: { judge: name } };
   const { standing } = studyProgress(db, task);
   const report: Step = {
     text: 'Read its conclusion',

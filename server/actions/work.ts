@@ -19,8 +19,8 @@ export interface Watcher {
 export interface WorkOutcome {
   sentences: string[];
   remarks: string[];
-  /** The run that it has filled. */
-  run?: string;
+  /** The run that it has filled, or the judge that it has made, for the page to turn to. */
+  view?: { run?: string; judge?: string };
   next?: Step;
 }
 

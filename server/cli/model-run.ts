@@ -59,7 +59,7 @@ export function withModelFlags(command: Command): Command {
   return withServerFlags(command)
     .option('--temperature <t>', 'the sampling temperature', decimalNumber(0, 2))
     .option('--retry-failed', 'try again what failed before')
-    .option('--dry-run', 'show the first request and an estimate, and call nothing');
+    .option('--dry-run', 'call nothing, and show an estimate; judge and run also show the first request');
 }
 
 export function modelSettings({ inputPrice, outputPrice, cachedPrice, timeout }: ModelFlags): {

@@ -1,10 +1,14 @@
 // Prints results: any document, and the report with its bundle.
+import { createInterface } from 'node:readline/promises';
+import { InputError } from '../core/errors.js';
+import { truthValue } from '../core/spelling.js';
 import { stepSentence } from '../core/step.js';
 import type { Document } from '../report/document.js';
 import type { Findings } from '../report/findings.js';
 import { documentText, screenText } from '../report/render/text.js';
 import { reportDocument, writeReport } from '../report/report.js';
-import { printJson, show } from './output.js';
+import { type StudyFlags, withStudy } from './flags.js';
+import { printJson, show, warn } from './output.js';
 
 /** A document's next step, to follow "Next:". */
 function nextAfter({ next, target }: Document): string {
@@ -35,4 +39,18 @@ export function prepareReport(findings: Findings, { json, full, out }: ReportFla
   const text = full ? documentText(document) : screenText(document);
   const next = out ? `open report.html in ${out}.` : nextAfter(document);
   return () => show({}, null, () => text, next);
+}
+
+/** Says what a look would cost. Someone at a terminal is asked, as it can't be undone. */
+export async function confirmLook(flags: StudyFlags): Promise<void> {
+  const { warningBeforeLook } = await import('../study/looks.js');
+  const warning = await withStudy(flags, warningBeforeLook);
+  if (warning === undefined) return;
+  warn(warning);
+  if (!process.stdin.isTTY || !process.stderr.isTTY) return;
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const answer = await terminal.question('Go on? [y/N] ').catch(() => '');
+  terminal.close();
+  if (!truthValue(answer))
+    throw new InputError({ problem: 'Nothing was shown, and the items are still unseen.' });
 }

@@ -37,6 +37,16 @@ const withTables = (document: Document): { document: Document; tables: TitledTab
   tables: tablesIn(document.sections),
 });
 
+const zipOf =
+  (job: 'bundle' | 'releaseZip', name: string): Route['handle'] =>
+  async ({ runJob, task, request, response }) => {
+    const zip = await runJob(job, task, {
+      ...parse(reportQuery, request.query),
+      includeText: request.query.text === 'true',
+    });
+    response.attachment(name).send(Buffer.from(zip));
+  };
+
 const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
@@ -59,25 +69,9 @@ const routes: Omit<Route, 'access'>[] = [
   {
     method: 'get',
     path: '/api/report/bundle',
-    async handle({ runJob, task, request, response }) {
-      const zip = await runJob('bundle', task, {
-        ...parse(reportQuery, request.query),
-        includeText: request.query.text === 'true',
-      });
-      response.attachment('judgecheck-report.zip').send(Buffer.from(zip));
-    },
+    handle: zipOf('bundle', 'judgecheck-report.zip'),
   },
-  {
-    method: 'get',
-    path: '/api/report/release',
-    async handle({ runJob, task, request, response }) {
-      const zip = await runJob('releaseZip', task, {
-        ...parse(reportQuery, request.query),
-        includeText: request.query.text === 'true',
-      });
-      response.attachment('judgecheck-release.zip').send(Buffer.from(zip));
-    },
-  },
+  { method: 'get', path: '/api/report/release', handle: zipOf('releaseZip', 'judgecheck-release.zip') },
   {
     method: 'get',
     path: '/api/exports/:kind',

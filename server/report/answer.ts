@@ -114,14 +114,14 @@ function onOtherScores({ judges, main, judgesTried }: Figures, scope: 'sample' |
     .slice(0, 3)
     .map(
       (other) =>
-        `${other.name} ${withInterval((other.unseen ?? other)[scope]?.[lead])}${other.tuned && !other.unseen ? ' (tuned on these items)' : ''}`,
+        `${other.name} ${withInterval((other.unseen ?? other)[scope]?.[lead])}${other.tuned && !other.unseen ? ' (on its tuning items)' : ''}`,
     );
   return present([
     judge.tuned &&
       judge.unseen &&
       `With the tuning items too, ${inText} is ${withInterval(judge[scope]?.[lead])}, which flatters a judge that came after a look at them.`,
     others.length > 0 &&
-      `Other judges' ${inText}: ${listed([...scored, ...others.slice(3).map(({ name }) => name)], 3)}.`,
+      `Other judges' ${inText}${[judge, ...others].some(({ tuned }) => tuned) ? ', each on its own items' : ''}: ${listed([...scored, ...others.slice(3).map(({ name }) => name)], 3)}.`,
     judgesTried > 1 && `${count(judgesTried, 'judge')} have been tried on these items.`,
     ...others.flatMap(tasteSentences),
   ]);

@@ -157,6 +157,7 @@ function onLooks(figures: Figures, study: StudyFacts): Sentences {
   const { standing, judges } = figures;
   const { asked, replaced, afterLook } = study.relabelled;
   const leftOut = study.excluded.filter((one) => one.afterLook && !one.wasStopped).length;
+  const reworded = study.judges.filter(({ tunedOn }) => tunedOn > 0).length;
   const fresh = study.draws.filter(({ afresh }) => afresh);
   const scoring = ({ name, unseen }: Figures['judges'][number]): string =>
     unseen
@@ -170,6 +171,7 @@ function onLooks(figures: Figures, study: StudyFacts): Sentences {
         judge.tuned &&
         `The judge ${judge.name} was made after ${tuningOf(judge.name, study)}; ${scoring(judge)}.`,
     ),
+    reworded > 1 && `In all, ${count(reworded, 'such judge')} were tried on the tuning items.`,
     fresh.length > 0 &&
       `To score such a judge, we drew ${count(
         sumBy(fresh, ({ added }) => added),
@@ -368,5 +370,5 @@ function describeRecipe(judge: JudgeFacts): string | false {
 
 function tuningOf(name: string, { judges }: StudyFacts): string {
   const { writer = null, tunedOn = 0 } = judges.find((judge) => judge.name === name) ?? {};
-  return `the owner${writer ? ` and ${writer}` : ''} could read the errors on ${count(tunedOn, 'item')} that it judged`;
+  return `the owner${writer ? ` and the model ${writer}` : ''} could read the errors on ${count(tunedOn, 'item')} that it judged`;
 }

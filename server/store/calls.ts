@@ -33,7 +33,7 @@ export function addCalls(db: Db, purpose: Purpose, calls: readonly Call[]): void
 }
 
 export interface JudgeUsage {
-  /** Null unless every call that was answered has a cost. */
+  /** From the items whose calls have a cost. Null if there are none. */
   costPerItem: number | null;
   answeredBy: string[];
   /** The temperatures that were really sent; null for the model's own. */
@@ -47,7 +47,7 @@ export function usageOfJudge(db: Db, judge: number): JudgeUsage {
     temperatures: string;
   }>(
     db,
-    `SELECT iif(count(cost) = count(*), sum(cost) / count(DISTINCT unit), NULL) AS costPerItem,
+    `SELECT sum(cost) / count(DISTINCT unit) FILTER (WHERE cost IS NOT NULL) AS costPerItem,
        json_group_array(DISTINCT answered_by) FILTER (WHERE answered_by IS NOT NULL) AS answeredBy,
        json_group_array(DISTINCT settings ->> 'temperature') AS temperatures
      FROM calls WHERE run = ? AND judge = ? AND coalesce(answered_by, input_tokens, cost) IS NOT NULL`,

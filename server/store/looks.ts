@@ -104,3 +104,9 @@ export function listLooks(
      FROM looks WHERE sample = ? AND question = ? ORDER BY id`,
   ).all(sampleId(db, question), question);
 }
+
+export function isKnownWording(db: Db, task: string, prompt: string): boolean {
+  return (
+    scalar(db, 'SELECT 1 FROM wordings WHERE task = ? AND wording = ?', task, prompt.trim()) !== undefined
+  );
+}

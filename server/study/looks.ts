@@ -2,13 +2,13 @@
 import { InputError } from '../core/errors.js';
 import { shuffled } from '../core/hash.js';
 import { taskPrompt, type Task } from '../core/task.js';
-import { fold } from '../core/text.js';
+import { fold, count } from '../core/text.js';
 import { listAssignments } from '../store/assignments.js';
 import { write, writeIfWritable, type Db } from '../store/database.js';
 import { listItems } from '../store/items.js';
-import { dateWording, insertLook, listLateVerdicts, type LookKind } from '../store/looks.js';
+import { dateWording, insertLook, listLateVerdicts, type LookKind, tuningUnits } from '../store/looks.js';
 import { reopenItems } from './item-state.js';
-import { hasAnswer, readLedger } from './ledger.js';
+import { hasAnswer, readLedger, type Entry } from './ledger.js';
 import { askedWith } from './questions/asked.js';
 import { requireSample } from './sampling/sample.js';
 
@@ -90,4 +90,22 @@ export function noTuningItems(): InputError {
       action: { kind: 'visit', page: 'sample', words: ['sample', '--holdout', '0.5'] },
     },
   });
+}
+
+/** The labelled items that a look would turn into tuning items, and those that are such already. */
+export function countLooked(db: Db, question: string, ledger: Entry[]): { unseen: number; tuning: number } {
+  const tuning = tuningUnits(db, question);
+  const unseen = ledger.filter((entry) => hasAnswer(entry) && !entry.heldOut && !tuning.has(entry.unit));
+  return { unseen: unseen.length, tuning: tuning.size };
+}
+
+/** What a look would cost, for a terminal to say first. Undefined if it costs nothing. */
+export function warningBeforeLook(db: Db, task: Task): string | undefined {
+  const { unseen } = countLooked(db, task.name, readLedger(db, task));
+  if (unseen === 0) return undefined;
+  const way =
+    requireSample(db, task).holdout === null
+      ? ' To keep half of them for that, first run `judgecheck sample --holdout 0.5`.'
+      : '';
+  return `This makes ${count(unseen, 'labelled item')} tuning items, on which no judge that is reworded from now on can be scored.${way}`;
 }

@@ -8,14 +8,14 @@ import { countRemaining, countUnfinished } from '../store/assignments.js';
 import { countConversations } from '../store/conversations.js';
 import { snapshot, type Db } from '../store/database.js';
 import { listJudges } from '../store/judges.js';
-import { tuningUnits } from '../store/looks.js';
 import { getRun, listRuns } from '../store/runs.js';
 import { findSample, type Sample } from '../store/samples.js';
 import { mustCalibrate } from './calibration/attempts.js';
 import { attemptResults, type AttemptResult } from './calibration/results.js';
 import { mayUpset } from './categories.js';
 import { isUsed } from './item-answers.js';
-import { readLedger, type Entry, hasAnswer } from './ledger.js';
+import { readLedger, type Entry } from './ledger.js';
+import { countLooked } from './looks.js';
 import { askableTasks } from './questions/adding.js';
 import { unfinishedItems } from './questions/answers.js';
 import { askedWith } from './questions/asked.js';
@@ -205,12 +205,6 @@ function countCoverage(ledger: Entry[], team: AnnotatorProgress[]): StudyProgres
       willing: active.filter(({ optOuts }) => !optOuts.includes(category)).length,
     }))
     .filter(({ optedOut }) => optedOut > 0);
-}
-
-function countLooked(db: Db, question: string, ledger: Entry[]): StudyProgress['looks'][string] {
-  const tuning = tuningUnits(db, question);
-  const unseen = ledger.filter((entry) => hasAnswer(entry) && !entry.heldOut && !tuning.has(entry.unit));
-  return { unseen: unseen.length, tuning: tuning.size };
 }
 
 // Where a study stands, and the one thing to do next. It shows no verdict, so an owner who labels can read it.

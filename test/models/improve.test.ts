@@ -80,7 +80,9 @@ it('shows the writer nothing of the held-out half, builds only on what is better
     basis: { restsOn: 'held out' },
   });
   expect(report.method.paragraph).toContain("it is the model writer's rewording of main-v2");
-  expect(report.method.paragraph).toContain('after the owner and writer could read the errors on 60 items');
+  expect(report.method.paragraph).toContain(
+    'after the owner and the model writer could read the errors on 60 items',
+  );
 });
 
 it("gives the writer a held-out turn's text only as the history of a later turn", async () => {
@@ -185,4 +187,28 @@ it('weighs a kind by what its items stand for', async () => {
   // Half of the sample is in error, and a tenth of the run.
   const [{ errors, share }] = studyErrors(study.db, study.task, {}).result.kinds;
   expect([errors, share.value]).toEqual([10, expect.closeTo(0.1)]);
+});
+
+it('says first which unseen items it spends, and makes no version of a prompt that the study has had', async () => {
+  const study = await studyWithBadJudge(LABELS, {
+    size: 20,
+    items: 40,
+    script: mockJudge(LABELS, () => says(RULES[0])),
+  });
+  await runJson([
+    'judge',
+    '--name',
+    'earlier',
+    '--model',
+    'mock',
+    '--prompt',
+    tempFile('p.txt', RULES[0]),
+    ...study.flags,
+  ]);
+  const { stdout, stderr } = await run(improveArgs(study, '--rounds', '1', '--json'));
+  expect(stderr).toMatch(/This makes 20 labelled items tuning items.*--holdout.*Round 1/s);
+  expect(JSON.parse(stdout)).toMatchObject({
+    best: 'main',
+    idleRounds: [{ cause: 'it repeated an earlier prompt' }],
+  });
 });

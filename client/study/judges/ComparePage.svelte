@@ -19,7 +19,11 @@
     api<{ judges: string[]; document: Document }>('GET', forQuestion('judges', task, { tuning })),
   );
   const first = $derived(route.values.first ?? judges[0]);
-  const second = $derived(route.values.second ?? judges.find((name) => name !== first) ?? first);
+  const second = $derived(
+    route.values.second ??
+      [...judges, route.values.judge].findLast((name) => name !== first && judges.includes(name ?? '')) ??
+      first,
+  );
   const margin = $derived(Number(route.values.margin ?? 0.05));
 
   /** In the units in which the comparison gives it. */

@@ -24,7 +24,7 @@ export function errors(program: Command): void {
       const [
         { judgeInQuestion, readKindsFile, studyErrors },
         { overrulePeople, sortErrors },
-        { showDocument },
+        { confirmLook, showDocument },
       ] = await Promise.all([
         import('../../actions/errors.js'),
         import('../../study/errors.js'),
@@ -34,6 +34,7 @@ export function errors(program: Command): void {
         ...(flags.kinds === undefined ? [] : await readKindsFile(flags.kinds)),
         ...(flags.kind ?? []),
       ];
+      await confirmLook(flags);
       const listing = await withStudy(flags, (db, task) => {
         if (kinds.length > 0) sortErrors(db, task, kinds);
         for (const item of flags.peopleWrong ?? [])

@@ -66,6 +66,7 @@ export function improveCommand(program: Command): void {
     if (flags.dryRun)
       return show(flags, estimate, () => costText(estimate), 'run it again without --dry-run.');
     warn(costText(estimate));
+    await (await import('../results.js')).confirmLook(flags);
     const { result, stop } = await withStudy(flags, (db, task) =>
       underControl(flags, (control, onProgress) => improve(db, task, options, control, onProgress)),
     );
@@ -73,7 +74,7 @@ export function improveCommand(program: Command): void {
       result,
       error: stop,
       text: [...improvementSentences(result), `Cost: ${money(result.cost)}.`].join('\n'),
-      next: `see what changed with ${suggest(flags, 'versions')}. Once you have chosen, score it on unseen items with ${suggest(flags, `report --judge ${shellWord(result.best)}`)}.`,
+      next: `see what changed with ${suggest(flags, 'versions')}. Once you have chosen, ${suggest(flags, `report --judge ${shellWord(result.best)}`)} scores it on unseen items, or says how to get some.`,
     });
   });
 }
