@@ -181,10 +181,12 @@ class Rounds {
   }
 
   private async judge({ name, recipe }: Candidate, { tuning }: { tuning: boolean }): Promise<void> {
+    // The last run takes in the tuning items again, whose failures have had their retry.
+    const retryFailed = this.options.retryFailed && tuning;
     await runJudge(
       this.db,
       this.task,
-      { ...this.options, name, recipe, tuning },
+      { ...this.options, name, recipe, tuning, retryFailed },
       this.control,
       this.onProgress,
     );

@@ -122,7 +122,7 @@
           </p>{/if}
         {#if error}
           <div class="row">
-            <h2 class="grow" aria-live="polite">Error {index + 1} of {errors.length}</h2>
+            <h2 aria-live="polite">Error {index + 1} of {errors.length}</h2>
             <button class="quiet" disabled={index === 0} onclick={() => move(-1)}>
               Previous <kbd>K</kbd>
             </button>
@@ -158,12 +158,14 @@
               <ItemCard {task} item={error} bind:cover />
             </article>{/key}
           {#if rule}
-            <p class="muted">
+            <div class="row ruling">
               <button disabled={action.busy} onclick={rule}>
                 {error.isOverruled ? 'Take my ruling back' : 'People were wrong'} <kbd>P</kbd>
               </button>
-              A ruling counts while you tune. As you have seen the verdict, no conclusion rests on it.
-            </p>
+              <span class="muted grow">
+                A ruling counts while you tune. As you have seen the verdict, no conclusion rests on it.
+              </span>
+            </div>
           {/if}
         {:else}
           <p>{judge} has no error among the items that may be read{where ? ' in this part' : ''}.</p>
@@ -196,6 +198,13 @@
 </Loading>
 
 <style>
+  h2 {
+    margin-right: auto;
+  }
+  .ruling {
+    align-items: center;
+    margin: 0;
+  }
   .panes {
     display: grid;
     grid-template-columns: minmax(0, 1fr);

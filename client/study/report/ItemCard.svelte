@@ -17,7 +17,9 @@
 
 <p class="muted">
   {[
-    ...Object.entries(item.fields).map(([field, value]) => describeValue(field, value)),
+    ...Object.entries(item.fields)
+      .filter(([, value]) => value !== 'unknown')
+      .map(([field, value]) => describeValue(field, value)),
     item.conversation,
     ...(item.mined ? ['mined'] : []),
   ].join(' · ')}
