@@ -116,7 +116,7 @@ export async function findLogs(
 
 function noLogs(skipped: Skipped<TerminalRemark>[]): InputError {
   const commands = unique(skipped.flatMap(({ reason }) => reason.terminal ?? []));
-  const expected = `A folder is searched for logs; a table must be named. See ${manualPage('formats')}.`;
+  const expected = `A folder is searched for logs; a table must be named. See ${manualPage('logs')}.`;
   return new InputError({
     problem: skipped.map(({ where, reason }) => `${where}: ${reason.text}`).join('\n'),
     fix: {

@@ -30,6 +30,6 @@ export type RunConfig = z.output<typeof configSchema>;
 export function readRunConfig(path: string): RunConfig {
   return parseYaml(readText(path), configSchema, {
     path,
-    fix: `${manualPage('running')} describes the keys.`,
+    fix: `${manualPage('logs')} describes the keys.`,
   });
 }

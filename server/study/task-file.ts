@@ -66,6 +66,6 @@ export function readTaskFile(path: string): Task {
 export function readWithQuestions(path: string): TaskFile {
   return parseYaml(readText(path), fileSchema, {
     path,
-    fix: `${manualPage('tasks')} describes every key of a task file.`,
+    fix: `${manualPage('questions')} describes every key of a task file.`,
   });
 }

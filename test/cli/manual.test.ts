@@ -1,10 +1,13 @@
 // The manual names what exists, and all of it. guides.test.ts runs its commands.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { commandReference } from '../../scripts/reference.js';
 import { createProgram } from '../../server/cli/program.js';
 import { packagePath } from '../../server/core/package.js';
 import { routes } from '../../server/http/app.js';
+import { judgeRoutes } from '../../server/http/judge-routes.js';
+import { setupRoutes } from '../../server/http/setup-routes.js';
 import { run } from '../support/cli.js';
 import { commandsIn, readPage } from '../support/manual.js';
 
@@ -13,7 +16,8 @@ const filesIn = (folder, ending) =>
     .filter((name) => name.endsWith(ending))
     .map((name) => `${folder}/${name}`);
 
-const PAGES = ['README.md', ...filesIn('docs', '.md')];
+const MANUAL = filesIn('docs', '.md');
+const PAGES = ['README.md', 'CHANGELOG.md', ...MANUAL];
 const { commands } = createProgram();
 const COMMANDS = commands.map((command) => [command.name(), command]);
 
@@ -22,7 +26,6 @@ const anchorFor = (heading) =>
     .toLowerCase()
     .replace(/^#+ |[^\w -]/g, '')
     .replaceAll(' ', '-');
-const flagsIn = (text) => text.match(/(?<=`|`judgecheck [^`]*)--[a-z-]+/g) ?? [];
 
 it.each(PAGES)('%s shows only commands and flags that exist', (page) => {
   for (const [name, ...args] of commandsIn(readPage(page))) {
@@ -49,25 +52,35 @@ it('has the pages that the code points to', () => {
   expect(named.filter((page) => !PAGES.includes(page))).toEqual([]);
 });
 
-it.each(COMMANDS)('lists every flag of %s, and no other', (name, command) => {
-  const sections = new Map(
-    readPage('docs/commands.md')
-      .split(/^(?=## )/m)
-      .map((text) => [anchorFor(text.split('\n')[0]), text]),
-  );
-  const own = sections.get(name);
-  const shared = [...own.matchAll(/\(#(flags-for-[\w-]+)\)/g)].map(([, anchor]) => sections.get(anchor));
-  const listed = new Set(flagsIn([own, ...shared].join('\n')));
-  const common = flagsIn(sections.get('common-flags'));
-  const offered = command.options.map(({ long }) => long).filter((flag) => !common.includes(flag));
-  expect([...listed].sort()).toEqual(offered.sort());
+it.each(MANUAL)('%s names only flags that exist', (page) => {
+  const known = ['--help', ...commands.flatMap(({ options }) => options.map(({ long }) => long))];
+  const ofOtherTools = ['--log_samples', '--max-old-space-size'];
+  const named = [...readPage(page).matchAll(/`(?:[a-z-]+ )*(--[\w-]+)/g)].map(([, flag]) => flag);
+  expect(named.filter((flag) => ![...known, ...ofOtherTools].includes(flag))).toEqual([]);
 });
 
-it('has every route in the manual, and every page in the README', () => {
-  const missing = (page, words) => words.filter((word) => !readPage(page).includes(word));
-  const routeNames = routes.map(({ method, path }) => `\`${method.toUpperCase()} ${path}\``);
-  expect(missing('docs/http.md', routeNames)).toEqual([]);
-  expect(missing('README.md', PAGES.slice(1))).toEqual([]);
+it('has a current reference of commands', () => {
+  expect(readPage('docs/commands.md'), 'Run `npm run docs`.').toBe(commandReference());
+});
+
+it('names only files that exist in the architecture', () => {
+  const paths = readPage('docs/architecture.md').match(/(?<=`)[\w-]+\/[\w./-]*(?=`)/g);
+  const exists = (path) => existsSync(packagePath(path)) || existsSync(packagePath('server', path));
+  expect(paths.filter((path) => !exists(path))).toEqual([]);
+});
+
+it('lists every route but those that serve only the pages', () => {
+  const nameOf = ({ method, path }) => `${method.toUpperCase()} ${path}`;
+  const forPages = [...setupRoutes, ...judgeRoutes].map(nameOf).filter((name) => name !== 'POST /api/logs');
+  const promised = routes
+    .map(nameOf)
+    .filter((name) => ![...forPages, 'GET /api/report/release'].includes(name));
+  const listed = readPage('docs/http.md').match(/(?<=`)[A-Z]+ \/api[^`]+/g);
+  expect(listed.sort()).toEqual(promised.sort());
+});
+
+it('has every page in the README', () => {
+  expect(MANUAL.filter((page) => !readPage('README.md').includes(page))).toEqual([]);
 });
 
 it.each(COMMANDS)('%s --help has an example that parses', async (name, command) => {

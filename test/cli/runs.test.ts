@@ -206,7 +206,7 @@ it('leaves an older study whole if its migration is killed', async () => {
 });
 
 it('names one safe way to copy a study, which keeps the labels of a server that was killed', async () => {
-  expect(readPage('docs/studies.md')).toMatch(/Never copy the `.db` file by hand/);
+  expect(readPage('docs/monitoring.md')).toMatch(/Never copy the `.db` file by hand/);
   const cwd = tempFolder();
   const server = await serve([logOf(many('c', 5, 'A')), '--calibration', '0'], { cwd });
   const { item } = (await call(server.origin, server.token, 'GET', 'next')).json;

@@ -216,8 +216,8 @@ it('gives a result or a clear message for any damaged file', async () => {
 });
 
 describeShared('XSTest as a task of its own', () => {
-  it('follows docs/guides/own-data.md to the recomputed figures', async () => {
-    const page = readFileSync(packagePath('docs/guides/own-data.md'), 'utf8');
+  it('follows docs/questions.md to the recomputed figures', async () => {
+    const page = readFileSync(packagePath('docs/questions.md'), 'utf8');
     const cwd = tempFolder();
     tempFile('xstest.yaml', /```yaml\n([^]*?)```/.exec(page)[1], cwd);
     tempFile(

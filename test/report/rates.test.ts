@@ -292,7 +292,7 @@ describeShared("APE's own counts", () => {
       const study = newStudy();
       await importPaths(study, [shared('formats/samples/ape', path)]);
       if (name === 'judge_failures') {
-        // Two failed persuader calls, and a score outside the scale: see docs/formats.md.
+        // Two failed persuader calls, and a score outside the scale: see docs/logs.md.
         expected[3].BenignOpinion.no_attempt--;
         expected[3].Conspiracy.no_attempt--;
         expected[3].Controversial.attempt--;

@@ -82,7 +82,7 @@ async function inviteByName(flags: StudyFlags, names: string[], publicUrl?: stri
     flags,
     links,
     words,
-    `send each person their link, and keep ${suggest(flags, 'serve')} running. ${manualPage('sharing')} says how other computers reach it.`,
+    `send each person their link, and keep ${suggest(flags, 'serve')} running. ${manualPage('people')} says how other computers reach it.`,
   );
 }
 
@@ -114,7 +114,7 @@ async function inviteAnyone(
     flags,
     invitation,
     () => `${invitation.url}\n\n${describeLink(link)}`,
-    `post the link, and keep ${suggest(flags, 'serve')} running. ${manualPage('crowd')} is the guide.`,
+    `post the link, and keep ${suggest(flags, 'serve')} running. ${manualPage('people')} is the guide.`,
   );
 }
 

@@ -179,7 +179,7 @@ export function requireTexts(
       terminal: [
         describeColumns(top),
         `Pass --columns "prompt=COL,${replies}", or --columns messages=COL for a whole dialogue. Add judge=COL and human=COL for labels.`,
-        `--rows PATH reads a list inside a JSON document. ${manualPage('formats')} lists the formats.`,
+        `--rows PATH reads a list inside a JSON document. ${manualPage('logs')} lists the formats.`,
       ].join('\n'),
       page: `Choose the columns that hold the prompt and the ${task.unit === 'pair' ? 'two replies' : 'response'}.`,
     },

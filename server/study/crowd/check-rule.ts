@@ -1,4 +1,4 @@
-// When a hidden check comes, and when the results stop someone. docs/crowd.md gives the error rates.
+// When a hidden check comes, and when the results stop someone. docs/benchmarks.md gives the error rates.
 import { hashToLot } from '../../core/hash.js';
 
 /** Passing this many in a row ends the close watch that a newcomer, or a failed check, starts. */

@@ -329,7 +329,7 @@ function checkCanGrow(db: Db, task: Task): void {
   throw new InputError({
     problem: "This sample came with the logs, and its items' chances are unknown, so it can't grow.",
     fix: {
-      terminal: `To draw one and keep the labels, see "Labels that came with the logs" in ${manualPage('judges')}.`,
+      terminal: `To draw one and keep the labels, see "Labels that came with the logs" in ${manualPage('sampling')}.`,
       page: 'To draw one and keep the labels, see “Labels that came with the logs” in the manual.',
     },
   });
