@@ -5,7 +5,7 @@ import { InputError } from '../core/errors.js';
 import type { Where } from '../core/fields.js';
 import { noFigure } from '../core/figure.js';
 import { knownDesign } from '../core/label-table.js';
-import { callsModel, wordingOf } from '../core/recipe.js';
+import { callsModel, wordingOf, recipeKind } from '../core/recipe.js';
 import { type Task, taskPrompt } from '../core/task.js';
 import { count, shellWord, fold, byName } from '../core/text.js';
 import { figureWithFailures } from '../estimate/conclusion.js';
@@ -75,6 +75,8 @@ export function studyErrors(
   const unjudged = listableEntries(db, task).filter(
     (entry) => judgeResult(task, entry, judge) === 'not asked',
   ).length;
+  const recipe = findRecipe(db, requireJudge(db, task, judge).id);
+  const rewording = callsModel(recipe) ? `--${recipeKind(recipe)} FILE` : '--model MODEL --prompt FILE';
   const sections = shown([
     errorsSection(judge, errors),
     kindsSection(kinds, { isWholeRun: knownDesign(tuning.table) !== undefined }),
@@ -88,7 +90,7 @@ export function studyErrors(
     },
   ]);
   const next = {
-    text: `Sort them with --kind ITEM=KIND, then try a reworded prompt with \`judgecheck judge --from ${shellWord(judge)} --name NAME --prompt FILE --tuning\``,
+    text: `Sort them with --kind ITEM=KIND, then try a reworded prompt with \`judgecheck judge --from ${shellWord(judge)} --name NAME ${rewording} --tuning\``,
   };
   return {
     result: { judge, errors, kinds, names: unique(sorted.values()).sort(byName), unjudged },

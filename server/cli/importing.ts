@@ -37,7 +37,7 @@ export function withImportFlags(command: Command): Command {
     )
     .option(
       '--columns <role=column,...>',
-      "what a table's columns hold: prompt, response (or a and b), messages, judge, human, rater, label, id, model, … …",
+      "what a table's columns hold: prompt, response (or a and b), messages, judge, human, rater, label, id, model, … … …",
       pairList,
     )
     .option(

@@ -1,12 +1,15 @@
-// contract.txt holds what scripts may rely on. A line may be added to it, and never taken out.
-import { copyFileSync, readFileSync } from 'node:fs';
+// contract.txt holds what the manual shows, or has shown in a release. Nothing else is pinned, and nothing is ever taken out.
+import { copyFileSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { createProgram } from '../../server/cli/program.js';
+import { unique } from '../../server/core/collections.js';
+import { packagePath } from '../../server/core/package.js';
 import { routes } from '../../server/http/app.js';
 import * as exported from '../../server/index.js';
 import { runJson } from '../support/cli.js';
 import { tempFolder } from '../support/files.js';
+import { readPage } from '../support/manual.js';
 import { tour } from '../support/tour.js';
 
 const FIGURE = ['value', 'low', 'high', 'n'];
@@ -61,7 +64,19 @@ async function factsOnOtherScales() {
   return facts.filter(([path]) => !/confusion|perLabel|[sS]hares|breakdowns/.test(path));
 }
 
-it('keeps every command, flag, route, export and JSON key', async () => {
+/** A key is shown if its own name and those on the way to it all stand in code in the manual. */
+function shownIn(manual) {
+  const code = manual.match(/```[^]*?```|`.+?`/g).join(' ');
+  const words = new Set(code.match(/[\w-]+/g));
+  return ([where, name]) => {
+    if (where.startsWith('routes')) return code.includes(name.replace(':', ' '));
+    const [source, path = ''] = where.split(' $');
+    const keys = [...path.split(/\W+/), name.split('=')[0]].filter(Boolean);
+    return (!source.includes('/api/') || code.includes(source)) && keys.every((key) => words.has(key));
+  };
+}
+
+it('keeps every command, flag, route, export and JSON key that the manual shows', async () => {
   const pinned = readFileSync(new URL('contract.txt', import.meta.url), 'utf8')
     .trim()
     .split('\n')
@@ -70,13 +85,18 @@ it('keeps every command, flag, route, export and JSON key', async () => {
       return names.split(' ').map((name) => `${where}: ${name}`);
     });
   const facts = [...factsOf(await tour(tempFolder())), ...(await factsOnOtherScales())];
+  const pages = readdirSync(packagePath('docs')).filter((page) => page.endsWith('.md'));
+  const manual = pages.map((page) => readPage(`docs/${page}`)).join('\n');
+
   const present = new Set(facts.map((fact) => fact.join(': ')));
   expect(
     pinned.filter((fact) => !present.has(fact)),
     'gone, which breaks scripts',
   ).toEqual([]);
   expect(
-    [...present].filter((fact) => !pinned.includes(fact)),
+    unique(facts.filter(shownIn(manual)).map((fact) => fact.join(': '))).filter(
+      (fact) => !pinned.includes(fact),
+    ),
     'new: add them to contract.txt',
   ).toEqual([]);
 });

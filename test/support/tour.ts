@@ -13,7 +13,7 @@ const tourModel = () =>
   });
 
 /**
- * Uses every command and route once on a simulated study in `cwd`, which leaves a row in every table.
+ * Uses every command and documented route once on a simulated study in `cwd`, which leaves a row in every table.
  * Returns each JSON reply under the name of what gave it.
  */
 export async function tour(cwd) {
@@ -81,6 +81,9 @@ export async function tour(cwd) {
   await command('agree', 'labels.csv');
   replies['compare with no names'] = await runJson(['compare'], { cwd });
   await command('compare', 'judge-1', 'new');
+  await command('errors');
+  await command('improve', '--judge', 'new', '--writer', 'w', '--rounds', '1', ...model);
+  await command('versions');
   await command('rates');
   await command('export', 'labels', '--out', 'exported.csv');
   await command('backup', 'backup.db');

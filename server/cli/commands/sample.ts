@@ -38,7 +38,9 @@ export function sample(program: Command): void {
       const total = `The sample ${flags.dryRun ? 'would have' : 'has'} ${count(items.length, 'item')} (${added} new), ${labels}, seed ${seed}.${asksAlso}`;
       const next = flags.dryRun
         ? 'run it again without --dry-run.'
-        : `label it with ${suggest(flags, 'serve')}.`;
+        : flags.holdout !== undefined && added === 0
+          ? `once it is labelled, read the other items' errors with ${suggest(flags, 'errors')}.`
+          : `label it with ${suggest(flags, 'serve')}.`;
       show(
         flags,
         result,
