@@ -21,7 +21,7 @@
         {#each columns as column, index (index)}<th scope="col">
             {#each column.split(/(?<=_)/) as part, at (at)}{part}<wbr />{/each}
           </th>{/each}
-        {#if isExplained}<th scope="col"><span class="unseen">Meaning</span></th>{/if}
+        {#if isExplained}<th scope="col" class="meaning"><span class="unseen">Meaning</span></th>{/if}
       </tr>
     </thead>
     <tbody>
@@ -29,6 +29,7 @@
         <tr class={{ linked: href }}>
           <th scope="row">
             {#if href}<a {href}>{name}</a>{:else}{name}{/if}
+            {#if meaning}<small>{meaning}</small>{/if}
           </th>
           {#each cells as cell, index (index)}
             {const [value, interval] = $derived(splitInterval(cell))}
@@ -60,10 +61,18 @@
     min-width: 12rem;
     color: var(--muted);
   }
+  small {
+    display: none;
+    color: var(--muted);
+    font-weight: 400;
+  }
+  /* With no room beside a figure, its meaning goes under its name. */
   @media (max-width: 30rem) {
     .meaning {
-      min-width: 7rem;
-      font-size: 0.75rem;
+      display: none;
+    }
+    small {
+      display: block;
     }
     th,
     td {

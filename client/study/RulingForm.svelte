@@ -75,7 +75,7 @@
     >
       {#if control === 'number'}
         <p>
-          <label class="choice">
+          <label class="field">
             The right number
             <input
               type="number"
