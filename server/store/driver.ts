@@ -5,7 +5,10 @@ import type { Db } from './database.js';
 
 const require = createRequire(import.meta.url);
 
-/** Version 13 comes compiled, but crashes without Node-API 10 (Node 22.14). Version 12 can abort on newer Nodes (nodejs/node#65446). */
+/**
+ * Version 13 comes compiled, but crashes without Node-API 10 (Node 22.14). Version 12 can abort on newer Nodes (nodejs/node#65446).
+ * It is held at 12.9, the last that doesn't claim Node 26, so that npm leaves it out there and compiles nothing.
+ */
 const needsVersion12 = Number(process.versions.napi) < 10;
 
 let Driver: typeof Sqlite | undefined;
