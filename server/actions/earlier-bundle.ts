@@ -34,40 +34,7 @@ export function listedFiles(folder: string, list: string): string[] | undefined 
 
 export function earlierFiles(folder: string): string[] {
   const listed = listedFiles(folder, join(folder, CHECKSUMS));
-  return listed ? [...listed, CHECKSUMS] : unlistedFiles(folder);
-}
-
-/** A bundle that has no list of checksums is known by its files' names and by what they hold. */
-const SIGNS: [path: RegExp, content: RegExp][] = [
-  [/^report\.json$/, /"paragraph": ".*computed with judgecheck /],
-  [/^report\.html$/, /<title>Agreement report<\/title>/],
-  [/^report\.md$/, /^# Agreement report\n/],
-  [/^report\.tex$/, /^\\documentclass\{article\}\n\\usepackage\{booktabs,graphicx\}\n\\begin\{document\}\n/],
-  [/^methods\.(md|tex)$/, /^(## Methods\n\n)?.*computed with judgecheck .*\n$/],
-  [/^results\.(md|tex)$/, /^(## Results\n\n)?.*Brackets hold 95\\?% intervals\.\n/],
-  [/^figures\.csv$/, /^of,figure,value,low,high,n,reason\n/],
-  [/^(mined-)?labels\.csv$/, /^item,annotator,label\n((?:"[^"]*"|[^,\n]*),(Simulated a|A)nnotator \d+,|$)/],
-  [/^items\.csv$/, /^item,reference,.*stratum,group,weight/],
-  [/^texts\.csv$/, /^item,topic,direction,text\n/],
-  [/^rates\.json$/, /\n {2}"neverPooled": /],
-  [
-    /^tables\/.+\.tex$/,
-    /^\\begin\{table\}\[htbp\]\n {2}\\centering\\small\n.*\n.*\\smallskip\n {2}\\resizebox/,
-  ],
-  [/^charts\/.+\.svg$/, /^<svg [^>]*style="background:#fff;color:#111"/],
-];
-
-function unlistedFiles(folder: string): string[] {
-  const hasSign = (path: string): boolean =>
-    SIGNS.some(([name, content]) => name.test(path) && content.test(readText(join(folder, path)) ?? ''));
-  if (!hasSign('report.json')) return [];
-  const inside = (subfolder: string): string[] =>
-    namesIn(join(folder, subfolder)).map((name) => `${subfolder}/${name}`);
-  const own = [...namesIn(folder), ...inside('tables'), ...inside('charts')].filter(hasSign);
-  const ofQuestions = inside('questions').flatMap((question) =>
-    unlistedFiles(join(folder, question)).map((path) => `${question}/${path}`),
-  );
-  return [...own, ...ofQuestions];
+  return listed ? [...listed, CHECKSUMS] : [];
 }
 
 export function namesIn(folder: string): string[] {

@@ -55,11 +55,10 @@ describe('a bundle', () => {
     expect(contents(folder)).toEqual(before);
   });
 
-  it.each([true, false])('replaces all of an earlier one, and only that (listed: %s)', async (isListed) => {
+  it('replaces all of an earlier one, and only that', async () => {
     const [folder, fresh] = [tempFolder(), tempFolder()];
     await Promise.all([report(folder, '--include-text'), report(fresh)]);
     expect(contents(folder)).toHaveProperty(['texts.csv']);
-    if (!isListed) rmSync(join(folder, 'bundle.sha256'));
     const own = { 'notes.txt': 'Notes', [join('tables', 'mine.tex')]: '\\begin{table}' };
     for (const [path, text] of Object.entries(own)) tempFile(path, text, folder);
     expect((await report(folder)).code).toBe(0);
