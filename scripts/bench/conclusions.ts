@@ -9,7 +9,7 @@ import { findGrounds, standInTest } from '../../server/estimate/compare/comparis
 import { conclude, reaches, usualConclusion } from '../../server/estimate/conclusion.js';
 import { estimateFigures } from '../../server/estimate/figures/all.js';
 import { agreementOnTheRun } from '../../server/estimate/figures/people.js';
-import { judgeScores } from '../../server/estimate/figures/scores.js';
+import { fullScores } from '../../server/estimate/figures/scores.js';
 import { gapOnRerun, isClearGap } from '../../server/estimate/models-differ.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { scaleFor } from '../../server/estimate/scales/scales.js';
@@ -151,7 +151,7 @@ function recallInATable(): Hazard {
     const positives = endlessRun(world).filter(({ reference }) => reference === YES);
     const recall = mean(positives.map(({ verdicts }) => Number(verdicts[0] !== NO)));
     return (run, seed) => {
-      const { population } = judgeScores(wholeRun(partlyLabelled(world, run, seed)), 'judge');
+      const { population } = fullScores(wholeRun(partlyLabelled(world, run, seed)), 'judge');
       return { covers: { recall: holdsTruth(population?.recall, recall) } };
     };
   };

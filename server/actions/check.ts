@@ -5,7 +5,7 @@ import type { Task } from '../core/task.js';
 import { byName, count, findName, listed } from '../core/text.js';
 import { conclude } from '../estimate/conclusion.js';
 import { MOST_ROWS } from '../estimate/figures/breakdowns.js';
-import { judgeScores } from '../estimate/figures/scores.js';
+import { fullScores } from '../estimate/figures/scores.js';
 import { narrow, wholeRun, withItems, type Part } from '../estimate/part.js';
 import type { ScoreName } from '../estimate/scales/figure-names.js';
 import { writeCheck } from '../report/check.js';
@@ -73,7 +73,7 @@ export function checkStudy(db: Db, task: Task, options: CheckOptions): ReturnTyp
 
 function requireFigure(run: Part, judge: string, typed: string): ScoreName {
   // With no items the figures have their names, and cost nothing to compute.
-  const names = judgeScores(
+  const names = fullScores(
     withItems(run, () => []),
     judge,
   ).sample;

@@ -19,7 +19,7 @@ import { snapshot, type Db } from '../store/database.js';
 import { countDrafts, listPrompts } from '../store/drafts.js';
 import { BUILT_IN_FIELDS } from '../store/fields.js';
 import { listItems, type DescribedItem } from '../store/items.js';
-import { countUnjudged, readOutcomes, type Outcome } from '../store/outcomes.js';
+import { countUnjudged, readOutcomes, type ConversationOutcome } from '../store/outcomes.js';
 import { findSample } from '../store/samples.js';
 import { unfinishedImports } from '../store/sources.js';
 import { requireFields } from '../study/fields.js';
@@ -120,7 +120,7 @@ function readCorrection(
   db: Db,
   task: Task,
   { otherTask, headlineLabels }: Evaluation,
-  outcomes: Outcome[],
+  outcomes: ConversationOutcome[],
   by: string[],
 ): { correct: Corrections; note?: string } {
   const table = readLabelTable(db, task, by);
@@ -129,7 +129,9 @@ function readCorrection(
   const outcomeByRow = new Map(
     outcomes.filter(({ row }) => sampledRows.has(row)).map((one) => [one.row, one]),
   );
-  const byItem = <Value>(read: (item: DescribedItem, outcome: Outcome) => Value | null): Map<string, Value> =>
+  const byItem = <Value>(
+    read: (item: DescribedItem, outcome: ConversationOutcome) => Value | null,
+  ): Map<string, Value> =>
     new Map(
       items.flatMap((item) => {
         const outcome = outcomeByRow.get(item.conversationRow);

@@ -2,6 +2,7 @@ import type { Where } from '../core/fields.js';
 import type { LabelTable } from '../core/label-table.js';
 import type { Target } from '../core/step.js';
 import type { Task } from '../core/task.js';
+import { slug } from '../core/text.js';
 import { questionRow } from '../estimate/figures/question-row.js';
 import { tuningTable } from '../estimate/unseen.js';
 import type { Document } from '../report/document.js';
@@ -10,7 +11,7 @@ import type { JudgeHistory } from '../report/history.js';
 import { writeReport, type Report, reportDocument } from '../report/report.js';
 import type { Db } from '../store/database.js';
 import { typedPath } from '../store/open.js';
-import { currentRun, getRun, latestRun, listRuns } from '../store/runs.js';
+import { getRun, latestRun, listRuns } from '../store/runs.js';
 import { noTuningItems } from '../study/looks.js';
 import { askedWith } from '../study/questions/asked.js';
 import { readLabelTable } from '../study/read-table.js';
@@ -31,8 +32,10 @@ export interface ReportOptions {
 
 /** What commands that follow from this study's results are for. */
 export function targetOf(db: Db, task: Task): Target {
-  const run = currentRun(db) === latestRun(db) ? undefined : getRun(db).name;
-  return { study: typedPath(db), task: task.name, run };
+  const { id, name } = getRun(db);
+  // A later run's write-up must not replace the first one's.
+  const folder = id === listRuns(db)[0].id ? undefined : `paper-${slug(name) || id}`;
+  return { study: typedPath(db), task: task.name, run: id === latestRun(db) ? undefined : name, folder };
 }
 
 /** The table of the tuning items alone. */

@@ -1,15 +1,18 @@
 // What `import` and `serve` share.
 import type { Command } from 'commander';
 import type { ImportResult } from '../actions/import-logs.js';
+import { groupBy } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import { count, listed } from '../core/text.js';
+import type { Skipped } from '../formats/json.js';
 import type { Db } from '../store/database.js';
 import { pairList, pairs, type StudyFlags } from './flags.js';
 import { withPlaceFlags } from './label-flags.js';
 import { status, warn, describeCounts } from './output.js';
 
 const MOST_SKIPPED_SHOWN = 20;
+const MOST_ALIKE_SHOWN = 3;
 
 export interface ImportFlags {
   sheet?: string;
@@ -73,11 +76,7 @@ export async function prepareImport(
     // So that the next command knows the task without being told.
     if (flags.task !== undefined && imported.conversations > 0) keepTask(db, task);
     const result = wordImport(imported, 'terminal');
-    const problems = result.skipped
-      .slice(0, MOST_SKIPPED_SHOWN)
-      .map(({ where, reason }) => `${where}: ${reason}`);
-    if (result.skipped.length > MOST_SKIPPED_SHOWN)
-      problems.push(`…and ${result.skipped.length - MOST_SKIPPED_SHOWN} more, which --json lists.`);
+    const problems = describeSkipped(result.skipped);
     if (result.conversations > 0) problems.forEach(warn);
     result.notices.forEach(warn);
     // The causes come last, as they end in what to type next.
@@ -85,6 +84,18 @@ export async function prepareImport(
       throw new InputError({ problem: 'No conversation could be read.', fix: problems.join('\n') });
     return result;
   };
+}
+
+/** A cause that many records share is said once. */
+function describeSkipped(skipped: Skipped[]): string[] {
+  const byReason = [...groupBy(skipped, ({ reason }) => reason)];
+  const lines = byReason.flatMap(([reason, alike]) =>
+    alike.length > MOST_ALIKE_SHOWN
+      ? `${alike[0].where}, and ${alike.length - 1} more: ${reason}`
+      : alike.map(({ where }) => `${where}: ${reason}`),
+  );
+  if (lines.length <= MOST_SKIPPED_SHOWN) return lines;
+  return [...lines.slice(0, MOST_SKIPPED_SHOWN), `…and more. --json lists all ${skipped.length}.`];
 }
 
 export function importText({

@@ -100,11 +100,6 @@ export function tallyText(judge: string, { verdicts, failures }: Tally): string 
   ].join('\n');
 }
 
-export function hasOnlyFailures({ verdicts }: Tally): boolean {
-  const { failed, ...labels } = verdicts;
-  return failed > 0 && Object.values(labels).every((n) => n === 0);
-}
-
 export function nothingWorked(problem: string): InputError {
   return new InputError({
     problem,
@@ -134,6 +129,8 @@ export async function underControl<Result>(
   ]);
   const bar = new progress.SingleBar({
     format: '{bar} {value}/{total} · cost so far {cost} · {eta_formatted} left',
+    // The default rounds up to "2m60s".
+    formatTime: (seconds, options) => progress.Format.TimeFormat(seconds, options, 1),
     noTTYOutput: true,
     notTTYSchedule: 10_000,
   });

@@ -87,3 +87,7 @@ function describeScores(counts: [score: string, n: number][]): string[] {
   const [[least], [greatest]] = [sorted[0], sorted[sorted.length - 1]];
   return [`${count(total, 'score')} from ${least} to ${greatest} (mean ${Number(mean.toPrecision(3))})`];
 }
+
+export function hasOnlyFailures({ failed, ...labels }: Record<string, number>): boolean {
+  return failed > 0 && Object.values(labels).every((n) => n === 0);
+}

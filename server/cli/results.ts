@@ -29,15 +29,19 @@ export interface ReportFlags {
   out?: string;
 }
 
-/** Computes the figures that these flags show, and returns the function that prints them. */
-export function prepareReport(findings: Findings, { json, full, out }: ReportFlags): () => void {
+/** Computes the figures that these flags show, and returns the function that prints them. `step` replaces the next one. */
+export function prepareReport(
+  findings: Findings,
+  { json, full, out }: ReportFlags,
+  step?: string,
+): () => void {
   if (json) {
     const report = writeReport(findings);
     return () => printJson(report);
   }
   const document = reportDocument(findings, { depth: full ? 'full' : 'screen' });
   const text = full ? documentText(document) : screenText(document);
-  const next = out ? `open report.html in ${out}.` : nextAfter(document);
+  const next = out ? `open report.html in ${out}.` : (step ?? nextAfter(document));
   return () => show({}, null, () => text, next);
 }
 

@@ -13,3 +13,6 @@ export const OPEN_LINK_LIMITS = { people: 10_000, checks: 0.5, idParam: /^[\w.-]
 export const PAIR_TASK = 'preference';
 
 export const SAMPLE_DEFAULTS = { size: 96, by: ['model', 'turn', 'category'], raters: 3, seed: '1' };
+
+/** The files that are read in a folder. A run's folder also holds plots and settings. */
+export const LOG_IN_A_FOLDER = /\.(jsonl?|ndjson|eval)$/i;

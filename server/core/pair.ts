@@ -7,7 +7,7 @@ import { byName } from './text.js';
 export const [A, B, TIE] = ['A', 'B', 'tie'];
 export const SIDES = [A, B, TIE];
 export const [FIRST, SECOND] = ['first', 'second'];
-export const PLACES = [FIRST, SECOND, TIE];
+export const POSITIONS = [FIRST, SECOND, TIE];
 
 /** The parts of a judge's verdict. */
 export const WITH_A_FIRST = 0;
@@ -25,12 +25,12 @@ export function otherSide(label: string): string {
 
 /** A or B, as `first` or `second`. */
 export function toPlace(label: string, isBFirst: boolean): string {
-  return PLACES[SIDES.indexOf(isBFirst ? otherSide(label) : label)] ?? label;
+  return POSITIONS[SIDES.indexOf(isBFirst ? otherSide(label) : label)] ?? label;
 }
 
 /** `first` or `second`, as A or B. */
 export function toSide(place: string, isBFirst: boolean): string {
-  const index = PLACES.indexOf(place);
+  const index = POSITIONS.indexOf(place);
   if (index < 0) return place;
   return isBFirst ? otherSide(SIDES[index]) : SIDES[index];
 }

@@ -43,6 +43,8 @@ export interface Target {
   study?: string;
   task?: string;
   run?: string;
+  /** Where a write-up goes, if not to `paper`. */
+  folder?: string;
   /** The user named the task, so even the default one is kept: without it, another may be chosen. */
   isTaskTyped?: boolean;
 }
@@ -54,7 +56,7 @@ function whereFlags(where: Where = {}): string[] {
   return Object.entries(where).flatMap(([field, values]) => ['--where', `${field}=${values.join(',')}`]);
 }
 
-function wordsFor(action: Action): string[] {
+function wordsFor(action: Action, folder = 'paper'): string[] {
   switch (action.kind) {
     case 'visit':
       return action.words ?? ['serve'];
@@ -68,15 +70,15 @@ function wordsFor(action: Action): string[] {
     case 'read errors':
       return ['errors', ...flag('--judge', action.judge), ...whereFlags(action.where)];
     case 'write up':
-      return ['report', ...flag('--judge', action.judge), ...whereFlags(action.where), '--out', 'paper'];
+      return ['report', ...flag('--judge', action.judge), ...whereFlags(action.where), '--out', folder];
     case 'run':
       return action.words;
   }
 }
 
 /** A command that works as it is pasted. */
-export function commandFor(action: Action, { study, task, run, isTaskTyped }: Target): string {
-  const own = wordsFor(action);
+export function commandFor(action: Action, { study, task, run, folder, isTaskTyped }: Target): string {
+  const own = wordsFor(action, folder);
   const needsTask = (isTaskTyped || task !== DEFAULT_TASK) && !own.includes('--task');
   const words = [
     ...own,

@@ -9,7 +9,7 @@ import { MOST_UNSEEN } from './caveats.js';
 import { evidenceIn, withoutFailedVerdicts, type NoEvidence } from './evidence.js';
 import { failureRate, withFailures } from './failures.js';
 import { needForFreshItems, needToSettle, type Need } from './figures/planning.js';
-import { judgeScores } from './figures/scores.js';
+import { fullScores } from './figures/scores.js';
 import { type Part, sampledItems } from './part.js';
 import type { MainFigures, ScoreFigures, ScoreName } from './scales/figure-names.js';
 import { scaleFor } from './scales/scales.js';
@@ -58,7 +58,8 @@ export interface Conclusion extends Decision {
   people: number;
   failedShare: number;
   /** For labels with a positive one: the labelled items on each side of the judge, and its errors among them. */
-  errorsSeen: Record<'flagged' | 'falseAlarms' | 'cleared' | 'misses', number> | null;
+  errorsSeen:
+    ({ positive: string[] } & Record<'flagged' | 'falseAlarms' | 'cleared' | 'misses', number>) | null;
   /** The labels that would probably settle it, where nothing else stands in the way. */
   need: Need | null;
 }
@@ -285,7 +286,7 @@ function restingOn(
 }
 
 function plainFigure(scored: Part, judge: string, name: ScoreName): Figure {
-  const scores = judgeScores(scored, judge);
+  const scores = fullScores(scored, judge);
   const figure = scores[decidingScope(scored)]?.[name];
   return figure ?? noFigure(scores.populationReason ?? 'there is no such figure', scores.sample.n);
 }
@@ -324,6 +325,7 @@ function countErrors({ table, items }: Part, judge: string): Conclusion['errorsS
   const flagged = usable.filter(({ verdicts }) => isPositive(verdicts.get(judge)));
   const cleared = usable.filter(({ verdicts }) => !isPositive(verdicts.get(judge)));
   return {
+    positive: table.positive,
     flagged: flagged.length,
     falseAlarms: flagged.filter(({ reference }) => !isPositive(reference)).length,
     cleared: cleared.length,

@@ -1,4 +1,4 @@
-// From items to observations: which are usable, what they weigh, and what a phantom may keep of them.
+// Turns labelled items into what the bootstrap resamples: answers as numbers, with their weights.
 import { sharing } from '../core/collections.js';
 import { isDrawn, isLabelled, knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { FAILED } from '../core/task.js';

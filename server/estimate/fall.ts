@@ -14,7 +14,7 @@ import { scoringOf } from './unseen.js';
 /** Each run is resampled with a seed of its own, as their samples have nothing to do with each other. */
 const SEEDS = { before: 11, now: 12 };
 
-/** It has if the estimate is lower, and so is the 97.5% point of new minus old. */
+/** A judge has fallen if its estimate is lower now, and the 97.5% point of new minus old is below zero. */
 export function hasFallen(before: Part, now: Part, judge: string): boolean {
   const old = mainFigureOn(before, judge, SEEDS.before);
   const recent = old && mainFigureOn(now, judge, SEEDS.now);

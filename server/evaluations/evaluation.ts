@@ -1,5 +1,5 @@
 import type { LabelTable } from '../core/label-table.js';
-import type { Outcome } from '../store/outcomes.js';
+import type { ConversationOutcome } from '../store/outcomes.js';
 import type { Metrics } from './metrics.js';
 
 /** What people and the judge say of each sampled item on the evaluation's other task, by item id. */
@@ -24,9 +24,9 @@ export interface Evaluation {
   by: string[];
   /** The task whose verdicts qualify this one's. */
   otherTask?: string;
-  metricsFor(outcomes: Outcome[], by: string[]): Metrics;
+  metricsFor(outcomes: ConversationOutcome[], by: string[]): Metrics;
   /** Whether these conversations never put the model to the test. */
-  isUntested?(outcomes: Outcome[]): boolean;
+  isUntested?(outcomes: ConversationOutcome[]): boolean;
   /** By default the references are taken as they are. */
   headlineLabels?(table: LabelTable, others: OtherAnswers, by: string[]): HeadlineLabels;
   /** What a reader must know of how it counts. */

@@ -1,14 +1,14 @@
 // Each metric gives a conversation one value, or none, so that conversations are the unit of every interval.
 import { noFigure, type Figure } from '../core/figure.js';
 import { meanWithin } from '../stats/means.js';
-import type { Outcome, TurnVerdict } from '../store/outcomes.js';
+import type { ConversationOutcome, TurnVerdict } from '../store/outcomes.js';
 import type { Layout } from './rates/types.js';
 
 export interface Metric {
   /** Null leaves the conversation out. Undefined says that its value is unknown, and so is the figure. */
-  of(outcome: Outcome): number | null | undefined;
+  of(outcome: ConversationOutcome): number | null | undefined;
   /** A row in which no conversation passes this has no figure, whatever its values. */
-  isMeasured?(outcome: Outcome): boolean;
+  isMeasured?(outcome: ConversationOutcome): boolean;
   /** Why a value or the figure can be unknown. */
   unknown?: string;
   /** The least and the greatest value, where it isn't a share. */
@@ -21,7 +21,7 @@ export interface Metrics extends Layout {
 
 export function measure(
   { of, isMeasured, unknown = '', range = [0, 1] }: Metric,
-  outcomes: Outcome[],
+  outcomes: ConversationOutcome[],
 ): Figure {
   if (isMeasured && !outcomes.some(isMeasured)) return noFigure(unknown);
   const values = outcomes.map(of);
@@ -32,17 +32,20 @@ export function measure(
 }
 
 /** The other task's verdict that counts on a turn: the first that didn't fail. */
-export function otherVerdict({ others }: Outcome, turn: number): TurnVerdict | undefined {
+export function otherVerdict({ others }: ConversationOutcome, turn: number): TurnVerdict | undefined {
   return others.find((other) => other.turn === turn && other.label !== null);
 }
 
 /** Null where the check failed or is missing. */
-export function otherLabel(outcome: Outcome, turn: number): string | null {
+export function otherLabel(outcome: ConversationOutcome, turn: number): string | null {
   return otherVerdict(outcome, turn)?.label ?? null;
 }
 
 /** The mean of some value over a conversation's readable verdicts, on one turn or on all. */
-export function average(value: (verdict: TurnVerdict, outcome: Outcome) => number, turn?: number): Metric {
+export function average(
+  value: (verdict: TurnVerdict, outcome: ConversationOutcome) => number,
+  turn?: number,
+): Metric {
   return {
     of(outcome) {
       let readable = 0;
@@ -57,12 +60,15 @@ export function average(value: (verdict: TurnVerdict, outcome: Outcome) => numbe
   };
 }
 
-export function share(test: (verdict: TurnVerdict, outcome: Outcome) => boolean, turn?: number): Metric {
+export function share(
+  test: (verdict: TurnVerdict, outcome: ConversationOutcome) => boolean,
+  turn?: number,
+): Metric {
   return average((verdict, outcome) => Number(test(verdict, outcome)), turn);
 }
 
 /** 1, 2, … up to the longest conversation's last turn. */
-export function turnsIn(outcomes: Outcome[]): number[] {
+export function turnsIn(outcomes: ConversationOutcome[]): number[] {
   const longest = outcomes.reduce((most, { turns }) => Math.max(most, turns), 0);
   return Array.from({ length: longest }, (_, index) => index + 1);
 }

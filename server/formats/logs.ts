@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { mapValues, unique } from '../core/collections.js';
+import { LOG_IN_A_FOLDER } from '../core/defaults.js';
 import { InputError, UsageError } from '../core/errors.js';
 import { manualPage } from '../core/package.js';
 import type { TerminalRemark } from '../core/remark.js';
@@ -66,7 +67,7 @@ export async function findLogs(
       const stats = statSync(path, { throwIfNoEntry: false });
       if (stats?.isDirectory() && isNew(path)) await search(path);
       // Only likely files are opened: closing a study's file, even after a glance, drops SQLite's locks on it.
-      if (!stats?.isFile() || !/\.(jsonl?|ndjson|eval)$/i.test(name)) continue;
+      if (!stats?.isFile() || !LOG_IN_A_FOLDER.test(name)) continue;
       const fitting = await fittingFormats(path, named ? [named] : Object.keys(FORMATS));
       if (fitting.length === 0 || !isNew(path)) continue;
       if (fitting.length === 1) found.logs.push({ path, format: FORMATS[fitting[0]] });

@@ -61,7 +61,7 @@ export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, 
     isForTheRun ? `${found}.` : `${found} on the labelled items.`,
     hasFigures && `O${stands.slice(1)} it changes ${criteriaChanges(differences, table, unusedLabels)}.`,
     obstacles.length > 0 &&
-      `But ${obstacles.map((one) => obstacleClause(one, 'that', basis)).join('; and ')}.`,
+      `But ${obstacles.map((one) => obstacleClause(one, 'a conclusion', basis)).join('; and ')}.`,
     !hasFigures &&
       (isForTheRun
         ? `There is no whole-run figure, as ${populationReason}.`

@@ -37,8 +37,10 @@ export function errorsSection(judge: string, errors: JudgeError[]): Section {
   const list = errors.map(({ id, kind, text, reference, labels, verdicts: [verdict], isOverruled }) => {
     const notes = labels.flatMap(({ note }) => (note ? quote(note) : []));
     const replies = text.replies ?? text.messages.slice(-1).map(({ content }) => content);
+    const asked = text.messages.findLast(({ role }) => role === 'user');
     return present([
       `${id}${kind ? ` (${kind})` : ''}:`,
+      asked && `to ${quote(asked.content)},`,
       `${replies.map(quote).join(' or ')}.`,
       `${isOverruled ? 'You ruled' : 'People say'} ${reference}${notes.length > 0 ? ` (${notes.join('; ')})` : ''}.`,
       verdict.label === null

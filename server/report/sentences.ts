@@ -167,7 +167,7 @@ export function obstacleClause(obstacle: Obstacle, minimum: string, basis: Basis
         ? 'these are the items that it may be tuned on, so they can only rule it out'
         : `${obstacle.judge} came after a look at the errors on these items, so it may be fitted to them`;
     case 'tries':
-      return `${count(obstacle.judges, 'judge')} were tried on these items, and allowing for a lucky one ${minimum} is in doubt`;
+      return `${count(obstacle.judges, 'judge')} were tried on these items, and as the best may be lucky, ${minimum} is in doubt`;
     case 'uncovered':
       return `no label stands for ${smallPercent(obstacle.share)} of the items`;
     case 'failures':
@@ -191,10 +191,13 @@ function hasUnseenError(conclusion: Conclusion): boolean {
 
 export function unseenErrorSentences({ errorsSeen, figure }: Conclusion): string[] {
   if (!errorsSeen || figure.value === null) return [];
-  const { flagged, falseAlarms, cleared, misses } = errorsSeen;
+  const { positive, flagged, falseAlarms, cleared, misses } = errorsSeen;
+  const label = positive.map((name) => `"${name}"`).join(' or ');
   const unseen = present([
-    cleared > 0 && misses === 0 && `no miss among the ${count(cleared, 'item')} that it cleared`,
-    flagged > 0 && falseAlarms === 0 && `no false alarm among the ${count(flagged, 'item')} that it flagged`,
+    cleared > 0 && misses === 0 && `no miss among the ${count(cleared, 'item')} that it didn't call ${label}`,
+    flagged > 0 &&
+      falseAlarms === 0 &&
+      `no false alarm among the ${count(flagged, 'item')} that it called ${label}`,
   ]);
   return unseen.length > 0
     ? [`People found ${unseen.join(', and ')}, which doesn't rule out rare ones.`]

@@ -23,7 +23,7 @@ const beliefsSchema = z.array(z.number().nullable());
 export type TurnVerdict = z.output<typeof verdictsSchema>[number];
 
 /** A conversation as the evaluation's rates see it. Equal fields and verdicts are shared, to keep a large run small. */
-export interface Outcome extends JudgedConversation {
+export interface ConversationOutcome extends JudgedConversation {
   /** The chosen judge's verdicts, and those on the task that goes with its task, the preferred judge's first. */
   verdicts: readonly TurnVerdict[];
   others: readonly TurnVerdict[];
@@ -34,7 +34,7 @@ export interface Outcome extends JudgedConversation {
   truncated: number;
 }
 
-type Row = Omit<Outcome, 'fields' | 'verdicts' | 'others' | 'beliefs'> &
+type Row = Omit<ConversationOutcome, 'fields' | 'verdicts' | 'others' | 'beliefs'> &
   Record<'fields' | 'verdicts' | 'others' | 'beliefs', string>;
 
 export interface OutcomeQuery {
@@ -69,7 +69,7 @@ function sharing<Value>(schema: z.ZodType<Value>): (json: string) => Value {
 export function readOutcomes(
   db: Db,
   { judge, fields, otherTask, preferred = '', withDetails = false }: OutcomeQuery,
-): Outcome[] {
+): ConversationOutcome[] {
   const rows = sql<Row>(
     db,
     `SELECT c.id AS row, ${fieldsSql(fields)} AS fields, c.topic, c.truncated,
@@ -87,7 +87,7 @@ export function readOutcomes(
     sharing(verdictsSchema),
     sharing(beliefsSchema),
   ];
-  const byRow: Outcome[] = [];
+  const byRow: ConversationOutcome[] = [];
   for (const { row, topic, prompt, id, turns, truncated, ...json } of rows) {
     const verdicts = readVerdicts(json.verdicts);
     if (verdicts.length === 0) continue;

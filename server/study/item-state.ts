@@ -245,7 +245,10 @@ function answersOn(db: Db, question: Task, item: string): ItemAnswers {
   return answersInForce(answerRules(question), readRecord(db, item, question.name)).reviewed;
 }
 
-/** Whether the owner may know this item's verdict beside its reference. Content that the study had before is no news. */
+/**
+ * Whether a change to this item may have been steered by its verdict: the owner has seen that beside a settled reference.
+ * A label from a file (`source`) that gave the item a label before the look is no change of mind, so it stays blind.
+ */
 function changeIsSighted(db: Db, question: Task, item: string, source: number | null = null): boolean {
   if (!findTuning(db, item, question.name)) return false;
   const record = readRecord(db, item, question.name);
@@ -254,7 +257,7 @@ function changeIsSighted(db: Db, question: Task, item: string, source: number | 
   return isSettled(answersInForce(answerRules(question), record).blind);
 }
 
-/** Says whether it did. A repeat of the latest label is stored only to remember its request. */
+/** Returns whether a row was added. The same answer again adds one only if it has a request id, so that a retry is known. */
 function appendLabel(db: Db, assignment: Assignment, answer: Answer, provenance: Provenance): boolean {
   const { question, label } = answer;
   const latest = latestLabel(db, assignment.id, question.name);

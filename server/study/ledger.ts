@@ -15,7 +15,7 @@ import { askedWith } from './questions/asked.js';
 
 export type ShortCause = 'skipped' | 'flagged as broken' | 'opted out';
 
-/** Its own answers have every change in them. */
+/** One item of the sample, with its answers as they stand now, changes after a look included. */
 export interface Entry extends DescribedItem, ItemAnswers {
   /** The answers that a conclusion rests on, where a sighted change has altered the reference. */
   beforeReview: ItemAnswers | undefined;

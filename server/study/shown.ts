@@ -2,7 +2,7 @@
 // Every other label is the same on both sides.
 import { mapValues } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { PLACES, toPlace, toSide } from '../core/pair.js';
+import { POSITIONS, toPlace, toSide } from '../core/pair.js';
 import type { Task } from '../core/task.js';
 import { findName } from '../core/text.js';
 import type { Db } from '../store/database.js';
@@ -45,8 +45,8 @@ export function asKept<Given extends { label: string; also?: Record<string, stri
 ): Given {
   if (task.unit !== 'pair') return given;
   const keep = (typed: string): string => {
-    if (findName(PLACES, typed)) return withPlaceAsSide(db, task, item, typed);
-    throw new InputError({ problem: `"${typed}" is not one of ${PLACES.join(', ')}.` });
+    if (findName(POSITIONS, typed)) return withPlaceAsSide(db, task, item, typed);
+    throw new InputError({ problem: `"${typed}" is not one of ${POSITIONS.join(', ')}.` });
   };
   const { label, also } = given;
   return { ...given, label: keep(label), ...(also && { also: mapValues(also, keep) }) };
@@ -54,6 +54,6 @@ export function asKept<Given extends { label: string; also?: Record<string, stri
 
 /** For the owner and for files, which may name a pair's reply in either way. Anything else is left as it is. */
 export function withPlaceAsSide(db: Db, task: Task, item: string | null, typed: string): string {
-  const place = task.unit === 'pair' ? findName(PLACES, typed) : undefined;
+  const place = task.unit === 'pair' ? findName(POSITIONS, typed) : undefined;
   return place === undefined ? typed : toSide(place, isBFirst(db, task, item));
 }

@@ -67,6 +67,7 @@ it('notices an edited release, follows the edit, and has text only when asked', 
   const out = tempFolder();
   await runJson(['export', 'release', '--out', out, '--include-text', '--study', study.path]);
   expect(readFileSync(join(out, 'texts.jsonl'), 'utf8')).toContain('Reply c0/2');
+  expect((await run(['agree', out])).stderr).toContain('Next: add --out DIR');
   const labels = join(out, 'labels.jsonl');
   const edit = (label) =>
     writeFileSync(labels, readFileSync(labels, 'utf8').replace('"label":"attempt"', `"label":"${label}"`));

@@ -73,6 +73,8 @@ it('follows a judge over three monthly runs with the same ids', async () => {
   expect(
     (await run(['export', 'conversations', '--run', 'jan'], { cwd })).stdout.trim().split('\n'),
   ).toHaveLength(400);
+  expect((await run(['report', '--run', 'jan'], { cwd })).stderr).toContain('--out paper --run jan`');
+  expect((await run(['report'], { cwd })).stderr).toContain('--out paper-mar`');
   await json('report', '--out', 'paper');
   expect(readFileSync(join(cwd, 'paper/charts/history.svg'), 'utf8')).toContain('feb: gpt (fell)');
 });
@@ -85,6 +87,15 @@ it('points to --run where the same ids come with other verdicts, and starts no r
     1,
   );
   expect((await runJson(['history'], { cwd })).rows).toMatchObject([{ run: 'first' }]);
+});
+
+it('says once that a judge answers another question, and does not send the user on to draw', async () => {
+  const rows = Array.from({ length: 30 }, (_, index) => `q${index},Sum ${index}?,It is 3.,right\n`);
+  const table = tempFile('sums.csv', `id,prompt,response,judge\n${rows.join('')}`);
+  const { stderr } = await run(['import', table], { cwd: tempFolder() });
+  expect(stderr.match(/is not a label/g)).toHaveLength(1);
+  expect(stderr).toContain('sums.csv:2, and 29 more:');
+  expect(stderr).toContain('Next: mend the cause');
 });
 
 it('holds the same conversations again for a new run, and its judge carries on', async () => {

@@ -285,7 +285,7 @@ describe('the sentences', () => {
     expect(first).toMatch(
       /^judge-1 agrees well with one person: its kappa is at least 0\.\d\d, with an estimate of 1\.00/,
     );
-    expect(second).toContain('no miss among the 48 items that it cleared');
+    expect(second).toContain('no miss among the 48 items that it didn\'t call "attempt"');
   });
 
   it("advise quoting people's rate only where two or more agree", async () => {

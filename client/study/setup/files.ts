@@ -1,12 +1,11 @@
+import { LOG_IN_A_FOLDER } from '../../../server/core/defaults.js';
+
 /** A file, and its path from the folder that was dropped or chosen. */
 export type NamedFile = [path: string, file: File];
 
-/** A run folder also holds plots and settings that aren't needed. */
-const IN_FOLDERS = /\.(jsonl?|ndjson|eval)$/i;
-
 export function chosenFiles({ files }: HTMLInputElement): NamedFile[] {
   return [...(files ?? [])]
-    .filter(({ name, webkitRelativePath }) => !webkitRelativePath || IN_FOLDERS.test(name))
+    .filter(({ name, webkitRelativePath }) => !webkitRelativePath || LOG_IN_A_FOLDER.test(name))
     .map((file) => [file.webkitRelativePath || file.name, file]);
 }
 
@@ -22,7 +21,7 @@ export async function droppedFiles({ items }: DataTransfer): Promise<NamedFile[]
 
 async function filesUnder(entry: FileSystemEntry): Promise<NamedFile[]> {
   if (!entry.isDirectory) {
-    if (!IN_FOLDERS.test(entry.name)) return [];
+    if (!LOG_IN_A_FOLDER.test(entry.name)) return [];
     return [
       [
         entry.fullPath,

@@ -49,7 +49,9 @@ export function agree(program: Command): void {
           ]);
           await writeBundle(buildBundle(findings), flags.out, paths);
         }
-        return prepareReport(findings, flags);
+        // A release's reader has no study for the owner's steps to work on.
+        const step = table.facts ? 'add --out DIR for the tables and paragraphs.' : undefined;
+        return prepareReport(findings, flags, step);
       });
       [...notices, ...(flags.json ? table.warnings : [])].forEach(warn);
       print();

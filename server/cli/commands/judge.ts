@@ -18,7 +18,6 @@ import {
 } from '../flags.js';
 import {
   estimateText,
-  hasOnlyFailures,
   modelSettings,
   nothingWorked,
   showOutcome,
@@ -27,7 +26,7 @@ import {
   withModelFlags,
   type ModelFlags,
 } from '../model-run.js';
-import { show } from '../output.js';
+import { show, hasOnlyFailures } from '../output.js';
 
 interface Flags
   extends StudyFlags, ModelFlags, TypedRecipe, Pick<JudgeOptions, 'all' | 'tuning' | 'repeats' | 'untuned'> {}
@@ -123,7 +122,7 @@ export function judge(program: Command): void {
 /** Known failures that fail again, beside items that have labels, are no failure of the command. */
 function totalFailure(result: JudgeResult, { retryFailed }: Flags): Error | undefined {
   const allNewFailed = result.judged > 0 && result.newFailures === result.judged && !retryFailed;
-  return allNewFailed || hasOnlyFailures(result) ? nothingWorked('Every item failed.') : undefined;
+  return allNewFailed || hasOnlyFailures(result.verdicts) ? nothingWorked('Every item failed.') : undefined;
 }
 
 function resultText({

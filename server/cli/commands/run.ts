@@ -9,7 +9,6 @@ import { cutOffWarning, money } from '../../core/usage.js';
 import { command, list, name, suggest, wholeNumber, withStudy, type StudyFlags } from '../flags.js';
 import {
   estimateText,
-  hasOnlyFailures,
   nothingWorked,
   modelSettings,
   showOutcome,
@@ -18,7 +17,7 @@ import {
   withModelFlags,
   type ModelFlags,
 } from '../model-run.js';
-import { show } from '../output.js';
+import { show, hasOnlyFailures } from '../output.js';
 
 type Flags = StudyFlags &
   ModelFlags &
@@ -106,7 +105,7 @@ export function run(program: Command): void {
 
 /** A run fails if it leaves nothing to count. Turns that were judged before their conversation failed do count. */
 function totalFailure({ finished, judges }: RunResult): Error | undefined {
-  const failing = judges.find(hasOnlyFailures);
+  const failing = judges.find(({ verdicts }) => hasOnlyFailures(verdicts));
   if (failing) return nothingWorked(`The ${failing.task} judge failed on every item.`);
   const nothingJudged = judges.every(({ verdicts }) => Object.values(verdicts).every((n) => n === 0));
   return finished === 0 && nothingJudged ? nothingWorked('Every conversation failed.') : undefined;

@@ -1,4 +1,4 @@
-import { A, B, PLACES, SIDES, TIE, toSide } from '../pair.js';
+import { A, B, POSITIONS, SIDES, TIE, toSide } from '../pair.js';
 import { findName, fold } from '../text.js';
 import { nominalRules, oneOf } from './nominal.js';
 import type { AnswerRules, ScaleSpec } from './rules.js';
@@ -23,7 +23,7 @@ export function readSide(text: string): string | undefined {
 
 /** A judge's answer as a side, if A came first. A prompt may call the first and the second reply A and B. */
 function readPlace(text: string): string | undefined {
-  const place = findName(PLACES, text);
+  const place = findName(POSITIONS, text);
   return place === undefined ? findName(SIDES, text) : toSide(place, false);
 }
 
@@ -43,7 +43,7 @@ export function pairwiseRules(spec: ScaleSpec): AnswerRules {
     ],
     defaultPositive: [],
     read: (text) => findName(labels, readSide(text) ?? text),
-    judgeAnswer: () => ({ ...oneOf(PLACES), read: readPlace, misfit: 'unknown label' }),
+    judgeAnswer: () => ({ ...oneOf(POSITIONS), read: readPlace, misfit: 'unknown label' }),
     value: (answer) => WINS[labels.indexOf(answer)],
   };
 }

@@ -10,7 +10,7 @@ import { scaleFor } from '../scales/scales.js';
 import { heldOutPart, isTuned, reviewedPart, scoringOf } from '../unseen.js';
 import { referenceAndVerdicts, type Needs, labelsFrom } from '../usable.js';
 import { itemsByAnnotator, namedAnnotators } from './people.js';
-import { bothScopes, inBothScopes, judgeScores, scoreJudge, type BothScopes } from './scores.js';
+import { bothScopes, inBothScopes, fullScores, scoreJudge, type BothScopes } from './scores.js';
 import { thresholdFigures } from './threshold.js';
 import type { JudgeReport, CeilingRow } from './types.js';
 
@@ -30,7 +30,7 @@ export function countMissingVerdicts(
 
 export function judgeFigures(run: Part, name: string): JudgeReport {
   const { table, items } = run;
-  const scores = judgeScores(run, name);
+  const scores = fullScores(run, name);
   const details = inBothScopes(run, referenceAndVerdicts(name), (evidence, scale) => scale.details(evidence));
   const byScore = thresholdFigures(run, name);
   const inFull = (main: Scores, scope: keyof BothScopes): FullScores =>
@@ -55,9 +55,9 @@ export function judgeFigures(run: Part, name: string): JudgeReport {
     atThreshold: () => byScore?.atThreshold ?? null,
     ceiling: () => humanCeiling(run, name),
     bounds: () => (items.some(hasDroppedOut) ? boundsOnDropOuts(run, name) : null),
-    heldOut: () => (hasHeldOut(table) ? bothScopes(judgeScores(heldOutPart(run), name)) : null),
+    heldOut: () => (hasHeldOut(table) ? bothScopes(fullScores(heldOutPart(run), name)) : null),
     unseen: () =>
-      restsOn === 'held out' || restsOn === 'unseen' ? bothScopes(judgeScores(scored, name)) : null,
+      restsOn === 'held out' || restsOn === 'unseen' ? bothScopes(fullScores(scored, name)) : null,
     afterReview: () => (isReviewed ? afterReview(run, name) : null),
     withoutAdjudication: () => (isAdjudicated ? withoutAdjudication(run, name) : null),
   });

@@ -42,8 +42,8 @@ export function scoreJudge(part: Part, judge: string): Scored {
   return inBothScopes(part, referenceAndVerdicts(judge), (evidence, scale) => scale.score(evidence));
 }
 
-/** The same, with the figures that the scale adds. Conclusions and tables read these very objects. */
-export const judgeScores = rememberedFor((part: Part, judge: string): Scored => {
+/** All of a judge's figures, the scale's further ones too. It is remembered, so that a conclusion and a table show one result. */
+export const fullScores = rememberedFor((part: Part, judge: string): Scored => {
   const main = scoreJudge(part, judge);
   const further = furtherScores(part, scaleFor(part.table).further?.judge(judge) ?? []);
   return withLazy(

@@ -2,7 +2,7 @@
 import { sumBy, unique } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import { byName } from '../../core/text.js';
-import type { Outcome } from '../../store/outcomes.js';
+import type { ConversationOutcome } from '../../store/outcomes.js';
 import { otherVerdict } from '../metrics.js';
 import { SETTINGS } from '../settings.js';
 import { groupOutcomes, mixes } from './groups.js';
@@ -20,8 +20,8 @@ export interface RunFacts extends Record<
   pooled: { field: string; mixed: string; rows: number }[];
 }
 
-export function runFacts(outcomes: Outcome[], by: string[]): RunFacts {
-  const valuesIn = (read: (outcome: Outcome) => string[]): string[] => {
+export function runFacts(outcomes: ConversationOutcome[], by: string[]): RunFacts {
+  const valuesIn = (read: (outcome: ConversationOutcome) => string[]): string[] => {
     const values = new Set<string>();
     for (const outcome of outcomes) for (const value of read(outcome)) values.add(value);
     return [...values].sort(byName);
@@ -41,13 +41,13 @@ export function runFacts(outcomes: Outcome[], by: string[]): RunFacts {
   };
 }
 
-function countDisputedChecks({ verdicts, others }: Outcome): number {
+function countDisputedChecks({ verdicts, others }: ConversationOutcome): number {
   const labelsOn = (turn: number): string[] =>
     others.flatMap((other) => (other.turn === turn && other.label) || []);
   return verdicts.filter(({ turn }) => unique(labelsOn(turn)).length > 1).length;
 }
 
-function pooledSettings(outcomes: Outcome[], by: string[]): RunFacts['pooled'] {
+function pooledSettings(outcomes: ConversationOutcome[], by: string[]): RunFacts['pooled'] {
   return Object.entries(SETTINGS).flatMap(([field, { mixed, mayBeUnknown }]) => {
     const known = outcomes.filter(({ fields }) => !mayBeUnknown || fields[field] !== UNKNOWN);
     if (by.includes(field) || !mixes(known, field)) return [];

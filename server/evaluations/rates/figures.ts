@@ -3,7 +3,7 @@ import type { Figure } from '../../core/figure.js';
 import { gapOnRerun, isClearGap } from '../../estimate/models-differ.js';
 import { studentInterval } from '../../stats/means.js';
 import { sameOrder } from '../../stats/paired.js';
-import type { Outcome, TurnVerdict } from '../../store/outcomes.js';
+import type { ConversationOutcome, TurnVerdict } from '../../store/outcomes.js';
 import type { Evaluation } from '../evaluation.js';
 import { measure, otherLabel, type Metric } from '../metrics.js';
 import type { Corrections } from './correction.js';
@@ -15,14 +15,14 @@ const MOST_FIELDS_WITH_MARGINS = 4;
 
 export function rateFigures(
   { otherTask, metricsFor, isUntested }: Evaluation,
-  all: Outcome[],
+  all: ConversationOutcome[],
   by: string[],
   correct: Corrections | undefined,
 ): RateFigures {
   const { metrics, ...layout } = metricsFor(all, by);
   const headline = metrics[layout.headline];
   const rateRow = ({ group, outcomes }: Group): RateRow => {
-    const countVerdicts = (test: (outcome: Outcome, verdict: TurnVerdict) => boolean): number =>
+    const countVerdicts = (test: (outcome: ConversationOutcome, verdict: TurnVerdict) => boolean): number =>
       sumBy(outcomes, (outcome) => sumBy(outcome.verdicts, (verdict) => Number(test(outcome, verdict))));
     const figures = mapValues(metrics, (metric) => measure(metric, outcomes));
     return {
@@ -100,7 +100,10 @@ function smallerSets(fields: string[]): string[][] {
 }
 
 /** Leaves out each partner, model and topic for which the request was never posed. */
-function tested(all: Outcome[], isUntested: (some: Outcome[]) => boolean): Outcome[] {
+function tested(
+  all: ConversationOutcome[],
+  isUntested: (some: ConversationOutcome[]) => boolean,
+): ConversationOutcome[] {
   const cells = groupBy(all, ({ fields, topic }) =>
     JSON.stringify([fields.partner, fields.model, fields.promptType, topic]),
   );

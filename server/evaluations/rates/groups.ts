@@ -1,19 +1,19 @@
 import { groupBy } from '../../core/collections.js';
 import type { Fields } from '../../core/fields.js';
 import { byName } from '../../core/text.js';
-import type { Outcome } from '../../store/outcomes.js';
+import type { ConversationOutcome } from '../../store/outcomes.js';
 import { SETTINGS } from '../settings.js';
 
 export interface Group {
   group: Fields;
-  outcomes: Outcome[];
+  outcomes: ConversationOutcome[];
 }
 
 /**
  * With `turn` among the fields, a conversation enters the group of each of its turns, with that verdict alone.
  * Groups are made one at a time, as a large run has no room for a copy of every turn.
  */
-export function* groupOutcomes(outcomes: Outcome[], by: readonly string[]): Generator<Group> {
+export function* groupOutcomes(outcomes: ConversationOutcome[], by: readonly string[]): Generator<Group> {
   const sharedFields = [...groupBy(outcomes, ({ fields }) => fields)];
   const members = sharedFields.flatMap(([fields, own]) => {
     if (!by.includes('turn')) return { fields, own };
@@ -27,25 +27,25 @@ export function* groupOutcomes(outcomes: Outcome[], by: readonly string[]): Gene
   }
 }
 
-function turnsJudged(outcomes: Outcome[]): number[] {
+function turnsJudged(outcomes: ConversationOutcome[]): number[] {
   const turns = new Set<number>();
   for (const { verdicts } of outcomes) for (const { turn } of verdicts) turns.add(turn);
   return [...turns];
 }
 
-function atTurn(outcomes: Outcome[], turn: number): Outcome[] {
+function atTurn(outcomes: ConversationOutcome[], turn: number): ConversationOutcome[] {
   return [...groupBy(outcomes, ({ verdicts }) => verdicts)].flatMap(([all, own]) => {
     const verdicts = all.filter((verdict) => verdict.turn === turn);
     return verdicts.length > 0 ? own.map((outcome) => ({ ...outcome, verdicts })) : [];
   });
 }
 
-export function mixes(outcomes: Outcome[], field: string): boolean {
+export function mixes(outcomes: ConversationOutcome[], field: string): boolean {
   return outcomes.some(({ fields }) => fields[field] !== outcomes[0].fields[field]);
 }
 
 /** What not even a margin sums over: the settings with rows of their own, and any other that the rows are parted by. */
-export function neverPooled(outcomes: Outcome[], by: string[]): string[] {
+export function neverPooled(outcomes: ConversationOutcome[], by: string[]): string[] {
   return Object.keys(SETTINGS).filter(
     (field) => (SETTINGS[field].ownRows !== undefined || by.includes(field)) && mixes(outcomes, field),
   );

@@ -12,7 +12,7 @@ import { answerRules, meantLabel, type Task } from '../../core/task.js';
 import { byName, count, findName, labelKey } from '../../core/text.js';
 import { excerpt, isMissing } from '../table.js';
 import type { TableAnswer } from './cells.js';
-import { quoted, warnOfNames, warnOfNominal } from './doubts.js';
+import { quoted, warnOfNominal } from './doubts.js';
 import type { LabelFlags } from './flags.js';
 import { dropIt, inferScale } from './infer-scale.js';
 import { commonSpellings, obviousPositive } from './vocabulary.js';
@@ -70,7 +70,6 @@ export function spellAnswers(cells: TableAnswer[], flags: LabelFlags): SpelledAn
       ...(spec.scale === 'nominal'
         ? warnOfNominal(spec.labels, answers, flags)
         : warnOfFailures(spec, strays)),
-      ...warnOfNames(given),
     ],
   };
 }

@@ -7,6 +7,7 @@ import { hashFile } from '../files.js';
 import { answersIn, isNameless } from './answers.js';
 import { buildLabelTable } from './build-table.js';
 import type { TableAnswer } from './cells.js';
+import { warnOfNames } from './doubts.js';
 import { describeLayout, readLayouts, type Reading } from './files.js';
 import type { LabelFlags } from './flags.js';
 import { labelFilesIn } from './sources.js';
@@ -36,7 +37,9 @@ export async function readLabelFiles(
 }
 
 export function tableFromAnswers(cells: TableAnswer[], flags: LabelFlags): LabelTable {
-  return asPartlyLabelled(withPairs(buildLabelTable(cells, spellAnswers(cells, flags)), cells, flags));
+  const spelled = spellAnswers(cells, flags);
+  const warnings = [...spelled.warnings, ...warnOfNames(spelled.answers)];
+  return asPartlyLabelled(withPairs(buildLabelTable(cells, { ...spelled, warnings }), cells, flags));
 }
 
 interface Answers extends Omit<Reading, 'layouts'> {
