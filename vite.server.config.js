@@ -2,7 +2,7 @@ import { defineConfig } from 'vite';
 
 // A short command spends most of its time finding and reading modules, so the server is bundled too.
 export default defineConfig({
-  ssr: { noExternal: true, external: ['express', 'helmet', 'open', 'openai'] },
+  ssr: { noExternal: true, external: ['express', 'helmet', 'open'] },
   build: {
     ssr: true,
     target: 'node20',

@@ -3,6 +3,9 @@ import type { RunControl } from '../models/control.js';
 import type { Db } from '../store/database.js';
 import { groupCommit } from '../store/group-commit.js';
 
+/** A fast server answers hundreds of calls a second, and a flush for each would hold up the next calls. */
+const REST_MS = 50;
+
 export type OnProgress = (done: number, total: number) => void;
 
 /** Queues a write, which the next call needn't wait for. One that fails stops the run. */
@@ -15,7 +18,7 @@ export async function workThrough<Job>(
   { concurrency, control, onProgress }: { concurrency: number; control: RunControl; onProgress: OnProgress },
   work: (job: Job, save: Save) => Promise<void>,
 ): Promise<void> {
-  const together = groupCommit(db);
+  const together = groupCommit(db, REST_MS);
   const stop = (error: unknown): undefined => void control.stop(error);
   const save: Save = (write) => together(write).catch(stop);
   let done = 0;

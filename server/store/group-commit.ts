@@ -14,9 +14,11 @@ interface Waiting {
  * Lets writes that arrive together share one flush to disk. A promise resolves only after the commit,
  * and one write's failure takes back that write alone. While another process holds the lock, the writes
  * wait in their order, and the thread is free for other work.
+ * A flush holds up the thread, so writes that nobody waits for can ask for `restMs` between flushes.
  */
-export function groupCommit(db: Db): <Result>(work: () => Result) => Promise<Result> {
+export function groupCommit(db: Db, restMs = 0): <Result>(work: () => Result) => Promise<Result> {
   let waiting: Waiting[] = [];
+  let lastFlush = -Infinity;
 
   const attempt = ({ run, reject }: Waiting): (() => void) => {
     try {
@@ -35,6 +37,7 @@ export function groupCommit(db: Db): <Result>(work: () => Result) => Promise<Res
     waiting = [];
     try {
       const answers = writeIfFree(db, () => (group.length === 1 ? [group[0].run()] : group.map(attempt)));
+      lastFlush = performance.now();
       for (const answer of answers) answer();
     } catch (error) {
       for (const write of group) {
@@ -51,7 +54,11 @@ export function groupCommit(db: Db): <Result>(work: () => Result) => Promise<Res
         const result = work();
         return () => resolve(result);
       };
-      if (waiting.push({ since: Date.now(), run, reject }) === 1) setImmediate(commit);
+      const isFirst = waiting.push({ since: Date.now(), run, reject }) === 1;
+      if (!isFirst) return;
+      const rest = lastFlush + restMs - performance.now();
+      if (rest > 0) setTimeout(commit, rest);
+      else setImmediate(commit);
     });
 }
 
