@@ -14,11 +14,11 @@ export async function againstMock(
   args: string[],
   replyTo: (request: string) => string,
 ): Promise<Result> {
-  let calls = 0;
+  const answered: number[] = [];
   const mock = createServer((request, response) => {
     const due = performance.now() + LATENCY_MS;
     void request.toArray().then((chunks) => {
-      calls++;
+      answered.push(due);
       const body = JSON.stringify({
         choices: [{ finish_reason: 'stop', message: { content: replyTo(chunks.join('')) } }],
       });
@@ -34,12 +34,14 @@ export async function againstMock(
     judgecheck(...args, '--base-url', baseUrl, '--concurrency', `${CONCURRENCY}`),
   );
   mock.close();
+  const calls = answered.length;
+  const calling = answered[calls - 1] - answered[0] + LATENCY_MS;
   const ideal = Math.ceil(calls / CONCURRENCY) * LATENCY_MS;
   return atMost(
     what,
     elapsed / ideal,
     limit,
-    `${calls} calls in ${seconds(elapsed)} against ${seconds(ideal)}`,
+    `${calls} calls in ${seconds(elapsed)} against ${seconds(ideal)}; ${seconds(calling)} from the first call to the last`,
   );
 }
 
