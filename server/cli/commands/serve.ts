@@ -49,7 +49,7 @@ async function run(logs: string[], flags: Flags): Promise<void> {
   const demo = flags.demo ?? (logs.length === 0 && !flags.study && !existsSync(DEFAULT_STUDY));
   const study = flags.study ?? (demo ? DEMO_STUDY : DEFAULT_STUDY);
   const importInto = logs.length > 0 ? await prepareImport(logs, flags) : undefined;
-  const [{ prepareDemo }, { ensureSample }, { chooseTask }] = await Promise.all([
+  const [{ answerDemoQuestions, prepareDemo }, { ensureSample }, { chooseTask }] = await Promise.all([
     import('../../actions/demo.js'),
     import('../../study/sampling/draw.js'),
     import('../../study/tasks.js'),
@@ -60,7 +60,7 @@ async function run(logs: string[], flags: Flags): Promise<void> {
     // The logs may have shown what the study is about.
     const task = importInto ? chooseTask(db, flags.task) : supposed;
     const drawn = ensureSample(db, task, await sampleOptions(db, flags));
-    if (demo) (await import('../../actions/demo-questions.js')).answerDemoQuestions(db, task);
+    if (demo) await answerDemoQuestions(db, task);
     if (drawn?.added)
       warn([`Drew ${count(drawn.added, 'item')}.`, ...allWorded(drawn.notes, 'terminal')].join('\n'));
     else if (importInto) warn('The sample stays as it was. To take in new logs, grow it under Set up.');
