@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Briefing } from '../../server/study/briefing.js';
-  import { pageTitle, placeOf, PLACES } from './pages.js';
+  import { pageTitle, areaOf, AREAS } from './pages.js';
   import { route } from './route.js';
 
   let { briefing }: { briefing: Briefing | undefined } = $props();
   const isOwner = $derived(briefing?.you.role === 'owner');
   const title = $derived(isOwner ? pageTitle(route.page) : briefing?.task.title);
-  const here = $derived(placeOf(route.page));
+  const here = $derived(areaOf(route.page));
 </script>
 
 <svelte:head><title>{title ? `${title} · ` : ''}judgecheck</title></svelte:head>
@@ -19,8 +19,8 @@
     </strong>
     {#if isOwner}
       <nav aria-label="Study">
-        {#each PLACES as place (place.title)}
-          <a href={route.to(place.pages[0].page)} aria-current={place === here || undefined}>{place.title}</a>
+        {#each AREAS as area (area.title)}
+          <a href={route.to(area.pages[0].page)} aria-current={area === here || undefined}>{area.title}</a>
         {/each}
       </nav>
       <a class="label" href={route.to('label')} aria-current={route.page === 'label' ? 'page' : undefined}>

@@ -1,12 +1,12 @@
 import type { Page } from '../../server/core/step.js';
 
-export interface Place {
+export interface Area {
   title: string;
   pages: { page: Page; title: string }[];
 }
 
-/** The owner's places, in the order of the work. */
-export const PLACES: Place[] = [
+/** The owner's areas, in the order of the work. */
+export const AREAS: Area[] = [
   {
     title: 'Set up',
     pages: [
@@ -41,11 +41,11 @@ export const PLACES: Place[] = [
   },
 ];
 
-export function placeOf(page: string): Place | undefined {
-  return PLACES.find(({ pages }) => pages.some((one) => one.page === page));
+export function areaOf(page: string): Area | undefined {
+  return AREAS.find(({ pages }) => pages.some((one) => one.page === page));
 }
 
 export function pageTitle(page: string): string {
   if (page === 'label') return 'Label';
-  return placeOf(page)?.pages.find((one) => one.page === page)?.title ?? 'Your study';
+  return areaOf(page)?.pages.find((one) => one.page === page)?.title ?? 'Your study';
 }

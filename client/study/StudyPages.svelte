@@ -5,7 +5,7 @@
   import type { StudyProgress } from '../../server/study/progress.js';
   import { api } from '../shared/api.js';
   import Loading from '../shared/Loading.svelte';
-  import { placeOf } from '../shared/pages.js';
+  import { areaOf } from '../shared/pages.js';
   import { Resource } from '../shared/resource.svelte.js';
   import { route } from '../shared/route.js';
   import VisitLink from '../shared/VisitLink.svelte';
@@ -30,9 +30,9 @@
   const study = new Resource(() => api<StudyProgress>('GET', 'progress'));
   const page = $derived(route.page);
   const run = $derived(route.values.run);
-  const place = $derived(placeOf(page));
+  const area = $derived(areaOf(page));
   const tabs = $derived(
-    place?.pages.filter((tab) => tab.page !== 'rates' || UNITS[briefing.task.unit].hasRates) ?? [],
+    area?.pages.filter((tab) => tab.page !== 'rates' || UNITS[briefing.task.unit].hasRates) ?? [],
   );
   const onchange = async (): Promise<void> => void (await Promise.all([study.load(), refresh()]));
 
@@ -59,10 +59,10 @@
 <main>
   <div class="top">
     {#key page}
-      <h1 tabindex="-1" {@attach (heading) => heading.focus()}>{place?.title ?? 'Your study'}</h1>
+      <h1 tabindex="-1" {@attach (heading) => heading.focus()}>{area?.title ?? 'Your study'}</h1>
     {/key}
     {#if tabs.length > 1}
-      <nav aria-label={place?.title}>
+      <nav aria-label={area?.title}>
         {#each tabs as tab (tab.page)}
           <a href={route.to(tab.page)} aria-current={tab.page === page ? 'page' : undefined}>{tab.title}</a>
         {/each}
@@ -93,7 +93,7 @@
           <QuestionPage {briefing} {onchange} />
         {:else if page === 'team'}
           <TeamPage {briefing} {progress} {onchange} />
-        {:else if !place}
+        {:else if !area}
           <Overview {briefing} {progress} />
         {:else if page === 'sample' && progress.conversations > 0}
           <SamplePage {briefing} {progress} {onchange} />

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { PLACES } from '../../client/shared/pages.js';
+import { AREAS } from '../../client/shared/pages.js';
 import axe from 'axe-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { launchChromium } from '../../scripts/chromium.js';
@@ -40,15 +40,15 @@ export const heading = (page, name) => page.getByRole('heading', { name }).first
 export const click = (page, name, role = 'button') =>
   page.getByRole(role, { name, exact: true }).first().click();
 
-/** Goes to one of the owner's pages by its place and its tab. */
+/** Goes to one of the owner's pages by its area and its tab. */
 export async function goTo(page, title) {
-  const place = PLACES.find(({ pages }) => pages.some((one) => one.title === title));
-  if (!place) return click(page, title, 'link');
+  const area = AREAS.find(({ pages }) => pages.some((one) => one.title === title));
+  if (!area) return click(page, title, 'link');
   const link = (nav, name) =>
     page.getByRole('navigation', { name: nav }).getByRole('link', { name, exact: true });
-  const tab = link(place.title, title);
-  if (!(await tab.count())) await link('Study', place.title).click();
-  if (place.pages.length > 1) await tab.click();
+  const tab = link(area.title, title);
+  if (!(await tab.count())) await link('Study', area.title).click();
+  if (area.pages.length > 1) await tab.click();
 }
 
 export async function downloaded(page, button) {
