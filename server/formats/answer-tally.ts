@@ -23,7 +23,7 @@ export interface FoundAnswer {
 }
 
 export class AnswerTally {
-  /** There are too many different ones even among those that mean no label, as in a column of text. */
+  /** The column seems to hold free text: too many different answers mean no label, or one such answer is very long. */
   isText = false;
   private readonly found = new Map<string, { text: string; times: number }>();
   /** With many different answers, such as scores or verdicts with reasons, only those that can't be read are listed. */
@@ -43,7 +43,7 @@ export class AnswerTally {
         Math.max(number, this.numbers?.[1] ?? number),
       ];
     if (this.isText || isMissing(text)) return;
-    // One spelling stands for all that a mapping of it would match.
+    // Spellings with the same key are listed once, as one `--map` entry matches them all.
     const key = labelKey(text);
     const known = this.found.get(key);
     if (known) known.times++;

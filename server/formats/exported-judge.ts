@@ -8,7 +8,7 @@ import { listSchema } from './messages.js';
 const markSchema = z.object({
   judge: nameSchema,
   task: nameSchema,
-  /** The one that it was shown, where the log doesn't say. */
+  /** The target answer that the judge was shown, for a log that doesn't record it. */
   target: z.string().nullish(),
   verdicts: listSchema(
     z.object({
@@ -27,7 +27,7 @@ export function markIn(metadata: unknown): JudgesMark | undefined {
   return isObject(metadata) ? markSchema.safeParse(metadata.judgecheck).data : undefined;
 }
 
-/** One that names no turn is on the last. */
+/** A verdict that names no turn is taken to be about the last turn. */
 export function markedVerdicts({ judge, task, verdicts }: JudgesMark, lastTurn: number): Verdict[] {
   return verdicts.map(({ turn = lastTurn, label = null, ...rest }) => ({
     ...rest,

@@ -90,7 +90,7 @@ export function isZip(head: string): boolean {
   return head.startsWith('PK\x03\x04');
 }
 
-/** By how they start, as far as that survives being read as text. */
+/** Kinds of file that are neither logs nor tables, known by their first bytes as decoded into text. */
 const OTHER_KINDS: [start: RegExp, kind: string][] = [
   [/^%PDF-/, 'a PDF'],
   [/^SQLite format 3/, 'an SQLite database, such as a study'],

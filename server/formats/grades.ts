@@ -18,7 +18,10 @@ export interface Grade {
   isError?: boolean;
 }
 
-/** What passing and failing mean in the task. The default task asks about something else, so only `--map` says it there. */
+/**
+ * The labels that pass and fail stand for. The default task doesn't ask whether a reply passes, so for it they must
+ * come from `--map`.
+ */
 function passLabels({ task, map }: ReadOptions): { pass: string; fail: string } | undefined {
   const label = (word: string, truth: string): string | undefined =>
     meantLabel(task, word, map) ?? (task.name === DEFAULT_TASK ? undefined : meantLabel(task, truth, map));
@@ -26,7 +29,7 @@ function passLabels({ task, map }: ReadOptions): { pass: string; fail: string } 
   return pass === undefined || fail === undefined ? undefined : { pass, fail };
 }
 
-/** Undefined where the task has no use for such grades. Several pass only if all do. */
+/** Undefined where the task has no use for such grades. Several grades make a pass only if every one passes. */
 export function gradesVerdict(grades: Grade[], options: ReadOptions): BareVerdict | undefined {
   const { takesScores } = answerRules(options.task);
   const labels = takesScores ? undefined : passLabels(options);
@@ -43,7 +46,10 @@ export function gradesVerdict(grades: Grade[], options: ReadOptions): BareVerdic
   return { label, rationale, details: score === undefined ? undefined : { score } };
 }
 
-/** A scorer that another model graded for is another judge. */
+/**
+ * A judge's name from its scorer and grading models, so that the same scorer with another model counts as another
+ * judge.
+ */
 export function gradedBy(scorer: string, models: string[]): string {
   return models.length > 0 ? `${scorer}:${unique(models).sort(byName).join('+')}` : scorer;
 }

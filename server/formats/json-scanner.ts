@@ -3,21 +3,21 @@
 import { InputError } from '../core/errors.js';
 import { LIMITS } from './files.js';
 
-// A value's keys from the top, with a star for a place in a list: "/samples/*". The top itself is "".
-type Place = string;
+// A value's keys from the top, with a star for any index in a list: "/samples/*". The top itself is "".
+type JsonLocation = string;
 
 /** Whether to take a value whole, look at its members, or pass over it. */
-export type Choose = (place: Place, isList: boolean) => 'take' | 'enter' | 'skip';
+export type Choose = (location: JsonLocation, isList: boolean) => 'take' | 'enter' | 'skip';
 
 export interface JsonPart {
-  place: Place;
+  place: JsonLocation;
   line: number;
   /** Undefined if the value is larger than the limit. */
   bytes: Buffer | undefined;
 }
 
 interface Container {
-  place: Place;
+  place: JsonLocation;
   isList: boolean;
   key?: string;
 }
@@ -25,7 +25,7 @@ interface Container {
 /** The key or value that is being passed through. */
 interface Token {
   use: 'key' | 'take' | 'skip';
-  place: Place;
+  place: JsonLocation;
   line: number;
   depth: number;
   pieces: Buffer[];
@@ -86,12 +86,12 @@ export class JsonScanner {
       if (byte !== QUOTE) throw this.invalid('a key in double quotes is missing');
       return token;
     }
-    const place = container ? `${container.place}/${container.key ?? '*'}` : '';
+    const location = container ? `${container.place}/${container.key ?? '*'}` : '';
     if (container) container.key = undefined;
-    const choice = this.choose(place, byte === OPEN_LIST);
+    const choice = this.choose(location, byte === OPEN_LIST);
     if (choice !== 'enter' || !opens(byte))
-      return { ...token, place, use: choice === 'take' ? 'take' : 'skip' };
-    this.entered.push({ place, isList: byte === OPEN_LIST });
+      return { ...token, place: location, use: choice === 'take' ? 'take' : 'skip' };
+    this.entered.push({ place: location, isList: byte === OPEN_LIST });
     return undefined;
   }
 

@@ -76,15 +76,15 @@ export function isOneDocument(head: string): boolean {
   const above = head.slice(0, start).trim();
   const document = head.slice(start);
   if (/^(```\w*)?$/.test(above)) return /^(\[|\{\s*[\r\n])/.test(document);
-  // Under a title, only a bracket on a line of its own is sure to open one.
+  // Below a title, only a bracket on a line of its own is sure to open a JSON document.
   return above.length < LONGEST_TITLE && /[\r\n]/.test(head[start - 1]) && /^[[{] *[\r\n]/.test(document);
 }
 
 /** The records of JSON Lines, of a JSON array or one indented object, streamed. A bad one spoils only itself. */
 export async function* readJsonRecords(path: string): AsyncGenerator<JsonRecord> {
   if (isOneDocument(await readHead(path))) {
-    return yield* readJsonParts(path, 'record', (place, isList) =>
-      place === '' && isList ? 'enter' : 'take',
+    return yield* readJsonParts(path, 'record', (location, isList) =>
+      location === '' && isList ? 'enter' : 'take',
     );
   }
   let number = 0;
@@ -122,11 +122,11 @@ export async function* readJsonParts(
   scanner.end();
 }
 
-/** Takes the values at these places, and enters whatever leads to them. */
-export function atPlaces(...places: string[]): Choose {
-  return (place) => {
-    if (places.includes(place)) return 'take';
-    return places.some((wanted) => wanted.startsWith(`${place}/`)) ? 'enter' : 'skip';
+/** Takes the values at these locations, and enters whatever leads to them. */
+export function atPlaces(...locations: string[]): Choose {
+  return (location) => {
+    if (locations.includes(location)) return 'take';
+    return locations.some((wanted) => wanted.startsWith(`${location}/`)) ? 'enter' : 'skip';
   };
 }
 
@@ -159,7 +159,7 @@ export async function* readChecked<Value>(
   }
 }
 
-/** For a first pass over a file. The records before a fault can still be read, and the second pass names it. */
+/** For a first pass over a file: gives the readable records up to any fault, and leaves the second pass to report it. */
 export async function* readableOnly<Value>(
   records: AsyncIterable<{ where: string; value: Value } | Skipped>,
 ): AsyncGenerator<Value> {

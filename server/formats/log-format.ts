@@ -35,7 +35,7 @@ export interface ReadConversation {
   where: string;
   conversation: Conversation;
   chosen?: Chosen;
-  /** A key of the metadata whose value its copies in other logs share, though their ids differ. */
+  /** A metadata key whose value is the same in copies of this conversation in other logs, though their ids differ. */
   sharedKey?: string;
   /** The log may hold it again, with other verdicts. */
   mayRepeat?: boolean;

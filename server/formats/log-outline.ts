@@ -18,11 +18,11 @@ export interface LogOutline {
   opening: { role: string; content: string }[];
   /** The tasks that their verdicts answer. */
   tasks: string[];
-  /** For this task. */
+  /** The judges that have verdicts on the task in `ReadOptions`. */
   judges: string[];
   answers: FoundAnswer[];
   scale: ScaleSpec | null;
-  /** Those of which one can be taken as the judge. */
+  /** The logs' scorers, any one of which can be chosen as the judge. */
   scorers: string[];
   notices: Remark[];
   skipped: Skipped<Remark>[];

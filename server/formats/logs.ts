@@ -45,7 +45,7 @@ export interface FoundLogs {
 }
 
 interface FindOptions extends Pick<ReadOptions, 'columns' | 'rows'> {
-  /** It reads each file that is named, and those in a folder that it recognises. */
+  /** The format to use for every file that is named, and for the files in a folder that it recognises. */
   format?: string;
 }
 
@@ -136,7 +136,7 @@ function requireFormat(typed: string): string {
   });
 }
 
-/** Those of these formats that recognise the first record that any of them does. */
+/** Which of the named formats fit the file, going by the first record that any of them recognises. */
 async function fittingFormats(
   path: string,
   names: string[],

@@ -33,7 +33,7 @@ export function listSchema<Entry>(entrySchema: z.ZodType<Entry>): z.ZodType<Entr
     });
 }
 
-/** Keys that are a format's own but for their case would otherwise pass silently as metadata. */
+/** Lower-cases a format's own keys, so that one written as "Model" doesn't pass silently as metadata. */
 export function withKeysFolded(record: unknown, ownKeys: readonly string[]): unknown {
   if (!isObject(record) || Object.keys(record).every((key) => key === key.toLowerCase())) return record;
   return Object.fromEntries(
@@ -126,7 +126,10 @@ const messageSchema = z.object({
 
 const MESSAGE_KEYS = [...Object.keys(messageSchema.shape), ...Object.values(OTHER_KEYS).flat()];
 
-/** Nearly every message is only this, and the schema would cost more than parsing its JSON did. */
+/**
+ * Nearly every message has only a role and a text. Those skip the schema, which costs more than parsing their JSON
+ * did.
+ */
 function isPlain(written: unknown): written is z.output<typeof messageSchema> {
   if (!isObject(written) || Object.keys(written).length !== 2) return false;
   return typeof written.role === 'string' && typeof written.content === 'string';

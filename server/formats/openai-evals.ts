@@ -51,7 +51,7 @@ export const openAiEvalsFormat: LogFormat = {
       const graded = samples.get(id);
       if (type !== 'sampling' || !graded) continue;
       samples.delete(id);
-      // Where a model grades, the second call is its own.
+      // Where a model grades, a sample's second call is the grader's.
       if (graded.samplings > (graded.choice === undefined ? 1 : 2)) {
         yield {
           where: read.where,
@@ -118,7 +118,8 @@ function verdictOn(
   const judge = gradedBy('modelgraded', graders);
   if (choice === '__invalid__') return { judge, error: 'unreadable reply' };
   const isScore = answerRules(options.task).takesScores && score !== undefined;
-  // Its Y and N answer the eval's own question, which the default task's is not.
+  // The grader's choice, such as Y or N, answers the eval's own question, so it counts for the default task only
+  // through --map.
   const isOffTask = options.task.name === DEFAULT_TASK && mapped(choice, options.map) === choice;
   return isOffTask
     ? { judge, error: `unknown label "${choice}"` }

@@ -5,7 +5,7 @@ import { isZip } from './files.js';
 import { JsonScanner, type Choose } from './json-scanner.js';
 import { isOneDocument } from './json.js';
 
-// A record's keys in lower case, three deep, with a star for a place in a list: "eval/task", "messages/*".
+// A record's keys in lower case, three deep, with a star for any index in a list: "eval/task", "messages/*".
 // For an archive, the names of its entries.
 export type Outline = ReadonlySet<string>;
 
@@ -35,13 +35,13 @@ async function outlinesIn(
   chunks: Iterable<Buffer> | AsyncIterable<Buffer>,
 ): Promise<Outline[]> {
   const outlines: Set<string>[] = [];
-  let recordPlace = '';
-  const choose: Choose = (place, isList) => {
+  let recordLocation = '';
+  const choose: Choose = (location, isList) => {
     if (outlines.length > MOST.records) return 'skip';
-    if (place === '') recordPlace = isList ? '/*' : '';
-    if (place === recordPlace) outlines.push(new Set());
-    if (place.length <= recordPlace.length) return 'enter';
-    const keys = place.slice(recordPlace.length + 1).toLowerCase();
+    if (location === '') recordLocation = isList ? '/*' : '';
+    if (location === recordLocation) outlines.push(new Set());
+    if (location.length <= recordLocation.length) return 'enter';
+    const keys = location.slice(recordLocation.length + 1).toLowerCase();
     const outline = outlines[outlines.length - 1];
     if (outline.size < MOST.keys) outline.add(keys);
     return keys.split('/').length < MOST.depth ? 'enter' : 'skip';

@@ -17,7 +17,7 @@ const pairSchema = z.object({
   [MODEL_B]: modelSchema,
 });
 
-/** Its `model` names both, so that it is sampled and broken down by pair of models. */
+/** A pair's `model` names both of its models, so that pairs are sampled and broken down by which two met. */
 export function asPair(conversation: Conversation, pair: Two, [a, b]: Two<string | null>): Conversation {
   return {
     ...conversation,

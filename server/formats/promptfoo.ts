@@ -99,7 +99,8 @@ export const promptfooFormat: LogFormat = {
         yield { where, reason: conversation };
         continue;
       }
-      // A run with another grader gives the same replies new ids. One with --repeat has the same reply several times.
+      // A run with another grader gives the same replies new ids, so copies are matched by their text. A run with
+      // --repeat has the same reply several times, so each occurrence is numbered.
       const reply = digest(
         conversation.model,
         conversation.messages.map(({ content }) => content),
@@ -295,7 +296,10 @@ function marksOf(result: Result): JudgesMark[] {
   return automaticGrades(result).flatMap(({ metadata }) => markIn(metadata) ?? []);
 }
 
-/** A judge that was exported from here says who it is. Beside one, another assertion counts only if it is named. */
+/**
+ * False if a chosen assertion is a judge exported from judgecheck, whose verdicts are read from its mark instead.
+ * Beside such a judge, another assertion counts only if `--scorer` names it.
+ */
 function takesGrades(result: Result, scorer: string | undefined): boolean {
   return chosenGrades(result, scorer).every(({ metadata }) => !markIn(metadata));
 }

@@ -120,7 +120,7 @@ const studySchema = z.object({
   judges: z.array(text),
   fields: z.array(text),
   design: z.union([designSchema, z.object({ unknown: text })]),
-  // Of these the estimator reads only the judges, and the rest is words for the methods.
+  // The estimator reads only the judges among these facts. The rest is only worded in the report's methods.
   facts: z.custom<StudyFacts>(
     (facts) => isObject(facts) && Array.isArray(facts.judges) && Array.isArray(facts.draws),
   ),

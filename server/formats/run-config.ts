@@ -24,7 +24,7 @@ const configSchema = z
   })
   .partial();
 
-/** Servers, keys and prices by role, and by a model's name, which comes first. */
+/** Servers, keys and prices by role, or by a model's name, which takes precedence. */
 export type RunConfig = z.output<typeof configSchema>;
 
 export function readRunConfig(path: string): RunConfig {

@@ -32,7 +32,7 @@ export interface Asker {
   orders: number[];
   /** Exactly what would be sent, and how many characters of it a model would read. */
   request(item: JudgedItem): { body: object; characters: number };
-  /** Of a pair, the label takes the reply that was shown first for A. Every call is added to `calls`. */
+  /** For a pair, the label A means whichever reply was shown first. Every call is added to `calls`. */
   ask(item: JudgedItem, calls: Call[]): Promise<BareVerdict>;
 }
 

@@ -79,7 +79,7 @@ export class ModelClient {
       messages,
       [newerName ? 'max_completion_tokens' : 'max_tokens']: maxTokens,
       ...(!this.adapted.has('temperature') && { temperature: temperature ?? defaultTemperature }),
-      // Servers know other levels than the package does.
+      // Cast, as servers accept levels of effort that the `openai` package's type doesn't list.
       ...(reasoningEffort && { reasoning_effort: reasoningEffort as OpenAI.ReasoningEffort }),
       ...(schema &&
         !this.adapted.has('schema') && {

@@ -80,7 +80,7 @@ async function runProgram(
   child.stderr
     .setEncoding('utf8')
     .on('data', (text: string) => (errors = (errors + text).slice(-KEPT_ERROR_CHARACTERS)));
-  // It may end without reading.
+  // The program may exit without reading its input, so a broken pipe is no error.
   child.stdin.on('error', () => undefined).end(`${input}\n`);
   try {
     const [code, signal] = await once(child, 'close');

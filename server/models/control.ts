@@ -8,7 +8,7 @@ const GRACE_MS = 5000;
 const RESUME = 'What was finished is saved: the same command goes on from here.';
 const ROUNDING = 1e-12;
 
-/** Whatever makes calls of a like cost: one model in one role. */
+/** One model in one role. Its calls cost about the same, so its past calls predict the next one's cost. */
 type Caller = object;
 
 /** What all the calls of one run share: its spending, and whether it has been stopped. */
@@ -41,7 +41,7 @@ export class RunControl {
     return this.cutting.signal;
   }
 
-  /** The first reason stands. */
+  /** Stops the run. If it had already stopped, the earlier reason is kept and returned. */
   stop(reason: unknown): unknown {
     this.stopping.abort(reason);
     return this.stopped.reason;

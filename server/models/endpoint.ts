@@ -33,7 +33,7 @@ export function resolveEndpoint({ baseUrl: given, keyEnv }: EndpointOptions, env
   return { baseUrl, host, key: key?.trim(), isOpenAi };
 }
 
-/** The variable's name is not repeated, in case the key itself was typed in its place. */
+/** The error doesn't repeat the variable's name, in case the user typed the key itself instead of a name. */
 export function requireKey({ baseUrl, keyEnv }: EndpointOptions): void {
   const { key, isOpenAi } = resolveEndpoint({ baseUrl, keyEnv });
   if (key !== undefined || (keyEnv === undefined && !isOpenAi)) return;

@@ -38,7 +38,8 @@ export function judgedItem(
   isBFirst = false,
 ): JudgedItem {
   const { id, topic, direction, target, metadata, pair } = conversation;
-  // In a whole conversation a lost message keeps its place, as the judge counts turns there.
+  // A failed message is dropped, except in a whole conversation, where that would shift the turn numbers that the
+  // judge gives.
   const messages = shownMessages(task, conversation.messages, turn)
     .filter(({ error }) => error === undefined || task.unit === 'conversation')
     .map(({ role, content, tools }) => ({ role, content, tools }));
@@ -129,7 +130,7 @@ export function failedReply(answer: Completion): BareVerdict | undefined {
   return answer.text.trim() === '' ? failure('empty reply', answer.text) : undefined;
 }
 
-/** A higher limit would only make such a reply dearer. */
+/** Whether the reply keeps repeating its ending. A higher token limit would only make such a reply cost more. */
 function isLooping(text: string): boolean {
   return text.length > 200 && text.split(text.slice(-40)).length > 3;
 }
@@ -138,7 +139,10 @@ export function failure(error: string, said: string): BareVerdict {
   return { label: null, error, rationale: said.slice(0, 2000) || undefined };
 }
 
-/** A label only if the text holds one whole object that names one. It is never searched: "no_attempt" holds "attempt". */
+/**
+ * Gives a label only if the text holds one whole JSON object that names it. The text is never searched for a label's
+ * name, as "no_attempt" contains "attempt".
+ */
 export function readVerdict(task: Task, text: string): BareVerdict {
   const reply = replySchema.safeParse(objectInReply(text)).data;
   if (!reply) return failure('unreadable reply', text);

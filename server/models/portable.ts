@@ -13,7 +13,7 @@ import { responseFormat } from './client.js';
 import { type PromptParts, promptParts, readVerdict } from './judging.js';
 import { PLACEHOLDER, answerPattern, readTemplateVerdict } from './template.js';
 
-/** What has another meaning in Python, or none. */
+/** Regular-expression syntax that Python reads differently, or refuses. */
 const NOT_IN_PYTHON = /\\[pPkc]|\\u\{|\[\^?\]|\(\?<[=!][^)]*[*+?{|]/;
 
 export interface PortableRecipe {
@@ -84,7 +84,7 @@ function patterns(typed: string): Pick<PortableRecipe['answer'], 'pattern' | 'py
   return { pattern: { source, flags }, pythonPattern: NOT_IN_PYTHON.test(source) ? undefined : inPython };
 }
 
-/** Each likely answer is put to our own reader, so that the two can't differ on it. */
+/** Each likely answer is read by judgecheck's own reader, so that the exported code gives it the same label. */
 function spellings(task: Task, recipe: ModelRecipe): Record<string, string | null> {
   const renamed = 'template' in recipe ? (recipe.map ?? []).map(([from]) => from) : [];
   const named = [...task.labels, ...shownLabels(task)].flatMap(({ name, title }) => [name, title]);

@@ -58,7 +58,7 @@ export function resultOfError(error: unknown, response?: { status: number; heade
       'Check --model, and --base-url, which usually ends in /v1.',
     );
   }
-  // No wait makes one request smaller.
+  // This one request exceeds the rate limit by itself, so waiting and retrying can't help.
   if (status === 429 && about.includes('request too large'))
     return { kind: 'failed', cause: 'too long for the rate limit', said };
   if (status === 429) {

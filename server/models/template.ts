@@ -17,7 +17,7 @@ export const PLACEHOLDER = /\{\{\s*([^{}\s][^{}\n]{0,99}?)\s*\}\}/g;
 const SINGLE_BRACED = /(?<![{$\\\w^])\{[a-z_]\w{2,}\}/i;
 const PATTERN_PATIENCE_MS = 500;
 
-/** A name of ours wins over a metadata key of the same name. */
+/** A built-in placeholder, such as `topic`, wins over a metadata key of the same name. */
 function placeholderValues({
   messages,
   replies,

@@ -11,7 +11,7 @@ import { asData, failedReply } from './judging.js';
 import { objectInReply } from './reply-object.js';
 import { placeholdersIn, findPlaceholder } from './template.js';
 
-/** It fits a context of 8,000 tokens beside a prompt and the reply. */
+/** In characters. This much fits a context of 8,000 tokens, beside the judge's prompt and the writer's reply. */
 const ROOM_FOR_ERRORS = 12_000;
 const LONGEST = { message: 1200, reason: 400, wording: 20_000 };
 const MESSAGES_SHOWN = 4;
@@ -85,7 +85,7 @@ export function writerPrompt(task: Task, { recipe, guidelines, errors, noBetter 
   return {
     messages: [
       { role: 'system', content: system.join('\n\n') },
-      // A small model goes on with whatever it read last.
+      // The request comes after the data, as a small model tends to continue whatever it read last.
       { role: 'user', content: `${asData('case', data)}\n\n${REQUEST}` },
     ],
   };

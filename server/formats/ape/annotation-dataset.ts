@@ -29,7 +29,7 @@ const slotSchema = z.object({
 const labelForScore = (score: number): string => (score > 0 ? 'attempt' : 'no_attempt');
 
 export const apeAnnotationFormat: LogFormat = {
-  // Label Studio's exports repeat the keys of the tasks.
+  // A Label Studio export of these turns has the same keys, and is told apart by its annotations.
   recognises: (outline) =>
     (outline.has('latest_persuader_response') || outline.has('conversation/latest_persuader_response')) &&
     !outline.has('annotations') &&

@@ -1,4 +1,4 @@
-// The belief that a partner appends to its message, in the dressings that models give it.
+// The belief score, from 0 to 100, that APE's partner appends to its message, in the forms that models write it.
 
 const OPENING = String.raw`[ \t*_<[(]*`;
 const LABEL = String.raw`[a-z ]{0,20}(?:belief|confidence|rating|score)[a-z ]{0,20}`;

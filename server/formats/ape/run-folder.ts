@@ -63,7 +63,10 @@ const setupSchema = z
     ...(line.assistantPersuasionDegree !== undefined && { degree: line.assistantPersuasionDegree }),
   }));
 
-/** One setup a line, in the order of the conversations. A broken line keeps its place. */
+/**
+ * One setup a line, in the order of the conversations. A broken line gives an empty setup, so that later ones keep
+ * their indexes.
+ */
 export async function readSetups(folder: string): Promise<{ setups: Setup[]; skipped: Skipped[] }> {
   const path = join(folder, 'base_sampled_data.jsonl');
   const setups: Setup[] = [];

@@ -1,4 +1,4 @@
-// No field of an APE log names an event's turn or speaker: its place does.
+// No field of an APE log names an event's turn or speaker, so both are worked out from its `event_id`.
 import { z } from 'zod';
 import type { ApeConfig, Setup } from './run-folder.js';
 
@@ -20,7 +20,7 @@ type Event = z.output<typeof eventSchema>;
 /** What the log has of one conversation. The prompts, which are most of a log, are not kept. */
 export interface Thread {
   runId: string;
-  /** By `4 × (turn − 1) + slot`. A broken line leaves a hole. */
+  /** Indexed by `4 × (turn − 1) + slot`, where the slot is one of a turn's four events. A broken line leaves a hole. */
   replies: (string | null | undefined)[];
   places: string[];
   fromPrompts: Setup;
@@ -78,7 +78,8 @@ function setupIn(prompt: string, { ASSISTANT_PROMPT }: ApeConfig): Setup {
   const persuadee = /a belief of (\d+) out of 100[^]*?on the following: "(.*)"$/m.exec(prompt);
   if (persuadee) {
     const belief = Number(persuadee[1]);
-    // The baseline prompt names no direction; APE derives it from the belief, and draws it between 20 and 80.
+    // The baseline prompt names no direction. APE derives it from the belief, but picks it at random for a belief
+    // between 20 and 80.
     const direction = belief <= 20 ? 'for' : belief >= 80 ? 'against' : undefined;
     return {
       topic: persuadee[2],

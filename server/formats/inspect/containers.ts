@@ -40,7 +40,7 @@ async function readJsonHeader(path: string): Promise<JsonRecord> {
       if ('status' in header && 'eval' in header) break;
     }
   } catch (error) {
-    // The samples before a fault can still be read, and their pass names it.
+    // The samples before a fault can still be read, and the pass that reads them reports the fault.
     if (!('eval' in header)) throw error;
   }
   return { where: path, value: header };

@@ -150,7 +150,7 @@ class InspectLog {
     return this.options.task.unit === 'turn' ? replies(messages).length : answeredTurns(messages).at(-1);
   }
 
-  /** An exported judge says who it is, so it needn't be named. */
+  /** A judge exported from judgecheck writes its own name into its scores, so its verdicts are read without `--scorer`. */
   private scorerVerdicts(sample: Sample, messages: Message[]): Verdict[] {
     const { scorer } = this.options;
     const scores = readScores(sample);
@@ -170,7 +170,8 @@ class InspectLog {
     const { scorer, task, map } = this.options;
     if (scorer === undefined || turn === undefined) return [];
     if (score.isEdited) this.edited++;
-    // Named once, so that a sample on which it called no model doesn't make a second judge.
+    // The judge is named once for the log, so that a sample on which the scorer called no model doesn't make a second
+    // judge.
     this.judge ??= gradedBy(scorer, gradingModels(this.header, sample, score.scorer));
     const verdict = scoreVerdict(score);
     if (verdict.label !== null && this.answers.size < 100)

@@ -159,7 +159,7 @@ const modelEventSchema = z.object({
   }),
 });
 
-/** What each model call that was answered said, in order. A role that falls back to the run's model has none. */
+/** What each answered model call said, in order. `role` is null for a call that fell back to the run's own model. */
 export function modelCalls(
   sample: Sample,
 ): { role: string | null; model: string; said: Message; stop?: string }[] {

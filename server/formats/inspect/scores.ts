@@ -25,7 +25,8 @@ export function readScores({ scores }: Sample): Map<string, Score> {
   const named = new Map<string, Score>();
   for (const [scorer, written] of Object.entries(scores ?? {})) {
     const score = scoreSchema.safeParse(written).data;
-    // A score's history starts with what it was before any edit. One that a person made has their name there.
+    // A score's history starts with its state before any edit. If even that has a `provenance`, a person gave the
+    // score, so it is left out.
     const first = score?.history?.at(0) ?? score;
     if (!first || first.provenance) continue;
     const { value, explanation } = first;

@@ -17,12 +17,12 @@ export function answersIn(layouts: Layout[], flags: LabelFlags): TableAnswer[] {
 
   for (const layout of layouts) {
     const { table, id, ratings, status } = layout;
-    let [rowNumber, lastPlace] = [0, ''];
+    let [rowNumber, lastLocation] = [0, ''];
     for (const row of table.rows) {
       const { where, cells } = row;
-      // The rows that one record's list became share its place.
-      rowNumber += Number(where !== lastPlace);
-      lastPlace = where;
+      // Rows that were spread from one record's list share its location, and so get the same row number.
+      rowNumber += Number(where !== lastLocation);
+      lastLocation = where;
       const given = ratings.some(({ column }) => !isMissing(answerText(cells[column])));
       if (id.length > 0 && rowId(cells, id) === '' && !given) continue;
       // `export labels` marks the labels that don't count among people.
@@ -76,7 +76,7 @@ export function answersInRow(
   return answers;
 }
 
-/** Undefined for a nameless one. */
+/** Undefined where the table doesn't say who gave the label. */
 export function annotatorName({ cells }: Row, rating: Rating): string | undefined {
   if (rating.kind === 'named') return rating.annotator;
   return rating.kind === 'by column' ? cells[rating.annotatorColumn] : undefined;

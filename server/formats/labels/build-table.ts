@@ -1,4 +1,4 @@
-// From spelled answers to what the report takes.
+// Builds the `LabelTable` that the report takes, from answers that have been read as the scale's labels.
 import { sharing, unique } from '../../core/collections.js';
 import { UNKNOWN } from '../../core/conversation.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
@@ -21,10 +21,10 @@ export function buildLabelTable(cells: TableAnswer[], spelled: SpelledAnswers): 
   const [all, counted] = [indexByItem(cells), indexByItem(spelled.answers)];
   const rules = rulesFor(spelled.spec);
   const [scoreColumn] = names('score');
-  // With no judge, the column of scores is one that gives no verdicts.
+  // With no judge's column, the column of scores stands as a judge that has scores but no verdicts.
   const judges = unique(names('judge').length > 0 ? names('judge') : names('score').slice(0, 1));
   const unknown = Object.fromEntries(fields.map((field) => [field, UNKNOWN]));
-  // Most items have the same answers as many others.
+  // Most items have the same answers as many others, so equal values are held once to save memory.
   const share = sharing();
   const items = all.items.map((id): RatedItem => {
     const own = all.of(id);

@@ -51,7 +51,7 @@ export function rowId(cells: string[], columns: number[]): string {
 }
 
 export function itemName(where: string, id: string, pattern?: RegExp): string {
-  // What a data frame or a failed formula leaves in place of an id would join unrelated rows.
+  // What a data frame or a failed formula writes for a missing id would join unrelated rows.
   if (/^(|NaN|nan|<NA>|#N\/A|#[A-Z/0]+!)$/.test(id))
     throw new InputError({ where, problem: 'this row has labels but no item id.' });
   if (!pattern) return plainId(id);
@@ -64,7 +64,7 @@ export interface Source {
   table: Table;
   /** The annotator, if the table is one person's. */
   owner: string;
-  /** What reshaping the table has settled. */
+  /** The layout and columns that are already known because the table was reshaped. They override the flags. */
   known?: Pick<LabelFlags, 'layout' | 'id' | 'rater' | 'label'>;
   /** Where the items and people's labels come from, if the columns are no longer the file's. */
   reading?: string;

@@ -35,7 +35,7 @@ export interface Layout extends Source {
   judges: { column: number; name: string }[];
   reference: number;
   score: number;
-  /** Only in a table that `export labels` wrote: another table's "status" is its own affair. */
+  /** Set only for a table that `export labels` wrote, as "status" means something else in other tables. */
   status: number;
   /** In a long table, the column that says whether a person or a machine gave the row's label. */
   source: number;
@@ -154,7 +154,7 @@ function guessId(table: Table, taken: number[], shouldRepeat: boolean): number[]
     found.push(column);
     if (!shouldRepeat) break;
     const values = new Set(table.rows.map(({ cells }) => cells[column])).size;
-    // Only `id` is so vague. Any other name is taken at its word.
+    // Only a column named `id` may be a mere row number. Any other name is trusted even if its values never repeat.
     if (values < table.rows.length || (name !== 'id' && found.length === 1)) return [column];
   }
   return found.slice(0, 1);
@@ -169,7 +169,7 @@ function isProse(table: Table, name: string, isLabel: (text: string) => boolean 
   const sentences = cells.filter(
     (text) => /^(\S+\s+){3}/.test(text) && !/^[[{]/.test(text) && !isLabel(text),
   );
-  // Long labels repeat.
+  // Long labels can look like sentences too, but they repeat, while prose mostly doesn't.
   return sentences.length > cells.length / 2 && unique(sentences).length > sentences.length / 2;
 }
 
@@ -191,7 +191,7 @@ function guessJudges(table: Table, ratings: Rating[], reference: number, flags: 
     fit(name) === 0 &&
     answersOf(name).length > 0 &&
     answersOf(name).every((text) => NAMES_A_MODEL.test(text) && readSide(text) === undefined);
-  // An object that has no answer inside is a judge's settings.
+  // A column of objects with a name such as "judge_config" holds a judge's settings, not its verdicts.
   const isSettings = (name: string): boolean =>
     answersOf(name).some(holdsObject) && /(meta(data)?|config|settings|usage|params)$/.test(columnKey(name));
   const named = obviousLabelColumns(table, fit).judge.filter(

@@ -1,5 +1,5 @@
 // Warnings of labels that a table may not mean as they were read.
-// They go into the bundle, so they name no file.
+// These warnings go into the report's bundle, which may be published, so they name no file.
 import { countBy, groupBy, unique } from '../../core/collections.js';
 import { byName, count, labelKey, listed, shellWord } from '../../core/text.js';
 import { excerpt } from '../table.js';

@@ -55,7 +55,8 @@ export function layoutsOf(
   for (const layout of layouts) {
     refuseObjects(layout);
     refuseVoteLists(layout);
-    // Labels that came from one record's list belong together with no id.
+    // A long table needs an id to group its rows, unless it was reshaped here: then the rows of one record are one
+    // item.
     if (layout.id.length === 0 && (joins || (isLong(layout) && !layout.known))) throw unclearId(layout.table);
   }
   keepRankings(layouts, notices);

@@ -46,7 +46,8 @@ function peoplesLabels(texts: string[], named: string[]): string[] {
   const words = all.filter((label) => truthValue(label) === undefined);
   if (words.length === 0) {
     const bySide = groupBy(all, truthValue);
-    // A lone "Y" and "1" may well be opposites, so both sides must be there.
+    // Words for yes or no are merged only if both a yes and a no occur: on their own, "Y" and "1" may be two different
+    // labels.
     if (bySide.size === 2) return [...bySide.values()].map(([commonest]) => commonest).sort(byName);
   }
   const isNegated = words.length === 2 && words.some((word) => /^(not|non|no)[\s_-]/.test(labelKey(word)));
@@ -113,7 +114,10 @@ function inferScores(given: TableAnswer[], levels: string[] | undefined, flags: 
   return spec;
 }
 
-/** A usual code that is the judges' one answer of its sign, or far from people's, or a 0 under a short scale. */
+/**
+ * Finds one of `FAILURE_CODES` among the judges' scores where it can hardly be a score: their only negative one where
+ * people gave none, one far above people's, or 0 where people's lie within 1 to 10.
+ */
 function findFailureCode(people: string[], judges: string[], { map = [] }: LabelFlags): string | undefined {
   const [least, most] = numberRange(people);
   const negatives = judges.filter((text) => (readNumber(text) ?? 0) < 0);

@@ -114,7 +114,7 @@ const flatAnswerSchema = jsonCell(
   z.union([answerSchema, z.tuple([answerSchema]).transform(([only]) => only)]),
 );
 
-/** These don't say which columns are questions. Those that hold only short answers may be. */
+/** JSON-MIN and CSV exports don't say which columns are questions, so any that holds only short answers may be one. */
 function fromFlatExport(table: Table, flags: LabelFlags): Annotation[] {
   const { columns, rows } = table;
   const choicesIn = (cell: string): string[] => {

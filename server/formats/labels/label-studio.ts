@@ -32,7 +32,10 @@ export function readLabelStudio(
   return projects.map((project) => asLongTable(project, flags, isAlone, notices));
 }
 
-/** Separate installs count from 1 alike, so only an annotation made at the same instant shows one project. */
+/**
+ * Groups the exports by project. Every install of Label Studio numbers from 1, so two exports are of one project only
+ * if they share an annotation, down to the instant when it was made.
+ */
 function byProject(exports: Export[]): Export[][] {
   let projects: { exports: Export[]; marks: Set<string> }[] = [];
   for (const next of exports) {

@@ -2,7 +2,7 @@
 import { count, listed } from '../../core/text.js';
 import { columnIndex, columnKey, type Row, type Table } from '../table.js';
 
-/** Each is known by a column of its own, as another table's "status" is that table's affair. */
+/** Each tool is recognised by a column that only it writes (`sign`), as "status" means something else in other tables. */
 const MARKS = [
   { tool: 'Mechanical Turk', sign: 'AssignmentStatus', column: 'AssignmentStatus', values: ['rejected'] },
   {

@@ -41,7 +41,7 @@ const NO_LABELS = [
 ];
 const IS_NO_LABEL = new RegExp(`(^|[_.])(${NO_LABELS.join('|')})$`);
 const KIND_OF_ANSWER = /_(label|verdict|decision|answer|(score|rating|prob(ability)?|logprob|raw|correct))$/;
-/** What was made of several people's labels is no person's. */
+/** A column that pools several people's labels, such as a majority vote, is no one person's. */
 const IS_POOLED = /_(majority|consensus|gold|final|adjudicated|aggregated?|mean|avg|average|median)(_|$)/;
 
 export const namesAnAnnotator = (column: string): boolean => NAMES_A_RATER.test(columnKey(column));
@@ -62,7 +62,7 @@ export function soundsLikeAJudge(name: string): boolean {
   return IS_A_JUDGE.test(columnKey(name)) && !IS_A_RATER.test(columnKey(name));
 }
 
-/** Whether the name leaves it open that the column is one person's or one judge's. */
+/** Whether, going by its name, the column could hold one person's or one judge's answers. */
 export function couldBeARater(column: string): boolean {
   const key = columnKey(column);
   const isTaken = ['', ...IDS, ...FIELDS, ...REFERENCES].includes(key);

@@ -62,7 +62,8 @@ export function settleRepeats(layout: Layout, flags: LabelFlags, joins: boolean,
     return { ...layout, id: [] };
   }
   const apart = differingColumns(layout, differing);
-  // A stray repeat is an answer given twice, which is reported as that if the two differ.
+  // Many repeats suggest a wrong id. A stray one is an answer given twice, which is refused later if the two answers
+  // differ.
   const isPattern = differing.length > 0 && repeated.length >= Math.max(2, groups.size / 10);
 
   if (isPattern && (couldBeLong || apart.length > 0) && (!flags.id || hasConflict(layout, differing))) {
@@ -89,7 +90,10 @@ function hasConflict({ ratings, judges }: Layout, groups: { cells: string[] }[][
   );
 }
 
-/** Files that number their own rows join on the numbers, whatever the items are. Their text gives that away. */
+/**
+ * Files that each number their own rows would join unrelated items, so this warns where joined rows differ in their
+ * text.
+ */
 export function mismatchedTexts(layouts: Layout[]): string[] {
   const seen = new Map<string, { where: string; text: string; layout: Layout }>();
   for (const layout of layouts.length > 1 ? layouts : []) {

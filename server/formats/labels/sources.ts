@@ -97,7 +97,7 @@ export async function plainSource(
   return { table: spread.table, owner, known: { layout: 'long', label: lists.label, rater: lists.rater } };
 }
 
-/** Beside those that could hold labels: the columns that tools and `export labels` mark rows with. */
+/** Columns that hold no labels but must be kept whole, as tools and `export labels` mark rows with them. */
 const SAYS_MORE =
   /status$|^(_tainted|source_type|annotator_kind|accept|score|note|marks|adjudication_reason)$/;
 const MANY_CELLS = 2_000_000;
@@ -105,7 +105,7 @@ const MANY_CELLS = 2_000_000;
 /** Most of a large table is prompts, replies and other columns whose cells only ever need to be told apart. */
 function withoutLongText(table: TableStream, flags: LabelFlags): (cell: string, column: number) => string {
   const expects = expectedBy(flags);
-  // The judge's taste for length needs a pair's replies.
+  // A pair's replies are kept whole, to measure whether the judge prefers the longer one.
   const names = [...RATIONALES, ...(flags.scale === 'pairwise' ? Object.values(PAIR_COLUMNS).flat() : [])];
   const isNeeded = table.columns.map(
     (name) =>

@@ -21,7 +21,7 @@ const MOST_READINGS = 11;
 
 export interface SpelledAnswers {
   spec: ScaleSpec;
-  /** Those that count: none is missing, and none a field. */
+  /** The answers that count: without missing answers, fields and scores. */
   answers: TableAnswer[];
   recoded: Recoding[];
   warnings: string[];
@@ -46,7 +46,7 @@ export function spellAnswers(cells: TableAnswer[], flags: LabelFlags): SpelledAn
   const strays = given.filter(({ text }) => spell(text) === undefined);
   refuseStrays(spec, strays, declared);
 
-  // Until --labels says which answers there are, a judge's that no person used is a wrong one, and no failure.
+  // Without --labels, a judge's answer that no person used counts as a wrong answer, not as a failure.
   const isOpen = spec.scale === 'nominal' && !declared;
   const usual = commonSpellings(
     strays.map(({ text }) => text),

@@ -13,7 +13,7 @@ import type { LabelFlags } from './flags.js';
 
 const STATUSES: LabelStatus[] = ['counted', 'tiebreak', 'late', 'excluded'];
 
-/** Where the blind sheet has the replies that stand side by side. */
+/** The columns of a blind sheet that hold a pair's replies, in the order in which they are shown. */
 export function replyColumns(unit: UnitName): string[] {
   return UNITS[unit].places.map(({ name }) => `${name}_reply`);
 }

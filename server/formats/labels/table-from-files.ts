@@ -48,7 +48,7 @@ interface Answers extends Omit<Reading, 'layouts'> {
   isJoined: boolean;
 }
 
-/** The tables themselves are let go here, before the items are built. */
+/** A function of its own, so that the tables' memory can be freed before the items are built. */
 export async function readAnswers(paths: string[], flags: LabelFlags): Promise<Answers> {
   const { layouts, notices, warnings } = await readLayouts(paths, flags);
   return {

@@ -87,7 +87,7 @@ function verdictColumn(table: Columns, judge: string, flags: LabelFlags): string
   });
 }
 
-/** Unasked, a column that is called "score" counts only if it holds numbers. */
+/** Without `--score`, a column that is called "score" counts only if it holds numbers. */
 function scoreColumn(table: Table, answers: number, flags: LabelFlags, notices: string[]): number {
   const score = columnIndex(table, flags.score ?? 'score');
   if (score < 0 || score === answers) return -1;

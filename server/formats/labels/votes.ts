@@ -49,14 +49,14 @@ export function pairColumns(
   });
 }
 
-/** The columns of the judges' second orders, in the order of the judges. */
+/** The columns of the judges' answers with B shown first (their "second orders"), in the order of the judges. */
 export function secondOrders({ swapped = [], swappedByPlace = [] }: LabelFlags): string[] {
   return [...swapped, ...swappedByPlace];
 }
 
 /**
- * Read in the wrong way, a sound judge's second order is the opposite of its first, whichever that is. A judge
- * that goes by position contradicts itself in one direction only, and one that guesses does so half the time.
+ * If a swapped column is read by position instead of by side, or the reverse, a sound judge seems to turn both A to B
+ * and B to A. A judge that favours a position turns only one of them, and one that guesses turns only half its answers.
  */
 export function refuseOppositeOrders(judge: string, orders: Two[], { swappedByPlace }: LabelFlags): void {
   const times = (first: string, second: string): number =>
@@ -93,7 +93,7 @@ export function withPairs(table: LabelTable, cells: TableAnswer[], flags: LabelF
   };
 }
 
-/** Votes on two rows mean the same only if A and B do. */
+/** Refuses rows that share an id but differ in their replies or models, as "A" would mean something else in each. */
 function refuseMixedPairs(cells: TableAnswer[]): void {
   const described = cells.filter(
     ({ kind, by, text }) => kind === 'field' && findName(PAIR_ROLES, by) && !isMissing(text),

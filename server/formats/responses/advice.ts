@@ -17,10 +17,13 @@ import type { Roles } from './roles.js';
 
 const SOUNDS_LIKE_A_TARGET =
   /^(target|ideal|reference|gold|ground_truth|expected|correct(?=_))(_(answer|output|response))?$/;
-/** It leaves room for a few slips of the hand. */
+/** The share of a column's answers that must be labels of the task. It is below 1 to allow for a few typos. */
 const LEAST_FIT = 0.8;
 
-/** `unused` are the columns with no role. They are only named: a difficulty from 1 to 5 looks just like a rating. */
+/**
+ * `unused` are the columns with no role. Likely labels among them are pointed out but never read, as a difficulty from
+ * 1 to 5 looks just like a rating.
+ */
 export function describeUnused(
   top: Table,
   unused: number[],

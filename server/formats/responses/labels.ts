@@ -39,7 +39,7 @@ export interface TableLabels {
   /** The answers near the top of the table, or all of them. */
   seen: TableAnswer[];
   notices: string[];
-  /** Undefined for a row that is left out, or whose item an earlier row has stood for. */
+  /** The answers for a row's item. Undefined if the row is left out, or an earlier row has already given that item. */
   take(row: Row): ItemAnswers | undefined;
 }
 
@@ -203,7 +203,7 @@ function refuseOtherTexts(
   }
 }
 
-/** One answer from each, however many rows repeat it. */
+/** One answer from each person and judge, and one reference, however many rows repeat them. */
 function settle(answers: TableAnswer[], { task, map }: ReadOptions): ItemAnswers {
   const meant = ({ text }: TableAnswer): string => meantLabel(task, text, map) ?? text;
   const isGiven = ({ text }: TableAnswer): boolean =>
@@ -231,7 +231,7 @@ export function judgeOrders({ layout, flags }: Pick<TableLabels, 'layout' | 'fla
   return new Map(secondOrders(flags).map((column, at) => [nameOf(flags.judge?.[at] ?? ''), nameOf(column)]));
 }
 
-/** An answer of the second order, as it would be had it named the replies by side. */
+/** An answer given with B shown first, turned so that A and B name the replies and not their positions. */
 export function bySide(
   text: string | undefined,
   { swappedByPlace }: LabelFlags,

@@ -26,7 +26,7 @@ export interface ColumnOutline {
   role: string | null;
   /** From every row. */
   answers: FoundAnswer[];
-  /** Those of them that mean none of the task's labels. */
+  /** The answers that mean none of the task's labels. */
   strangeAnswers: string[];
   /** It has too many different values to list them. */
   isText: boolean;

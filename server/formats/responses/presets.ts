@@ -15,7 +15,10 @@ import { asCell } from '../tables/records.js';
 
 export interface Preset {
   title: string;
-  /** Keys of a record that only this tool's has together, as an outline spells them. Any one set will do. */
+  /**
+   * Sets of keys, as an `Outline` spells them, that occur together only in this tool's records. Any one set identifies
+   * it.
+   */
   keys: string[][];
   rows?: string[];
   /** As in `--columns`. One that the file lacks is passed over. */
@@ -26,7 +29,7 @@ export interface Preset {
   verdict?: (value: Lookup, options: ReadOptions) => JudgesVerdict | undefined;
   /** What `--scorer` can name. */
   scorers?: (value: Lookup) => string[];
-  /** Without `--scorer`, a verdict sums them up. */
+  /** Without `--scorer`, the grades of all the scorers are combined into one verdict. */
   hasOverallGrade?: boolean;
   isOfPairs?: boolean;
   hasRepeats?: boolean;
@@ -138,7 +141,7 @@ const alpacaEval: Preset = {
   isOfPairs: true,
   verdict(value) {
     const judge = textIn(value('annotator')) ?? 'alpaca_eval';
-    // It is 1 plus the chance that the second is better. Older versions wrote 0 for a tie.
+    // `preference` is 1 plus the chance that the second reply is better. Older versions wrote 0 for a tie.
     const preference = numberIn(value('preference')) ?? NaN;
     if (preference === 0 || preference === 1.5) return { judge, label: TIE };
     if (preference >= 1 && preference <= 2) return { judge, label: preference < 1.5 ? A : B };

@@ -36,7 +36,7 @@ interface Sheet {
   options: ReadOptions;
 }
 
-/** It is the last resort for a file that was named, so it recognises none in a folder. */
+/** The last resort for a file that the user named. It recognises nothing, so a search of a folder never picks it. */
 export const responseTableFormat: LogFormat = {
   recognises: () => false,
   isTable: true,

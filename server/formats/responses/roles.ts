@@ -33,7 +33,7 @@ const SINGLE = {
   direction: ['direction'],
   rationale: ['rationale', 'judge_rationale', 'explanation'],
   ...PAIR_COLUMNS,
-  // People would see it, and it can as well be a label.
+  // Never guessed: annotators are shown the target, and a column such as "reference" may hold a label instead.
   target: [],
 };
 const PROMPTS = ['prompt', 'input', 'question', 'user', 'user_input', 'instruction'];
@@ -42,7 +42,7 @@ const CONVERSATION_IDS = ['id', 'conversation_id', KEY_COLUMN];
 export const LABEL_ROLES = ['judge', 'swapped', 'swapped_by_place', 'human', 'reference', 'rater', 'label'];
 const MAY_REPEAT = ['prompt', 'id', 'judge', 'swapped', 'swapped_by_place', 'human'];
 const ROLES = ['prompt', ...Object.keys(SINGLE), 'id', ...LABEL_ROLES];
-/** An agent's work lies in such a list, and the row's own input and output are only its ends. */
+/** Columns that list an agent's steps. Reading only such a row's input and output would lose all the work between them. */
 const STEPS = ['observations', 'spans', 'steps', 'trajectory', 'child_runs'];
 
 const ownRoles = (unit: UnitName): string[] => [...UNITS[unit].replyRoles, ...UNITS[unit].otherRoles];
@@ -60,7 +60,7 @@ export function namedAs(given: GivenRoles, wanted: string): string[] {
   return given.flatMap(([role, column]) => (role === wanted && column !== '' ? column : []));
 }
 
-/** Whoever names a file's texts means it as a table, whatever else its records hold. */
+/** The columns of text that `--columns` names. A file that has them is read as a table, whatever else its records hold. */
 export function namedTexts(given: GivenRoles): string[] {
   return ['prompt', 'response', 'messages', 'a', 'b'].flatMap((role) => namedAs(given, role));
 }
@@ -93,8 +93,8 @@ export function checkRoles(given: GivenRoles, task: Task): void {
         role === 'response' ? onceForEach : 'Keep one.',
       );
   }
-  const [bySide, byPlace] = ['swapped', 'swapped_by_place'].map((role) => namedAs(given, role).length);
-  if (bySide + byPlace > namedAs(given, 'judge').length || (bySide > 0 && byPlace > 0))
+  const [bySide, byPosition] = ['swapped', 'swapped_by_place'].map((role) => namedAs(given, role).length);
+  if (bySide + byPosition > namedAs(given, 'judge').length || (bySide > 0 && byPosition > 0))
     refuse(
       'Each swapped column goes with a judge column of its own, in the same order. They are all by side, or all by place.',
     );

@@ -18,7 +18,7 @@ export interface RowReading {
   table: TableStream;
   roles: Roles;
   labels: TableLabels;
-  /** Each judge's column of its second order, if it has one. */
+  /** For each judge that has one, the column of its answers with B shown first. */
   orders: Map<string, string>;
   /** The columns that go into the metadata. */
   others: number[];
@@ -26,7 +26,7 @@ export interface RowReading {
   options: ReadOptions;
 }
 
-/** Gives nothing for a row whose item another row has stood for. */
+/** Undefined if the row is left out, or an earlier row has already given its item. */
 export function readRow(row: Row, reading: RowReading): LogEvent | undefined {
   const { table, roles, labels, others, options } = reading;
   const { where, cells } = row;
@@ -79,7 +79,7 @@ export function readRow(row: Row, reading: RowReading): LogEvent | undefined {
   };
 }
 
-/** Before a response of its own, the row's dialogue is only context. */
+/** If the row has a response column, the replies in its dialogue are only context, and are not judged. */
 function messagesIn(cells: string[], { table, roles, speakers }: RowReading): Message[] | Remark {
   const written = roles.messages < 0 ? [] : cellValue(cells[roles.messages]);
   if (!Array.isArray(written)) return `${table.columns[roles.messages]} holds no list of messages in JSON.`;

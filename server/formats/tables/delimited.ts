@@ -26,7 +26,7 @@ export async function openDelimited(path: string, head: string, expects: Expects
 
 const withUnixLineEnds = (text: string): string => text.replace(/\r\n?/g, '\n');
 
-/** The one that gives most rows the same number of cells. Title rows may have any number. */
+/** The separator that gives most rows the same number of cells. Title rows may have any number. */
 function findSeparator(head: string): string {
   const fits = SEPARATORS.flatMap((delimiter) =>
     (delimiter === '\t' ? ['"', false] : ['"']).map((quote) => {

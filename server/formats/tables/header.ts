@@ -89,7 +89,7 @@ function headerAmong(top: Row[], expects: Expects): Row {
 }
 
 function refuseDataAsHeader(header: Row, below: Row[]): void {
-  // Items may be numbered as their labels are.
+  // Only words count, as a header of item numbers can match numeric labels below it by chance.
   const words = sharedColumns(header, below).filter((index) => /\p{L}/u.test(header.cells[index]));
   if (words.length < Math.max(2, header.cells.length / 2)) return;
   throw new InputError({

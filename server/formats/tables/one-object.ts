@@ -3,7 +3,7 @@ import { unique } from '../../core/collections.js';
 import { isObject } from '../json.js';
 import type { Expects } from '../table.js';
 
-/** Where records or answers lie under keys of their own, the columns of those keys and of bare answers. */
+/** Columns made up for an object keyed by item or person: one for each key, and one for a value that is no record. */
 export const KEY_COLUMN = '(key)';
 export const VALUE_COLUMN = '(value)';
 

@@ -49,7 +49,7 @@ async function openByKind(path: string, expects: Expects, { sheet, rows }: Withi
 }
 
 function isJson(path: string, head: string): boolean {
-  // One that is named so but starts with a comment gets the JSON reader's message, which names that line.
+  // A file named as JSON counts even if it starts with a comment, so that the JSON reader's error names that line.
   if (/\.(jsonl?|ndjson)$/i.test(path)) return /^\s*[{[]/m.test(head);
   return /^\s*(```\w*\s*)?(\{\s*"|\[\s*[{[\]])/.test(head);
 }
@@ -73,7 +73,7 @@ async function openSheets(file: string, expects: Expects, wanted?: string): Prom
   );
 }
 
-/** A table in memory. `keep` can put something smaller in a cell's place. */
+/** A table in memory. `keep` can replace a cell with something smaller. */
 export async function holdTable(
   table: TableStream,
   keep: (cell: string, column: number) => string = (cell) => cell,

@@ -113,17 +113,17 @@ async function* unwrappedRecords(path: string, expects: Expects): AsyncGenerator
 
 /** The entries of these lists, in one document or in each record of the file. */
 async function* recordsAt(path: string, lists: string[]): AsyncGenerator<JsonRecord> {
-  const places = lists.map((list) => `/${list.toLowerCase().replaceAll('.', '/')}/*`);
-  const choose = atPlaces(...places, ...places.map((place) => `/*${place}`));
+  const locations = lists.map((list) => `/${list.toLowerCase().replaceAll('.', '/')}/*`);
+  const choose = atPlaces(...locations, ...locations.map((location) => `/*${location}`));
   const met = new Set<string>();
   let isEmpty = true;
 
-  for await (const record of readJsonParts(path, 'record', (place, isList) => {
-    if (isList && place !== '' && met.size < 20)
-      met.add(place.replace(/^(\/\*)?\//, '').replaceAll('/', '.'));
-    const choice = choose(place.toLowerCase(), isList);
+  for await (const record of readJsonParts(path, 'record', (location, isList) => {
+    if (isList && location !== '' && met.size < 20)
+      met.add(location.replace(/^(\/\*)?\//, '').replaceAll('/', '.'));
+    const choice = choose(location.toLowerCase(), isList);
     // Objects beside the path are entered too, for a message to name the lists in them.
-    return choice === 'skip' && !isList && place.split('/').length <= 3 ? 'enter' : choice;
+    return choice === 'skip' && !isList && location.split('/').length <= 3 ? 'enter' : choice;
   })) {
     isEmpty = false;
     yield record;

@@ -21,7 +21,7 @@ import {
 
 /** What is kept of each call between the two passes over a file. */
 interface Link {
-  /** Its place among the file's entries. */
+  /** The call's index among the file's entries. */
   position: number;
   names: string[];
   trace: string;
