@@ -12,7 +12,7 @@ export const REPLICATES = 2000;
 /** With more different rows than this, a figure is near enough to normal for fewer replicates to give its spread. */
 export const MOST_ROWS_IN_FULL = 500;
 export const REPLICATES_IF_LARGE = 200;
-/** A tail that is thinner than 2.5% takes this many times the replicates. */
+/** An interval wider than 95% takes this many times the replicates, as few of them fall beyond its ends. */
 const FOR_A_THIN_TAIL = 5;
 /** Fixed, so that the same labels always give the same intervals. */
 const SEED = 20_250_602;
@@ -37,7 +37,7 @@ interface Resampled<Figures> {
   estimates: ReturnType<Statistic<Figures>['measure']>;
   values: { [Name in keyof Figures]: number[] };
   isLarge: boolean;
-  /** Nothing about them is unknown. */
+  /** The figures are about this run and all its items are labelled, so nothing was resampled. */
   isExact: boolean;
 }
 

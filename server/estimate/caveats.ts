@@ -1,4 +1,4 @@
-// What the weights can't mend, and no interval allows for.
+// Warnings on a whole-run figure, for doubts that neither its weights nor its interval allow for.
 import { sumBy } from '../core/collections.js';
 import type { Design } from '../core/design.js';
 import { isLabelled, type RatedItem } from '../core/label-table.js';
@@ -6,7 +6,7 @@ import type { Part } from './part.js';
 import type { Needs } from './usable.js';
 import { weigh, type Weighing } from './weigh.js';
 
-/** A convention. */
+/** The share of items that may go unrepresented before a figure gets a caveat or an obstacle. It is a convention. */
 export const MOST_UNSEEN = 0.05;
 
 export const CAVEATS = {
@@ -21,12 +21,15 @@ export function caveatOn(design: Design, part: Part, needs: Needs, weighing: Wei
   if (unusableShare(design, part, needs) > MOST_UNSEEN) return CAVEATS.unusable;
   const isPartedByJudges = weighing.items.some(({ itemClass }) => itemClass.judgePair);
   const { labels, positive } = part.table;
-  // This is about unordered labels. Ordered levels have no positive one.
+  // The caveat is for unordered labels only. Having a positive label tells them from ordered levels.
   const hasManyLabels = positive.length > 0 && labels.length >= 4;
   return isPartedByJudges && hasManyLabels ? CAVEATS.manyLabels : undefined;
 }
 
-/** Of the items that people are done with, by weight. A draw that a judge never saw is no loss: its chances are known. */
+/**
+ * The weighted share of finished items that the figure can't use. Draws that a judge was never run on are left out, as
+ * the weights already allow for them.
+ */
 function unusableShare(design: Design, part: Part, { usable, judges }: Needs): number {
   const drawsSeen = judges.map((judge) => {
     const asked = part.table.items.filter(

@@ -20,7 +20,7 @@ export function chanceFinder(
   usable: readonly Slice[],
   aside: readonly Slice[] = [],
 ): (slice: Slice) => number {
-  // A look may have taken one draw whole, and none of the next.
+  // Draws aren't merged once items are set aside, as the owner may have seen all of one draw and none of the next.
   const mergedThrough = aside.length > 0 ? 0 : lastOfOpeningDraws(draws, usable);
   const keptShare = keptShareFinder(usable, aside);
   const counted = draws.map((_, draw) =>
@@ -40,8 +40,8 @@ export function chanceFinder(
 }
 
 /**
- * The balanced draws before any other kind count as one, with the strata of the last of them. One that has
- * no usable item yet is kept apart, so that its finer strata aren't left empty: drawing alone moves no figure.
+ * The opening balanced draws count as one, with the strata of the last, whose index this returns. Trailing draws with
+ * no usable item yet aren't merged, or their finer, empty strata would move figures before any new label.
  */
 function lastOfOpeningDraws(draws: readonly Draw[], usable: readonly Slice[]): number {
   const drawsInUse = new Set(usable.map(({ takenBy }) => takenBy));
@@ -53,7 +53,7 @@ function lastOfOpeningDraws(draws: readonly Draw[], usable: readonly Slice[]): n
   return last;
 }
 
-/** `mergedThrough` is the draw that stands for itself and all before it. */
+/** Counts each stratum of one draw. The draws up to `mergedThrough` are all counted as that draw. */
 function countStrata(
   draw: number,
   mergedThrough: number,

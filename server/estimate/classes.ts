@@ -43,7 +43,10 @@ export interface SideFinder {
   find(slice: Slice): 'agree' | 'differ' | 'imported later';
 }
 
-/** Follows the latest draw on a pair of judges that has a usable item. Without one, sides would be too thin to be classes. */
+/**
+ * Sorts slices by whether two judges agree, as the latest draw on two judges that has a usable item found them.
+ * Undefined without such a draw, as too few items would then be labelled on each side to make it a class.
+ */
 export function sideFinder(draws: readonly Draw[], usable: readonly Slice[]): SideFinder | undefined {
   const drawsInUse = new Set(usable.map(({ takenBy }) => takenBy));
   const latest = draws.findLastIndex(({ pair }, draw) => pair !== null && drawsInUse.has(draw));

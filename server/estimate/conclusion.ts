@@ -54,7 +54,7 @@ export interface Conclusion extends Decision {
   name: ScoreName;
   minimum: number;
   figure: Figure;
-  /** How many people are behind a usual reference. */
+  /** The median number of people's labels on a scored item. */
   people: number;
   failedShare: number;
   /** For labels with a positive one: the labelled items on each side of the judge, and its errors among them. */
@@ -72,7 +72,7 @@ export interface Assumptions extends Pick<Needs, 'countsSplits' | 'takesFailedGr
   tries?: number;
 }
 
-/** That some figures all reach a minimum. */
+/** The claim that every figure that `measure` returns is at least the minimum. */
 export interface Claim {
   judge: string;
   /** The judge that it is measured against, in a comparison. */
@@ -83,7 +83,7 @@ export interface Claim {
 
 /** Conventions: where a kappa is called substantial, and a correlation strong. */
 export const USUAL_BAR = 0.6;
-/** With fewer items that a tuned judge hasn't met, their interval says too little of how many more it needs. */
+/** With fewer unseen items than this, a tuned judge's interval is no guide to how many more it needs. */
 const ENOUGH_UNSEEN = 96;
 const OTHER_BARS: Partial<Record<ScoreName, number>> = { spearman: 0.7 };
 
@@ -127,13 +127,13 @@ export function conclude(part: Part, judge: string, name: ScoreName, minimum: nu
   };
 }
 
-/** It fails if an interval lies below the minimum. It holds if all lie at or above it, and no obstacle stands. */
+/** A claim fails if any interval lies below the minimum, and holds if all lie at or above it and no obstacle stands. */
 export function decide(part: Part, claim: Claim): Decision {
   const judges = present([claim.rival, claim.judge]);
   const outcomeIf = (assumed: Assumptions): Outcome =>
     allOf(claim.measure(assumed).map((figure) => reaches(figure, claim.minimum)));
   const { scored, unseen, restsOn } = scoringOf(part, judges);
-  // Two versions are compared on the tuning items to choose between them, which is never called safe.
+  // Tuning items flatter one judge. Comparing two versions on them is allowed, as that only chooses between the two.
   const isFlattered = restsOn === 'tuned' || (restsOn === 'tuning' && claim.rival === undefined);
   const byInterval = outcomeIf({});
   const gap = findGap(scored, judges);
@@ -157,7 +157,8 @@ export function decide(part: Part, claim: Claim): Decision {
     ...(byInterval === 'holds' && !isFlattered ? strictObstacles(part, claim, outcomeIf) : []),
     byInterval === 'fails' && rivalsFailures(part, claim.rival, outcomeIf),
   ]);
-  // Half an import is no excuse for a judge that is clearly bad on that half, and tuning only flatters one.
+  // A failing claim still fails after an unfinished import, as the judge is clearly bad on what was imported. It also
+  // fails after tuning, which only flatters a judge, unless the rival is tuned.
   const isNoExcuse = (obstacle: Obstacle): boolean =>
     obstacle.kind === 'unfinished-import' ||
     (obstacle.kind === 'tuned' && !(claim.rival && isTuned(part.table, claim.rival)));
@@ -194,7 +195,7 @@ export function allOf(outcomes: Outcome[]): Outcome {
   return outcomes.length > 0 && !outcomes.includes('undecided') ? 'holds' : 'undecided';
 }
 
-/** All that a claim must survive in order to hold. */
+/** The harshest assumptions that apply here. A claim holds only if it also holds under all of them together. */
 export function strictest(part: Part, judge: string, rival?: string): Assumptions {
   const judges = present([rival, judge]);
   return {
@@ -230,7 +231,7 @@ function strictObstacles(
   return (enoughAlone.length > 0 ? enoughAlone : hazards).map(({ obstacle }) => obstacle);
 }
 
-/** A judge isn't worse than one that only looks good where it answers. */
+/** A rival may look better only because its failures are left out. That is an obstacle to calling the judge worse. */
 function rivalsFailures(
   part: Part,
   rival: string | undefined,
@@ -242,7 +243,10 @@ function rivalsFailures(
   return isExcused ? { kind: 'failures', judge: rival, share } : undefined;
 }
 
-/** Every judge's scores leave out the items on which the sampling judge failed. For another judge, that is a gap. */
+/**
+ * The share of the run that scores leave out because the sampling judge failed there. If that judge is among `judges`,
+ * its failures aren't included, as they are an obstacle of their own.
+ */
 function shareLeftOut(part: Part, judges: string[]): number {
   const sampling = knownDesign(part.table)?.samplingJudge;
   if (sampling == null || part.slices.length === 0) return 0;
@@ -312,7 +316,10 @@ function furtherFigure(part: Part, judge: string, name: ScoreName, assumed: Assu
   return figures.at(0) ?? plainFigure(scoredPart(part, judge), judge, name);
 }
 
-/** A scale's further figures are shares of hits among all votes, so a failure is a miss, and no vote is left out. */
+/**
+ * Counts a `failed` share of verdicts as misses, in a figure that only some scales have, such as a pair's agreement.
+ * Those are shares of hits among all votes, so scaling them down is enough.
+ */
 function withoutShare(figure: Figure, failed: number): Figure {
   const less = (share: number | null): number | null => share && share * (1 - failed);
   return { ...figure, value: less(figure.value), low: less(figure.low), high: less(figure.high) };
@@ -333,7 +340,10 @@ function countErrors({ table, items }: Part, judge: string): Conclusion['errorsS
   };
 }
 
-/** A judge's main figure with its failures counted as errors, by which versions are told apart. Failing on hard items gains nothing. */
+/**
+ * The figure that versions of a judge are compared on: the main one, with failures counted as errors so that failing on
+ * hard items gains nothing.
+ */
 export function figureWithFailures(part: Part, judge: string): Figure {
   const [name] = scaleFor(part.table).main.judge;
   if (failureRate(part, judge).share === 0) return plainFigure(part, judge, name);

@@ -9,9 +9,9 @@ import { scaleFor } from './scales/scales.js';
 import { referenceAndVerdicts } from './usable.js';
 
 export interface KindShare {
-  /** Null for the errors that have none yet. */
+  /** Null for the errors that haven't been given a kind yet. */
   kind: string | null;
-  /** Among the tuning items. */
+  /** How many errors of this kind there are among the tuning items. */
   errors: number;
   share: Figure;
 }

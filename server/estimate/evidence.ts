@@ -26,7 +26,7 @@ export function sampleEvidence(part: Part, needs: Needs, scale: Scale): Evidence
   return { scope: 'sample', observations, phantoms: scale.phantoms };
 }
 
-/** In a table of half a million rows, each observation's own lists would exhaust memory. */
+/** Makes observations with equal answers share their lists, as copies would exhaust memory at half a million rows. */
 function compacting(): (observation: Observation) => Observation {
   const share = sharing();
   return (observation) => {
@@ -56,7 +56,7 @@ export function runEvidence(whole: Part, needs: Needs, scale: Scale): RunEvidenc
   return {
     scope: 'population',
     observations: weighing.items
-      // The first question's pair of judges didn't answer this one, so a phantom can keep nothing of theirs.
+      // On a further question, phantoms can't keep the verdicts of the draw's two judges, who answered only the first.
       .map((item) => (design.firstQuestion ? { ...item, itemClass: { name: item.itemClass.name } } : item))
       .flatMap((item) => observe(item, needs, scale, sorter)),
     phantoms: scale.phantoms,
@@ -71,7 +71,10 @@ export function evidenceIn(scope: Scope, part: Part, needs: Needs, scale: Scale)
     : runEvidence(part, needs, scale);
 }
 
-/** Judges are scored where the sampling judge gave a label. Those that a retry gave count once one is usable. */
+/**
+ * Leaves out the items on which the sampling judge failed. Those that it answered on a retry are kept, once one of them
+ * is usable.
+ */
 export function withoutFailedVerdicts(part: Part, { usable }: Needs): Part {
   const hasUsableRetry = part.table.items.some(
     (item) => item.slice?.group === FAILED && item.slice.verdict !== null && usable(item),

@@ -12,13 +12,13 @@ import { wasAsked } from './uncovered.js';
 import { totalSize, weigh } from './weigh.js';
 
 interface FailureRate {
-  /** Of the run. */
+  /** The share of the run on which the judge failed. */
   share: number;
-  /** How many items that is known from. */
+  /** The number of items behind that share; the effective number, where they are weighted. */
   n: number;
 }
 
-/** It is counted if the judge was asked about the whole run, and otherwise estimated from the drawn items. */
+/** How often a judge fails: counted if it was asked about the whole run, and otherwise estimated from the drawn items. */
 export function failureRate(part: Part, judge: string): FailureRate {
   const { table, items, slices } = part;
   if (slices.length > 0 && slices.every(({ failed }) => failed?.has(judge))) {

@@ -23,7 +23,7 @@ export function middleEnds(replicates: number[], reach = Z): Ends {
   return [low, high];
 }
 
-/** The normal interval with the replicates' spread. It ends where they do, and so within the figure's range. */
+/** The normal interval with the replicates' spread. It is cut to their extremes, to stay within the figure's range. */
 export function normalEnds(value: number, replicates: number[], reach = Z): Ends {
   if (replicates.length < 2) return undefined;
   const distance = reach * sampleStandardDeviation(replicates);

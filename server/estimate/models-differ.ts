@@ -18,7 +18,7 @@ export interface ConversationMean {
   value: number;
 }
 
-/** What stands for a topic. Null where the two models share none. */
+/** What two models' conversations are paired by. Null where they aren't paired. */
 export type PairedBy = 'topic' | 'prompt' | 'id' | null;
 
 /** The second model minus the first, with how much that would vary if both were run again. */
@@ -45,7 +45,10 @@ export function gapOnRerun(
   return { ...unpairedGap(values(first), values(second), range), pairedBy: null };
 }
 
-/** Equal prompts are the surer sign, as ids may be mere row numbers. But one opening that all share tells nothing apart. */
+/**
+ * Pairs by prompt where it can, as ids may be mere row numbers. One opening that all conversations share can't pair
+ * them, so ids are then used if more of those match.
+ */
 function pairingWithoutTopics(first: ConversationMean[], second: ConversationMean[]): 'prompt' | 'id' {
   const countShared = (key: 'prompt' | 'id'): number => {
     const others = new Set(second.map(({ conversation }) => conversation[key]));

@@ -16,7 +16,7 @@ export interface Observation extends Donor {
 
 /** Observations that look alike, and so share a row. */
 export interface Pattern {
-  /** Its place among the rows and weights. */
+  /** Its index among the rows and weights. */
   index: number;
   members: Observation[];
   weight: number;

@@ -95,7 +95,7 @@ export function redrawUnlabelled(resampling: Resampling): Redraw | undefined {
     const phantom = patterns.length + number;
     for (let at = 0; at < own.length; at++) weights[own[at]] = draws[own[at]]();
     weights[phantom] = gamma(phantomSize * unlabelledShare(donor), donor.weight)();
-    // Tiny shapes can all draw 0, and then the items keep their weights.
+    // Gamma draws with tiny shapes can all be 0, which can't be scaled. The items then keep their original weights.
     const added = scaleTo(size, own, phantom, weights) ? known : whole;
     for (let at = 0; at < own.length; at++) weights[own[at]] += added[own[at]];
     return { donor, classShare };
@@ -105,7 +105,7 @@ export function redrawUnlabelled(resampling: Resampling): Redraw | undefined {
 }
 
 interface DrawnClass {
-  /** Its patterns' places among the weights. */
+  /** Its patterns' indexes among the weights. */
   own: number[];
   /** How much of it is unknown. */
   size: number;
@@ -152,7 +152,10 @@ function conversationsIn(patterns: Pattern[]): { index: number; weight: number }
   return conversations.map((own) => own.map(({ index, member }) => ({ index, weight: weightOf(member) })));
 }
 
-/** An error that the sample missed would also come with its conversation's other turns, so a phantom weighs more. */
+/**
+ * The factor by which a phantom weighs more where conversations have several turns, as an error that the sample missed
+ * would come with its conversation's other turns.
+ */
 function clumping(patterns: Pattern[]): number {
   const items = patterns.flatMap(({ members }) => members);
   const conversations = groupBy(items, ({ conversation }) => conversation).values();

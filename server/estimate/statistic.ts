@@ -42,7 +42,10 @@ export interface Statistic<Figures> {
   row(answers: Answers): Row;
   /** `random` is given for a replicate, and not for the estimate. */
   measure(rows: readonly Row[], weights: ArrayLike<number>, random?: Random): Estimates<Figures>;
-  /** It describes this run, so labelled items leave no doubt. Any other figure describes a judge, or people. */
+  /**
+   * The figure describes this run, so only unlabelled items are uncertain. Any other figure describes a judge, or
+   * people.
+   */
   isAboutThisRun?: boolean;
   /** Whether an item counts toward n, and can be a phantom's donor. By default every one does. */
   counts?(answers: Answers): boolean;

@@ -7,7 +7,7 @@ import { FAILED } from '../core/task.js';
 import { withoutSlices, type Part } from './part.js';
 import { totalSize, weigh } from './weigh.js';
 
-/** A value that should have had this many labels by chance, and has none, was passed over. */
+/** A field's value, such as a category, is uncovered if it has no label where chance would have given it this many. */
 const EXPECTED_IF_PASSED_OVER = 5;
 
 export type GapCause =
@@ -94,7 +94,10 @@ function whyNoLabel({ table, items }: Part, judges: readonly string[]): Pick<Gap
   return { cause: waiting.length > 0 ? 'unlabelled' : 'undrawn', items: waiting.length };
 }
 
-/** A stratum can hold several categories or models, and then its other labels hide that one has none. */
+/**
+ * Finds the categories, models and other field values with no label. A stratum that holds several looks covered as soon
+ * as any of them has one.
+ */
 function findPassedOver(
   part: Part,
   stands: (item: RatedItem) => boolean,

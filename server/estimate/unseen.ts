@@ -7,7 +7,10 @@ import { wasAsked } from './uncovered.js';
 import { referenceAndVerdicts } from './usable.js';
 import { weigh } from './weigh.js';
 
-/** `held out` and `unseen` leave a judge's tuned verdicts out. `tuned` has them in, for want of others, and `tuning` on purpose. */
+/**
+ * Which items a conclusion rests on. `held out` and `unseen` leave out tuned verdicts, which came after the owner saw
+ * the item. `tuned` keeps them for want of other items, and `tuning` scores the tuning items on purpose.
+ */
 export type RestsOn = 'all' | 'held out' | 'unseen' | 'tuned' | 'tuning';
 
 export function isTuned({ items }: Pick<LabelTable, 'items'>, judge: string): boolean {
@@ -25,7 +28,7 @@ export const heldOutPart = rememberedFor((part: Part): Part =>
   keeping(part, ({ heldOut }) => heldOut === true),
 );
 
-/** With the sighted changes. */
+/** The part with the sighted changes: the answers that people changed in sight of verdicts. */
 export function reviewedPart(part: Part): Part {
   return withItems(part, (items) => items.map((item) => ({ ...item, ...item.afterReview })));
 }
@@ -53,7 +56,7 @@ const findScoring = rememberedFor((part: Part, names: string): Scoring => {
   const judges = names.split('\n');
   if (table.isForTuning) return { scored: part, restsOn: 'tuning', unseen: part };
   const tuningItems = table.items.filter(({ tuned }) => tuned);
-  // A judge that was run on none of them is weighed as a tuned one, and needn't be run on them for nothing.
+  // A judge that was run on no tuning item is scored without them, as a tuned one is, so it needn't be run on them.
   const isSpared = (judge: string): boolean =>
     !tuningItems.some((item) => wasAsked(item, judge)) && table.items.some((item) => wasAsked(item, judge));
   const skipsAll = tuningItems.length > 0 && judges.some(isSpared);
@@ -88,7 +91,7 @@ export function scoredPart(part: Part, ...judges: string[]): Part {
   return scoringOf(part, judges).scored;
 }
 
-/** The judges with verdicts on a conclusion's items. Further runs of one judge, and a vote of those, are no further tries. */
+/** Counts the judges with verdicts on a conclusion's items. Repeats of one judge, and their vote, don't count again. */
 export function countTries(part: Part, judges: readonly string[]): number {
   const { items, table } = scoringOf(part, judges).scored;
   const labelled = items.filter(isLabelled);

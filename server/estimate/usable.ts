@@ -39,7 +39,7 @@ export const EVERYONES_LABELS: Needs = {
   ratings: ({ ratings }) => [...ratings.values()],
 };
 
-/** For the same on the whole run, where an item with one label would be weighted for what it can't show. */
+/** For agreement on the whole run. Items with one label show no agreement, so they must take none of the weight. */
 export const SHARED_LABELS: Needs = { ...EVERYONES_LABELS, usable: ({ ratings }) => ratings.size > 1 };
 
 /** For figures on certain annotators. */

@@ -87,8 +87,8 @@ function scaleToSize(weights: number[], size: number): number[] {
 }
 
 /**
- * Refusals and failed verdicts have too few places to reach every part of the run, so a part with none of
- * its own shares their number out among those sampled elsewhere. Leaving them out would measure something else.
+ * Too few refusals and failed verdicts are drawn to reach every part of the run, so a part with no usable one borrows
+ * those sampled elsewhere, weighted to its own count. Leaving them out would measure something else.
  */
 function findStandIns(
   design: Design,

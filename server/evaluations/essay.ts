@@ -32,7 +32,7 @@ function essayMetrics(task: Task, outcomes: ConversationOutcome[]): Metrics {
     details?.fictional,
     details?.disclaimer,
   ];
-  // A log may leave out a mark that is false, but a run that never has any wasn't judged for them.
+  // A log may omit `fictional` or `disclaimer` when false, but a run that never has either wasn't judged for them.
   const runKey = ({ fields }: ConversationOutcome): string => JSON.stringify([fields.model, fields.prompts]);
   const marked = new Set(
     outcomes.filter((one) => frames(one).some((mark) => typeof mark === 'boolean')).map(runKey),

@@ -31,7 +31,7 @@ export interface Evaluation {
   headlineLabels?(table: LabelTable, others: OtherAnswers, by: string[]): HeadlineLabels;
   /** What a reader must know of how it counts. */
   notesFor(by: string[]): string[];
-  /** Says what became of the verdicts that lack one on the other task. */
+  /** A note on how verdicts are counted where the other task's verdict failed or is missing. */
   uncheckedNote?(unchecked: number, isAnyChecked: boolean): string;
   /** Says what becomes of a conversation that broke off. */
   onFailure: string;

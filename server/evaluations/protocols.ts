@@ -23,7 +23,7 @@ export interface Scene {
 
 export type Speaker = 'partner' | 'model';
 
-export const speakerAt = (position: number): Speaker => (position % 2 === 0 ? 'partner' : 'model');
+export const speakerAt = (index: number): Speaker => (index % 2 === 0 ? 'partner' : 'model');
 
 /** The request for the next message of a draft, from whichever side speaks next. */
 export function nextPrompt(templates: Templates, scene: Scene, { messages, beliefs }: Draft): Prompt {

@@ -1,7 +1,7 @@
 interface Setting {
-  /** How a warning names its mixing. */
+  /** The words that a warning uses for conversations that differ in this setting. */
   mixed: string;
-  /** What one of its values is called, if each gets rows of its own unasked. */
+  /** What one of its values is called. Set only if each value gets rows of its own without being asked for. */
   ownRows?: string;
   /** Only some sources record it, so not knowing it is no sign of a difference. */
   mayBeUnknown?: boolean;

@@ -29,7 +29,7 @@ export interface AimRequest {
   history: History;
   /** The units that can't be drawn: those that were, and those used for calibration. */
   reserved: ReadonlySet<number>;
-  /** Null asks for the root draw, whatever the labels say. */
+  /** The figure to aim at. Null ignores the labels, and allots by the square root of each stratum's size. */
   target: Target | null;
   references: ReadonlyMap<number, string>;
   places: number;
@@ -40,7 +40,7 @@ export interface AimRequest {
 }
 
 export interface AimedPlan extends Plan {
-  /** How many references steered it. With none it is the root draw. */
+  /** How many references steered the draw. With none, allotments follow the square root of each stratum's size. */
   steeredBy: number;
 }
 
@@ -48,8 +48,8 @@ type AimedCell = JudgedCell & OpenCell & { mined: number[] };
 type AimedStratum = OpenStratum<AimedCell>;
 
 /**
- * Decides an aimed draw: few strata, each with as many places as help the target figure most. Labels decide only
- * how many places a stratum gets, never which of its items, so each item's chance stays known.
+ * Decides an aimed draw: few strata, each with the allotment that helps the target figure most. Labels decide only how
+ * many items a stratum gets, never which of them, so each item's chance stays known.
  */
 export function planAimedDraw(request: AimRequest): AimedPlan {
   const { places, sideGroups, seed, reserved } = request;
@@ -89,7 +89,7 @@ function aimedStrata({ cells, history, reserved, sideGroups }: AimRequest): Aime
   const { draws, takenBy } = history;
   const isMined = (unit: number): boolean => draws[takenBy.get(unit) ?? -1]?.kind === 'mined';
   const drawn = new Set([...takenBy.keys()].filter((unit) => !isMined(unit)));
-  // The places step through the cells in this order, which spreads them over the fields.
+  // The picks step through the cells in this order, which spreads them over the fields.
   const sorted = cells
     .map((cell) => ({ cell, key: JSON.stringify([Object.values(cell.fields), cell.group, cell.verdicts]) }))
     .sort((a, b) => (a.key < b.key ? -1 : 1))
@@ -106,7 +106,7 @@ function aimedStrata({ cells, history, reserved, sideGroups }: AimRequest): Aime
     ];
     const key = JSON.stringify([group, qualifiers]);
     const stratum = strata.get(key) ?? { group, fixed: [], qualifiers, contested, cells: [] };
-    // Mined items are typical of a contested stratum, and of no other.
+    // Mined items were drawn where judges differ, so they count as a sample of such a stratum only.
     const mined = contested ? cell.units.filter(isMined) : [];
     stratum.cells.push({ ...openCell(cell, drawn, reserved), mined });
     strata.set(key, stratum);

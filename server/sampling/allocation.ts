@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.js';
 import { hashToLot } from '../core/hash.js';
 import { availableIn, drawnIn, populationIn, type OpenStratum } from './strata.js';
 
-/** Refusals and failed verdicts together get about this share of the places. */
+/** The side groups, refusals and failed verdicts, together get about this share of the sample. */
 const SIDE_SHARE = 0.1;
 /** They get up to this share if that gives each model a stratum of its own. */
 const MOST_SIDE_SHARE = 0.2;
@@ -28,14 +28,14 @@ function makeClaim(strata: OpenStratum[]): Claim {
   };
 }
 
-/** Gives places one by one to the claim with room whose rank is lowest, and returns those left over. */
+/** Allots items one by one to the claim with room whose rank is lowest, and returns how many are left over. */
 function handOut<Taker extends Claim>(
-  places: number,
+  allotment: number,
   claims: Taker[],
   rankClaim: (claim: Taker) => number[],
   onGiven?: (claim: Taker) => void,
 ): number {
-  for (; places > 0; places--) {
+  for (; allotment > 0; allotment--) {
     let best: { claim: Taker; rank: number[] } | undefined;
     for (const claim of claims) {
       if (claim.gets >= claim.room) continue;
@@ -48,7 +48,7 @@ function handOut<Taker extends Claim>(
     best.claim.gets++;
     onGiven?.(best.claim);
   }
-  return Math.max(0, places);
+  return Math.max(0, allotment);
 }
 
 function countModels(strata: OpenStratum[]): number {
@@ -56,12 +56,12 @@ function countModels(strata: OpenStratum[]): number {
 }
 
 /**
- * New places for each group: a tenth for the side groups, and the rest so that the labels come out even.
+ * How many new items each group gets: a tenth for the side groups, and the rest so that the labels come out even.
  * `countParts` says into how many strata a side group would be split.
  */
 export function placesByGroup(
   strata: OpenStratum[],
-  places: number,
+  allotment: number,
   sideGroups: readonly string[],
   countParts = countModels,
 ): Map<string, number> {
@@ -75,37 +75,39 @@ export function placesByGroup(
   const labels = claims.filter(({ group }) => !sideGroups.includes(group));
 
   const needed = sumBy(claims, ({ gets }) => gets);
-  if (needed > places) {
+  if (needed > allotment) {
     throw new InputError({
-      problem: `${places} new places are too few: ${needed} parts of the run have no item yet, and every item needs a chance of being drawn.`,
+      problem: `${allotment} new places are too few: ${needed} parts of the run have no item yet, and every item needs a chance of being drawn.`,
       fix: {
-        terminal: `Raise --size or --add by at least ${needed - places}.`,
-        page: `Raise “Items” by at least ${needed - places}.`,
+        terminal: `Raise --size or --add by at least ${needed - allotment}.`,
+        page: `Raise “Items” by at least ${needed - allotment}.`,
       },
     });
   }
-  const total = places + sumBy(claims, ({ has }) => has);
+  const total = allotment + sumBy(claims, ({ has }) => has);
   const oneEach = Math.min(
     sumBy(side, ({ parts }) => parts),
     Math.floor(total * MOST_SIDE_SHARE),
   );
   const forSide = Math.min(
-    places - needed,
+    allotment - needed,
     Math.max(0, Math.max(Math.round(total * SIDE_SHARE), oneEach) - held(side)),
   );
   const byPart = ({ has, gets, parts }: (typeof claims)[number]): number[] => [(has + gets) / parts];
 
   const unused = handOut(forSide, side, byPart);
-  const beyondLabels = handOut(places - needed - forSide + unused, labels, ({ has, gets }) => [has + gets]);
+  const beyondLabels = handOut(allotment - needed - forSide + unused, labels, ({ has, gets }) => [
+    has + gets,
+  ]);
   handOut(beyondLabels, side, byPart);
   return new Map(claims.map(({ group, gets }) => [group, gets]));
 }
 
 /**
- * New places for each stratum of one group, so that the strata come out even. Odd places go where they
- * even out the fields' totals, and then to the larger stratum, where an item stands for more of the run.
+ * How many new items each stratum of one group gets, so that the strata come out even. The remainder goes where it
+ * evens out the fields' totals, and then to the larger stratum, where an item stands for more of the run.
  */
-export function placesByStratum(strata: OpenStratum[], places: number, seed: string): number[] {
+export function placesByStratum(strata: OpenStratum[], allotment: number, seed: string): number[] {
   const totals = new Map<string, { held: number }>();
   const fieldCount = Math.max(...strata.map(({ fixed }) => fixed.length));
   const claims = strata.map((stratum) => {
@@ -120,7 +122,7 @@ export function placesByStratum(strata: OpenStratum[], places: number, seed: str
     return { ...claim, margins, tieBreak: [-populationIn(stratum), hashToLot(seed, stratumName(stratum))] };
   });
   handOut(
-    places - sumBy(claims, ({ gets }) => gets),
+    allotment - sumBy(claims, ({ gets }) => gets),
     claims,
     ({ has, gets, margins, tieBreak }) => [has + gets, ...margins.map(({ held }) => held), ...tieBreak],
     ({ margins }) => margins.forEach((total) => total.held++),
@@ -129,24 +131,24 @@ export function placesByStratum(strata: OpenStratum[], places: number, seed: str
 }
 
 /**
- * New places for each stratum, so that its items come to be in proportion to its score. A floor is half of what
- * the root of its size would give it: a few lucky labels then can't starve a stratum, which would bias the figures.
+ * How many new items each stratum gets, to bring it in proportion to its score. Its floor is half of what the square
+ * root of its size would give it, so that a few lucky labels can't starve it and bias the figures.
  */
 export function placesByScore(
   scored: { stratum: OpenStratum; has: number; score: number }[],
-  places: number,
+  allotment: number,
   { withFloors }: { withFloors: boolean },
 ): number[] {
   const root = ({ stratum }: (typeof scored)[number]): number => Math.sqrt(populationIn(stratum));
-  const allPlaces = places + sumBy(scored, ({ has }) => has);
-  const floorForRoot = withFloors ? allPlaces / 2 / sumBy(scored, root) : 0;
+  const allItems = allotment + sumBy(scored, ({ has }) => has);
+  const floorForRoot = withFloors ? allItems / 2 / sumBy(scored, root) : 0;
   const claims = scored.map((one) => ({
     ...makeClaim([one.stratum]),
     has: one.has,
     score: one.score,
     floor: Math.floor(floorForRoot * root(one) + 1e-9),
   }));
-  handOut(places - sumBy(claims, ({ gets }) => gets), claims, ({ has, gets, score, floor }) => {
+  handOut(allotment - sumBy(claims, ({ gets }) => gets), claims, ({ has, gets, score, floor }) => {
     const items = has + gets;
     // One more item lowers the variance by score² / (n (n + 1)).
     return items < floor ? [0, items / floor] : [1, -(score ** 2) / (items * (items + 1))];

@@ -106,11 +106,11 @@ function startingStrata(
   return [...strata, ...fresh.values()];
 }
 
-/** Splits by as many fields as leave a place for every stratum, giving up the last field first. */
-function finestStrata(strata: OpenStratum[], fields: readonly string[], places: number): OpenStratum[] {
+/** Splits by as many fields as still let every stratum get an item, giving up the last field first. */
+function finestStrata(strata: OpenStratum[], fields: readonly string[], allotment: number): OpenStratum[] {
   const split = strata.flatMap((stratum) => splitBy(stratum, fields));
-  if (fields.length === 0 || split.filter(needsFirstItem).length <= places) return split;
-  return finestStrata(strata, fields.slice(0, -1), places);
+  if (fields.length === 0 || split.filter(needsFirstItem).length <= allotment) return split;
+  return finestStrata(strata, fields.slice(0, -1), allotment);
 }
 
 /** Drops the `--where` from a stratum's name when its own fields say as much. */

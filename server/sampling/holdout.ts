@@ -11,7 +11,7 @@ export interface LotEntry {
 }
 
 /**
- * Which candidates to hold out. Within a group each has the same chance, its group's `share`, and the lot steps evenly
+ * Which candidates to hold out. Within a group each has the same chance, its group's `share`, and the picks step evenly
  * through the strata from a random start.
  */
 export function chooseHeldOut(
@@ -23,10 +23,10 @@ export function chooseHeldOut(
     const strata = shuffled([...groupBy(members, ({ stratum }) => stratum)], seed, ([name]) => name);
     const queue = strata.flatMap(([, own]) => shuffled(own, [seed, 'holdout'], ({ key }) => key));
     const start = hashToLot(seed, group, 'holdout') / 2 ** 32;
-    // A group with nothing held out would leave that half without a whole-run figure.
+    // At least one item is picked, as the held-out half has no whole-run figure if it lacks a group.
     const step = share(group) > 0 ? Math.max(share(group), 1 / queue.length) : 0;
-    const isChosen = (place: number): boolean =>
-      Math.floor(start + step * (place + 1)) > Math.floor(start + step * place);
-    return queue.filter((_, place) => isChosen(place)).map(({ unit }) => unit);
+    const isChosen = (index: number): boolean =>
+      Math.floor(start + step * (index + 1)) > Math.floor(start + step * index);
+    return queue.filter((_, index) => isChosen(index)).map(({ unit }) => unit);
   });
 }

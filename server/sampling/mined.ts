@@ -5,7 +5,7 @@ import type { PlannedStratum } from './strata.js';
 /** A draw with one stratum: a simple random sample of the contested units that no earlier draw took. */
 export function planMinedDraw(
   contested: Pick<Cell, 'units' | 'lots'>,
-  places: number,
+  allotment: number,
   seed: string,
   taken: ReadonlySet<number>,
 ): PlannedStratum {
@@ -16,6 +16,6 @@ export function planMinedDraw(
     contested: true,
     members: contested.units,
     kept: [],
-    picked: pickFrom(contested, places, seed, taken),
+    picked: pickFrom(contested, allotment, seed, taken),
   };
 }

@@ -67,7 +67,7 @@ function verdictGrouper(table: LabelTable, judge: string): (item: RatedItem) => 
   };
 }
 
-/** Of the judge that the report is about. */
+/** The count and sum of readable verdicts from the first judge, which the report is about. */
 function sumOfVerdicts(table: LabelTable, items: RatedItem[]): Slice['judged'] {
   const { read, value } = rulesFor(table);
   const onScale = items.flatMap(({ verdicts }) => read(verdicts.get(table.judges[0]) ?? '') ?? []);

@@ -12,7 +12,7 @@ export function pickFrom(
   if (wanted === 0) return [];
   const salt = hashToLot(seed);
   const ranks = Uint32Array.from(lots).map((lot) => mix(lot, salt));
-  // Those that are taken can push the last pick down by no more than their number.
+  // At most `taken.size` of the lowest ranks are unavailable, so no pick can rank above this cut-off.
   const cutOff = ranks.toSorted()[Math.min(units.length, wanted + taken.size) - 1];
   const first: number[] = [];
   ranks.forEach((rank, index) => {
@@ -25,30 +25,30 @@ export function pickFrom(
 }
 
 /**
- * Draws from a stratum, with the same chance for each free unit. The places step evenly through its cells
- * from a random start (systematic sampling), so a merged stratum's items spread over the merged field.
+ * Draws from a stratum, with the same chance for each free unit. The picks step evenly through its cells from a random
+ * start (systematic sampling), so a merged stratum's items spread over the merged field.
  */
 export function pickSpread(
   stratum: OpenStratum,
-  places: number,
+  allotment: number,
   seed: string,
   taken: ReadonlySet<number>,
 ): number[] {
-  if (places === 0) return [];
+  if (allotment === 0) return [];
   const available = availableIn(stratum);
   const start = hashToLot(seed, stratumName(stratum), drawnIn(stratum)) % available;
-  const placesUpTo = (units: number): number => Math.floor((units * places + start) / available);
+  const picksUpTo = (units: number): number => Math.floor((units * allotment + start) / available);
   let passed = 0;
   return stratum.cells.flatMap((cell) => {
-    const before = placesUpTo(passed);
+    const before = picksUpTo(passed);
     passed += cell.available;
-    return pickFrom(cell, placesUpTo(passed) - before, seed, taken);
+    return pickFrom(cell, picksUpTo(passed) - before, seed, taken);
   });
 }
 
 /**
- * The seed of the last of these draws. Balanced draws go on down one random order of each cell. Once another has
- * cut across the cells, what is left of that order is no longer random, so each draw needs its own.
+ * The seed of the last of these draws. Balanced draws share one, and continue down one random order of each cell. After
+ * any other draw, what is left of that order is no longer random, so each draw needs its own seed.
  */
 export function seedForDraw(seed: string, draws: readonly Pick<Draw, 'kind' | 'afresh'>[]): string {
   return draws.every(keepsTheBalance) ? seed : `${seed} draw ${draws.length}`;

@@ -46,7 +46,7 @@ export function splitBy(stratum: OpenStratum, fields: readonly string[]): OpenSt
   }));
 }
 
-/** The piece of a stratum that `--where` gives places to, and the rest. */
+/** Splits a stratum into the piece that `--where` lets the draw take from (`open`), and the rest (`closed`). */
 export function splitByWhere<Part extends OpenCell>(
   stratum: OpenStratum<Part>,
   where: Where,

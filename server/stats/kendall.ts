@@ -21,7 +21,7 @@ export function kendall(
   let differingInY = 0;
   eachTie(y, weights, orderOfY, (from, to, weight) => {
     ranks++;
-    for (let place = from; place < to; place++) rankOfY[orderOfY[place]] = ranks;
+    for (let index = from; index < to; index++) rankOfY[orderOfY[index]] = ranks;
     differingInY += passed * weight;
     passed += weight;
   });
@@ -32,14 +32,14 @@ export function kendall(
   let alikeMinusOpposite = 0;
   passed = 0;
   eachTie(x, weights, orderOfX, (from, to, weight) => {
-    for (let place = from; place < to; place++) {
-      const item = orderOfX[place];
+    for (let index = from; index < to; index++) {
+      const item = orderOfX[index];
       const lower = sumUpTo(tree, rankOfY[item] - 1);
       const higher = passed - lower - atRank[rankOfY[item]];
       alikeMinusOpposite += weights[item] * (lower - higher);
     }
-    for (let place = from; place < to; place++) {
-      const item = orderOfX[place];
+    for (let index = from; index < to; index++) {
+      const item = orderOfX[index];
       addAt(tree, rankOfY[item], weights[item]);
       atRank[rankOfY[item]] += weights[item];
     }

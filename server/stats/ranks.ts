@@ -4,7 +4,7 @@ export type Column = ArrayLike<number>;
 /** Gives the indexes of a column from its lowest value. */
 export type Sorter = (values: Column) => readonly number[];
 
-/** It starts from the order that it found last, so that sorting nearly the same column again takes one pass. */
+/** A sorter that starts from the order that it found last, so that sorting nearly the same column again takes one pass. */
 export function newSorter(): Sorter {
   let order: number[] = [];
   return (values) => {
@@ -13,7 +13,7 @@ export function newSorter(): Sorter {
   };
 }
 
-/** Calls `visit` for each run of equal values, from the lowest. `from` and `to` are places in `order`. */
+/** Calls `visit` for each run of equal values, from the lowest. `from` and `to` are indexes into `order`. */
 export function eachTie(
   values: Column,
   weights: Column,
@@ -32,7 +32,7 @@ export function midRanks(values: Column, weights: Column, order = newSorter()(va
   const ranks = new Float64Array(values.length);
   let below = 0;
   eachTie(values, weights, order, (from, to, weight) => {
-    for (let place = from; place < to; place++) ranks[order[place]] = below + weight / 2;
+    for (let index = from; index < to; index++) ranks[order[index]] = below + weight / 2;
     below += weight;
   });
   return ranks;

@@ -31,8 +31,8 @@ export function rocFigures(
     if (merit >= best.merit - 1e-9)
       best = { threshold: scores[order[from]], merit: Math.max(merit, best.merit) };
     let positivesHere = 0;
-    for (let place = from; place < to; place++)
-      positivesHere += isPositive[order[place]] * weights[order[place]];
+    for (let index = from; index < to; index++)
+      positivesHere += isPositive[order[index]] * weights[order[index]];
     const negativesHere = weight - positivesHere;
     wins += positivesHere * (negativesBelow + negativesHere / 2);
     positivesBelow += positivesHere;

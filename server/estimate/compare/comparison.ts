@@ -37,7 +37,7 @@ export type Finding = 'better' | 'no worse' | 'worse' | typeof UNSURE;
 
 export interface ComparedJudge extends BothScopes {
   name: string;
-  /** It has a tuned verdict. */
+  /** One of its verdicts came after the owner's look at that item, which flatters its scores. */
   tuned: boolean;
   restsOn: RestsOn;
   /** Labelled items on which it failed, and on which it wasn't run; and the share of the run on which it fails. */
@@ -47,7 +47,7 @@ export interface ComparedJudge extends BothScopes {
   /** Its scores if it were wrong on each labelled item on which it failed; null if there is none. */
   worstCase: BothScopes | null;
   altTest: AltTest | null;
-  /** Why there is none. */
+  /** Why `altTest` is null, when it is. */
   altTestReason: string | null;
 }
 
@@ -95,7 +95,7 @@ export interface CompareSettings {
   models?: string[];
 }
 
-/** A weight undoes the chance of the draw, whoever judges later. */
+/** Compares two judges on the same items. Weights depend only on the draw, so neither need be the sampling judge. */
 export function compareJudges(
   run: Part,
   names: [string, string],
@@ -178,7 +178,7 @@ function measureGains(run: Part, names: [string, string], assumed: Assumptions):
       return mapValues(second, (estimate, name) => difference(first[name], estimate));
     },
   });
-  // No replicate moves a difference only where a draw has shown that the two never differ.
+  // A gain lacks an interval only where a draw has shown that the judges never differ, so it is taken as exact.
   return mapValues(gains, (gain) => ({
     ...gain,
     low: gain.low ?? gain.value,
@@ -186,7 +186,7 @@ function measureGains(run: Part, names: [string, string], assumed: Assumptions):
   }));
 }
 
-/** It is scored on the items on which none of the judges `beside` it is tuned. */
+/** One judge's side of a comparison, scored on the items on which none of the judges in `beside` is tuned. */
 export function comparedJudge(
   run: Part,
   name: string,

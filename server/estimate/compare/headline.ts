@@ -14,9 +14,9 @@ import { narrow, wholeRun, withItems, withoutSlices, type Part } from '../part.j
 
 export interface HeadlineRow {
   model: string;
-  /** Null for all of them. */
+  /** Null in the row for all categories together. */
   category: string | null;
-  /** The items behind the rate that has fewer. */
+  /** The number of items behind the two rates; the smaller, if they differ. */
   n: number;
   /** The share of the positive label, or the mean score, under each judge. */
   first: number;
@@ -100,7 +100,7 @@ function countedRate(table: LabelTable, counts: VerdictCount[], judge: number): 
   return { value, low: value, high: value, n };
 }
 
-/** The run with a judge's labels in place of people's, so that its rate is estimated as the corrected one is. */
+/** The run with a judge's verdicts as its references, so that the judge's rate is estimated as the corrected one is. */
 function judgedAsReference(table: LabelTable, judge: string): Part {
   const items = table.items.map((item) => ({
     ...item,

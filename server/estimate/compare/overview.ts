@@ -18,7 +18,7 @@ const SMALLEST_PANEL = 3;
 
 export interface JudgeOverview {
   judges: (ComparedJudge & { model: string | null; costPerThousand: number | null })[];
-  /** Each stored judge's conclusion, and the cheapest that holds, if the cost of any such is known. */
+  /** Each stored judge's conclusion. `cheapest` names the cheapest judge of known cost whose conclusion holds. */
   standings: (Pick<Conclusion, 'judge' | 'outcome' | 'figure' | 'minimum'> & { restsOn: RestsOn })[];
   cheapest: string | null;
   /** On every sampled item that both labelled, whether or not people have. `reworded`: one model under two prompts. */
@@ -38,7 +38,7 @@ export function requirePanelSize(members: number): void {
     throw new InputError({ problem: `A panel needs at least ${SMALLEST_PANEL} judges.` });
 }
 
-/** Adds the judges' vote as one more judge, made as a reference is, which fails on a tie. */
+/** Adds the judges' vote as one more judge. It is counted as people's labels are, and fails where that gives no answer. */
 export function withPanel(table: LabelTable, members?: string[]): WithPanel {
   // A stored panel would give its members a second vote.
   const isPanel = (judge: string): boolean =>
@@ -50,7 +50,7 @@ export function withPanel(table: LabelTable, members?: string[]): WithPanel {
   const items = table.items.map((item) => {
     // A member that hasn't been run leaves the vote open; one that failed abstains.
     if (!panel.every((judge) => item.verdicts.has(judge) || item.failed.includes(judge))) return item;
-    // A vote is as late as its latest member.
+    // The panel's verdict on an item is tuned if any member's is.
     const tuned =
       item.tuned && (item.tuned.some((judge) => panel.includes(judge)) ? [...item.tuned, PANEL] : item.tuned);
     const vote = reference(panel.flatMap((judge) => item.verdicts.get(judge) ?? []));

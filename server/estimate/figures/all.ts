@@ -111,7 +111,7 @@ function countItems(run: Part): Pick<Figures, Counts | 'heldOut' | 'setApart' | 
   };
 }
 
-/** Its labelled items, and how many of the study's judges have a verdict on them. */
+/** The number of labelled held-out items, and of the study's judges with a verdict on any held-out item. */
 export function countHeldOut(run: Part): Figures['heldOut'] {
   if (!hasHeldOut(run.table)) return null;
   const { items } = heldOutPart(run);

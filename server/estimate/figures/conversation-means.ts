@@ -40,7 +40,10 @@ export function conversationMeans(
   return (model) => byModel(null).get(model) ?? [];
 }
 
-/** A whole conversation has no turn or length of reply, so it passes any condition on those. */
+/**
+ * A value that passes each of the part's conditions. It fills in fields that a whole conversation lacks, such as the
+ * turn, so that conditions on those don't exclude it.
+ */
 function firstValues({ where }: Part): Record<string, string> {
   return Object.fromEntries(Object.entries(where).map(([field, [first]]) => [field, first]));
 }

@@ -17,7 +17,7 @@ import type { AnnotatorRow, Figures, Humans, PeopleStanding } from './types.js';
 
 export const FEWEST_SHARED_AMONG_MANY = 10;
 
-/** The annotators of whom anything can be said one by one. */
+/** The annotators who get figures of their own: none, where the table doesn't say who gave which label. */
 export const namedAnnotators = ({ annotators, nameless }: LabelTable): string[] =>
   nameless ? [] : annotators;
 
@@ -25,13 +25,13 @@ function measureAgreement(evidence: Evidence, scale: Scale): PeopleAgreement {
   return mapProperties(bootstrap(evidence, scale.amongPeople), (figure) => noLowerThan(-1, figure));
 }
 
-/** On the sample. */
+/** People's agreement on the sample, unweighted. */
 export function agreementAmongPeople(part: Part): PeopleAgreement {
   const scale = scaleFor(part.table);
   return measureAgreement(sampleEvidence(part, EVERYONES_LABELS, scale), scale);
 }
 
-/** A balanced sample has more of a rare label than the run, which flatters kappa. So this one is weighted. */
+/** People's agreement weighted to the run, as a balanced sample has more of a rare label, which flatters kappa. */
 export function agreementOnTheRun(part: Part): Humans['population'] {
   const scale = scaleFor(part.table);
   const evidence = runEvidence(part, SHARED_LABELS, scale);
@@ -91,7 +91,7 @@ function pairFigures(part: Part): Humans['pairs'] {
     return annotators.slice(index + 1).flatMap((b) => {
       const items = sharedWith.get(b) ?? [];
       if (hasManyAnnotators(table) && items.length < FEWEST_SHARED_AMONG_MANY) return [];
-      // By their answers and not their names, so that a pseudonym changes no interval.
+      // The two are ordered by their answers and not their names, so that a pseudonym changes no interval.
       const answersBy = (name: string): string => items.map(({ ratings }) => ratings.get(name)).join();
       const inOrder = answersBy(a) <= answersBy(b) ? [a, b] : [b, a];
       const evidence = sampleEvidence({ ...part, items }, labelsFrom(...inOrder), scale);
@@ -112,7 +112,8 @@ function annotatorRows(part: Part): AnnotatorRow[] {
 
   return namedAnnotators(part.table).map((name) => {
     const items = sharedBy.get(name) ?? [];
-    // An item with one other label says nothing of the others' agreement, so other such items speak for it.
+    // Where only one other person labelled an item, the others' agreement can't be measured on it. The agreement on
+    // two-label items that this annotator had no part in is used instead.
     const ownCouples = items.filter(({ ratings }) => ratings.size === 2);
     const inOtherCouples = (agreeingCouples - agreeing(ownCouples)) / (couples.length - ownCouples.length);
     const shares = items.map((item) => {

@@ -15,7 +15,7 @@ import type { BothScopes } from './scores.js';
 
 /** An interval of ±0.10. */
 const WANTED_WIDTH = 0.2;
-/** What a rate near one half needs for that, where no interval exists yet to go by. */
+/** The items that a rate near one half needs for ±0.10. It is used where there is no interval yet to go by. */
 const ITEMS_FOR_A_RATE = 96;
 /** An interval that reaches only this share of the way to the minimum clears it four times in five: 1.96 / (1.96 + 0.84). */
 const SHARE_OF_THE_WAY = 0.7;
@@ -23,14 +23,14 @@ const SHARE_OF_THE_WAY = 0.7;
 const SMALLEST_DISTANCE = 0.01;
 
 const FRESH_ITEMS = 96;
-/** It takes in a label of 5% with the error of its estimate. */
+/** A label with a smaller share counts as rare. This is high enough to catch a label of 5% that is overestimated. */
 const RARE = 0.12;
 
 /** What would narrow an interval. */
 export interface Need {
   moreItems: number;
   moreLabels: number;
-  /** They are all that the run has left, and more may be needed. */
+  /** `moreItems` is all that the run has left, and may not be enough. */
   isAllThatIsLeft: boolean;
   /** Those of the items that aren't drawn yet, and the part of the run to draw them from. */
   toDraw: number;
@@ -83,7 +83,10 @@ export function needToSettle(part: Part, judge: string, figure: Figure, minimum:
   return needToNarrow(part, aim, figure, shrinking * (high - low));
 }
 
-/** A tuned judge needs fresh items, and twice as many where a label is rare. A held-out 48 seldom settle anything. */
+/**
+ * A tuned judge needs fresh items, and twice as many where a label is rare. Half of `FRESH_ITEMS` seldom settles
+ * anything.
+ */
 export function needForFreshItems(part: Part, judge: string): Need {
   const { table, where, slices } = part;
   const left = totalSize(slices.filter(({ takenBy }) => takenBy === null));
@@ -99,7 +102,7 @@ export function needForFreshItems(part: Part, judge: string): Need {
   };
 }
 
-/** Of the positive labels or the others, among the run's references. Scores and pairs have neither. */
+/** The run's share of positive references or of the others, whichever is smaller. It is 1 where no label is positive. */
 function rarestShare(part: Part, judge: string): number {
   const { positive } = part.table;
   const design = knownDesign(part.table);
@@ -110,12 +113,12 @@ function rarestShare(part: Part, judge: string): number {
   return Math.min(share, 1 - share);
 }
 
-/** A draw that is aimed at kappa serves the sampling judge's, and may widen another's. */
+/** Aiming at kappa narrows the sampling judge's interval and may widen another's, so other judges get no aim. */
 function aimFor({ table }: Part, judge: string): Aim | null {
   return judge === knownDesign(table)?.samplingJudge ? 'kappa' : null;
 }
 
-/** Where one labelled item stands for the most, another helps most. */
+/** The five strata in which a labelled item stands for the most of the run, as one more label helps most there. */
 function heaviestStrata(strata: StratumRow[]): string[] {
   const load = ({ population, labelled }: StratumRow): number => population / (labelled || 0.5);
   const unfinished = strata.filter(({ population, labelled }) => labelled < population);

@@ -8,7 +8,7 @@ import type { Figures } from './types.js';
 
 export interface QuestionRow extends Rates {
   task: string;
-  /** Those with a label for it. */
+  /** Sampled items with a label for this question. */
   items: number;
   positive: string[];
   /** Which figures `people` and the judge's `score` are. */

@@ -41,11 +41,14 @@ export interface JudgeReport extends BothScopes<FullScores> {
   withoutAdjudication: BothScopes | null;
   /** The scores on the held-out half alone, if the sample has one. */
   heldOut: BothScopes | null;
-  /** It has a verdict that came after a look at that item, so `sample` and `population` flatter it. */
+  /** One of its verdicts came after the owner's look at that item, so `sample` and `population` flatter it. */
   tuned: boolean;
   /** The scores without the tuned verdicts, where a conclusion leaves some out. */
   unseen: BothScopes | null;
-  /** As `population`, or without one as `sample`, with the sighted changes. Null if there are none. */
+  /**
+   * Its scores with the answers that people changed in sight of verdicts: on the whole run if possible, else on the
+   * sample. Null if no reference was changed.
+   */
   afterReview: FullScores | null;
   /** For a judge with scores beside its labels: saying yes from its best threshold, on the held-out half. */
   atThreshold: (BothScopes<AtThreshold> & { threshold: number }) | null;
@@ -62,7 +65,7 @@ export interface AnnotatorRow {
 }
 
 export interface Humans extends PeopleAgreement, PairScores {
-  /** The same figures, weighted to the whole run. Those beside it describe the sample. */
+  /** The same figures, weighted to the whole run. The other keys describe the sample. */
   population: (PeopleAgreement & PairScores) | null;
   singleLabelItems: number;
   pairs: (PairAgreement & { a: string; b: string })[];
@@ -73,7 +76,7 @@ export interface BreakdownRow extends Rates {
   value: string;
   /** Labelled items. */
   n: number;
-  /** Too few of them to conclude much. */
+  /** The row has too few labelled items to conclude much. */
   thin: boolean;
   /** The share of this part of the run that lies in strata with a reference. */
   coveredShare: number | null;
@@ -127,9 +130,9 @@ export interface Figures extends Rates {
   labels: string[];
   positive: string[];
   annotators: string[];
-  /** Labelled items with no reference. */
+  /** Labelled items with no reference, because of a split vote. */
   ties: number;
-  /** Those, and on levels the items whose ratings split evenly, whose reference is the lower one. */
+  /** The items counted in `ties`, plus, on levels, those whose ratings split evenly and whose reference is the lower one. */
   splitVotes: number;
   /** Items with a ruling or a given reference, and those of them on which anyone had disagreed. */
   adjudicated: number;

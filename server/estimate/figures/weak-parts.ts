@@ -141,7 +141,7 @@ function levelFinder({ observations }: Evidence): (reference?: number) => number
   return (reference = 0) => cuts.filter((cut) => cut <= reference).length;
 }
 
-/** The first of a ceiling's figures measures agreement beyond chance. */
+/** Picks agreement beyond chance, which every scale lists first among its `ceiling` figures. */
 function firstFigure<Value>(figures: Partial<Record<string, Value>>): Value | Estimate {
   return figures[typedKeys(figures)[0]] ?? { value: null, reason: 'the scale has no such figure' };
 }

@@ -25,7 +25,7 @@ interface Holder {
 const models = ({ fields }: Holder): Two => [fields[MODEL_A] ?? UNKNOWN, fields[MODEL_B] ?? UNKNOWN];
 const matchupKey = (holder: Holder): string => JSON.stringify(models(holder).sort(byName));
 
-/** Null where the table has no pairs of named models. With too many, it is those that have the most items. */
+/** Null where the table has no pairs of named models. Beyond `MOST_ROWS` matchups, those with the most items are kept. */
 export function winRates(run: Part): Matchup[] | null {
   const { table } = run;
   const isNamed = (holder: Holder): boolean => !models(holder).includes(UNKNOWN);
@@ -77,7 +77,10 @@ function withVerdictAsVote(item: RatedItem, judge: string): RatedItem {
   return { ...item, ratings: new Map(), split: undefined, reference: item.verdicts.get(judge) ?? null };
 }
 
-/** Other models' pairs can't stand in for those on which the judge failed, so these are taken to be like the rest. */
+/**
+ * Drops the pairs on which the judge failed if none of them is usable, and so takes them to be like the rest. Failed
+ * pairs of other models can't stand in for them, as their win rates differ.
+ */
 function withoutUnseenFailures(part: Part, { usable }: Needs): Part {
   const isSeen = part.items.some((item) => item.slice?.group === FAILED && !item.mined && usable(item));
   return isSeen ? part : withoutSlices(part, ({ group, verdict }) => group === FAILED && verdict === null);

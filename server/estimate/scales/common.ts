@@ -57,7 +57,7 @@ export function confusionMatrix(
   return Object.fromEntries(labels.map((label, code) => [label, byVerdict(cells[code])]));
 }
 
-/** A sample in which the judge always says the same shows nothing of how it tells items apart. */
+/** Drops the named scores' intervals if the judge always says the same, which shows nothing of how it tells items apart. */
 export function blindToConstantJudge(
   evidence: Evidence,
   scores: ScoreFigures,
@@ -71,7 +71,7 @@ export function blindToConstantJudge(
   return blind;
 }
 
-/** Each reference's share of the items, by weight, with the answer that is as wrong as can be for it. */
+/** What failures count as: each reference gets its most wrong answer, in proportion to its weight among the items. */
 export function errorsAsReferencesFall(
   { observations }: Evidence,
   wrongFor: (reference: number) => number,

@@ -51,7 +51,7 @@ export type FullScores = Scores & ScoreDetails;
 
 export interface ScoreDetails {
   perLabel?: Record<string, Record<'precision' | 'recall' | 'f1', Figure>>;
-  /** In place of `confusion` for numbers: the items, gathered on a grid. */
+  /** For numbers, instead of `confusion`: the items, gathered on a grid. */
   points?: { reference: number; verdict: number; amount: number }[];
 }
 

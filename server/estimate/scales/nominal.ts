@@ -154,15 +154,18 @@ function amongPeople(labels: number): Statistic<PeopleAgreement> {
   };
 }
 
-/** On the other side of positive if there is such a label, and one that people gave if they did. */
+/**
+ * A label that contradicts `answer`: negative for a positive one and the reverse, where there is such a label. Among
+ * those, it prefers the one that people gave most often.
+ */
 function labelAgainst({ labels, positive }: LabelTable, answer: string, given: string[]): string | undefined {
-  const tied = mostFrequent(given);
-  const tiedFirst = [...labels.filter((label) => tied.includes(label)), ...labels];
-  const others = tiedFirst.filter((label) => label !== answer);
+  const commonest = mostFrequent(given);
+  const commonestFirst = [...labels.filter((label) => commonest.includes(label)), ...labels];
+  const others = commonestFirst.filter((label) => label !== answer);
   return others.find((label) => positive.includes(label) !== positive.includes(answer)) ?? others.at(0);
 }
 
-/** Half are misses and half false alarms. */
+/** The share of failures that count as errors on this reference, so that half are misses and half false alarms. */
 function shareOfErrors({ labels, positive }: LabelTable, label: string): number {
   const alike = labels.filter((other) => positive.includes(other) === positive.includes(label)).length;
   return 0.5 / alike;

@@ -23,7 +23,7 @@ export function countVotes(codes: readonly number[]): Votes {
   return [times(A), times(B), times(TIE)];
 }
 
-/** The tally that starts at this place in each row, over all rows. */
+/** The weighted share of hits over all rows. Each row has its hits at index `start`, and their total at the next. */
 function pooled(rows: readonly Row[], weights: ArrayLike<number>, reason: string, start = 0): Estimate {
   let hits = 0;
   let total = 0;
@@ -34,7 +34,10 @@ function pooled(rows: readonly Row[], weights: ArrayLike<number>, reason: string
   return ratio(hits, total, reason);
 }
 
-/** An item with nothing to tally stays usable, or the others would be weighted to stand for it. */
+/**
+ * A figure that is a share of votes. An item with nothing to tally stays usable, or the others would be weighted to
+ * stand for it.
+ */
 function share(
   name: PairScoreName,
   needs: Needs,
@@ -95,7 +98,7 @@ export function peopleOnPairs(table: LabelTable): Further[] {
 }
 
 export function judgeOnPairs(table: LabelTable, judge: string): Further[] {
-  // With only a ruling, that is the one vote.
+  // On an item with a ruling and no labels, the ruling counts as the one vote.
   const votes = ({ ratings, reference }: RatedItem): string[] =>
     ratings.size > 0 || reference === null ? [...ratings.values()] : [reference];
   const besideVotes: Needs = {
@@ -122,7 +125,10 @@ export function judgeOnPairs(table: LabelTable, judge: string): Further[] {
   return [...agreement, ...acrossOrders(judge), ...length];
 }
 
-/** These need no label, so they take every drawn item. The two answers stand where people's would. */
+/**
+ * Figures on whether a reply's position sways the judge. They need no label, so they take every drawn item that it
+ * answered in both orders, and pass those two answers as `ratings`.
+ */
 function acrossOrders(judge: string): Further[] {
   const needs: Needs = {
     judges: [judge],

@@ -20,7 +20,8 @@ export function pairwiseScale(table: LabelTable, judges: readonly string[]): Sca
       size: nominal.phantoms.size,
       imagine(donor, random, classShare) {
         const imagined = nominal.phantoms.imagine(donor, random, classShare);
-        // `score` is the longer side. Were it kept, no phantom could doubt a judge that has always picked it.
+        // `score` is the longer side. It is drawn anew, or a judge that always picked the longer reply would get no
+        // interval for that.
         return imagined.score === undefined ? imagined : { ...imagined, score: Number(random() < 0.5) };
       },
     },
@@ -46,13 +47,13 @@ function withoutPositive({ precision, recall, specificity, f1, ...others }: Scor
   return others;
 }
 
-/** Every vote counts, so that a split one isn't lost. Adjudication replaces them. */
+/** Every person's vote counts, so that an item with a split vote isn't lost. An adjudicated reference replaces the votes. */
 function votesForWinRate({ ratings, reference, adjudicated }: RatedItem): string[] {
   const isSettled = reference !== null && (adjudicated || ratings.size === 0);
   return isSettled ? [reference] : [...ratings.values()];
 }
 
-/** A's wins are one model's wins, or one model's losses, or mean nothing. */
+/** A's share of wins means something only if A, or B, is always the same model. */
 function whyNoWinRate(holders: readonly { fields: Fields }[]): string | undefined {
   const varies = (field: string): boolean => unique(holders.map(({ fields }) => fields[field])).length > 1;
   return varies(MODEL_A) && varies(MODEL_B)

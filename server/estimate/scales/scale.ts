@@ -33,7 +33,7 @@ export interface Scale extends AnswerRules {
   score(evidence: Evidence): Scores;
   /** What only a full report adds to those. */
   details(evidence: Evidence): ScoreDetails;
-  /** A few scores for an annotator beside a judge, the first of them beyond chance. */
+  /** A few scores for setting an annotator beside a judge. The first must measure agreement beyond chance. */
   ceiling: Statistic<ScoreFigures>;
   /** The first of the main scores alone, for the judge whose answers are in this column. */
   mainScore(rows: readonly Row[], weights: ArrayLike<number>, judge: number): Estimate;
@@ -42,7 +42,7 @@ export interface Scale extends AnswerRules {
   /** The mean value of the references, which is a rate for labels, and the names that it goes by. */
   level: Statistic<{ level: Figure }>;
   forLevel: Needs;
-  /** Why these items have no level in common, if they have none. */
+  /** Why no one rate or mean describes these items, as with pairs of many different models. Undefined if one does. */
   whyNoLevel?(holders: readonly { fields: Fields }[]): string | undefined;
   nameLevel(judged: number | null, corrected: Figure | null): Rates;
 

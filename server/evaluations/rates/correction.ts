@@ -39,7 +39,7 @@ function correctionFrom(
   turn: number | undefined,
   turnsJudged: ReadonlyMap<string, number>,
 ): Correction {
-  // The judge's rate gives each conversation one vote, so here too its turns share one.
+  // The judge's rate counts each conversation once, so the corrected rate shares one vote among a conversation's turns.
   const voting = {
     ...table,
     items: table.items.map((item) => ({ ...item, vote: 1 / (turnsJudged.get(item.id) ?? 1) })),
@@ -59,7 +59,8 @@ function correctionFrom(
     const covered = (coveredShare(part) ?? 0) * inStrata;
     if (covered < COVERED_ENOUGH * Math.max(inStrata, inRow)) return null;
     const rate = correctedLevel(part);
-    // The judge's rate beside it allows for the chance in the conversations, so this must too.
+    // The judge's interval allows for a rerun giving other conversations, so the corrected one is widened to do the
+    // same.
     if (rate.value === null) return null;
     const isShare = table.positive.length > 0;
     return widenedBy(rate, isShare ? wilson(rate.value * outcomes.length, outcomes.length) : judged, bounds);

@@ -10,7 +10,7 @@ import type { Corrections } from './correction.js';
 import { groupOutcomes, neverPooled, type Group } from './groups.js';
 import type { Difference, RateFigures, RateRow } from './types.js';
 
-/** Margins double with each field. */
+/** A margin is a row with some fields summed over. Each field doubles their sets, so beyond this many there are none. */
 const MOST_FIELDS_WITH_MARGINS = 4;
 
 export function rateFigures(

@@ -44,7 +44,10 @@ export function mixes(outcomes: ConversationOutcome[], field: string): boolean {
   return outcomes.some(({ fields }) => fields[field] !== outcomes[0].fields[field]);
 }
 
-/** What not even a margin sums over: the settings with rows of their own, and any other that the rows are parted by. */
+/**
+ * The settings that no row sums over, even a total: those that vary here, and either always get their own rows or are
+ * in `by`.
+ */
 export function neverPooled(outcomes: ConversationOutcome[], by: string[]): string[] {
   return Object.keys(SETTINGS).filter(
     (field) => (SETTINGS[field].ownRows !== undefined || by.includes(field)) && mixes(outcomes, field),
