@@ -45,7 +45,7 @@ export function mapValues<Key extends string, From, To>(
   return Object.fromEntries(entries);
 }
 
-/** The same for an object that may lack some of its keys. The result lacks those too. */
+/** Like `mapValues`, for an object that may lack some of its keys. The result lacks those too. */
 export function mapProperties<Shape extends object, To>(
   object: Shape,
   change: (value: NonNullable<Shape[keyof Shape]>, key: keyof Shape) => To,

@@ -43,7 +43,7 @@ export interface Verdict {
   details?: Record<string, unknown>;
 }
 
-/** A verdict without whose it is and what it is on. */
+/** A verdict's answer alone, without its task, judge and turn. */
 export type BareVerdict = Omit<Verdict, 'task' | 'judge' | 'turn'>;
 
 export interface Conversation {

@@ -16,7 +16,7 @@ export interface Cell {
 
 export interface StratumDefinition {
   group: string;
-  /** The `--by` fields that it fixes, in order. It is merged over the others. */
+  /** The `--by` fields, in order, on which all of its items have one value. The other fields may vary within it. */
   fixed: [field: string, value: string][];
   /** What tells it from other strata with the same fields: a later draw, or a `--where`. */
   qualifiers: string[];
@@ -37,7 +37,7 @@ export type Aim = (typeof AIMS)[number];
 
 export interface Draw {
   kind: DrawKind;
-  /** It was planned as if the tuning items weren't there. */
+  /** The draw was planned as if the tuning items weren't in the sample, so that a tuned judge gets unseen ones. */
   afresh?: boolean;
   strata: StratumDefinition[];
   /** Set if the draw named exactly two judges, and both covered the whole run. */
@@ -87,15 +87,15 @@ export interface Outside {
 
 export interface FirstQuestion {
   task: string;
-  /** Its groups of failed verdicts and of items set apart, which have few places. */
+  /** The first question's groups of failed verdicts and of items set apart, which get only a small allotment. */
   sideGroups: string[];
 }
 
-/** Such draws, one after another, are like one larger draw. */
+/** Whether a draw continues the balance of earlier ones. Several such draws in a row are like one larger draw. */
 export const keepsTheBalance = ({ kind, afresh }: Pick<Draw, 'kind' | 'afresh'>): boolean =>
   kind === 'balanced' && !afresh;
 
-/** The index of the draw whose strata now part the run. */
+/** The index of the latest draw whose strata cover the whole run. A mined draw's strata don't. */
 export function latestWholeDraw(draws: readonly { kind: DrawKind }[]): number {
   return draws.findLastIndex(({ kind }) => kind !== 'mined');
 }

@@ -38,7 +38,7 @@ export function dialogueUpTo(messages: readonly Message[], turn: number, withSys
   return dialogue.slice(0, dialogue.indexOf(replies(dialogue)[turn - 1]) + 1);
 }
 
-/** A message with its tools, for a place that holds only text. */
+/** A message with its tool calls and results, for output that can hold only text. */
 export function plainText({ content, tools = [] }: Spoken): string {
   const uses = tools.flatMap((use) => [
     `[Tool call: ${use.name}] ${use.arguments ?? ''}`.trimEnd(),

@@ -5,10 +5,10 @@ import { stepSentence, type Step, type Target } from './step.js';
 export interface Explanation {
   /** The file and line, where there is one. */
   where?: string;
-  /** If a page can meet it, it names no flag, command or path of the installation. */
+  /** What went wrong. If a page can show this error, the text must name no flag, command or path of the installation. */
   problem: string;
   fix?: Remark;
-  /** A way on that is a command on the study, or a page of it. */
+  /** What to do next, where that is a command on the study or one of its pages. */
   step?: Step;
 }
 
@@ -38,7 +38,7 @@ function problemWith({ where, problem }: Explanation, advice: (string | undefine
   return [where ? `${where}: ${problem}` : problem, ...advice.filter(Boolean)].join('\n');
 }
 
-/** For an error that the work goes on after. */
+/** Turns an error into a remark, for when the work continues despite it. */
 export function asRemark(explanation: Explanation): Remark {
   return { terminal: inTerminal(explanation), page: onPage(explanation).message };
 }

@@ -17,7 +17,7 @@ export function noFigure(reason: string, n = 0): Figure {
   return { value: null, low: null, high: null, n, reason };
 }
 
-/** Ends an interval where its scale does. A handful of items can resample to anything. */
+/** Cuts an interval off at the statistic's lower bound, which resampling a handful of items can overshoot. */
 export function noLowerThan(bound: number, figure: Figure): Figure {
   const { value, low } = figure;
   return value === null || low === null ? figure : { ...figure, low: Math.max(low, Math.min(bound, value)) };
@@ -26,7 +26,7 @@ export function noLowerThan(bound: number, figure: Figure): Figure {
 /** Below this many labelled items, kappa's interval spans most of its range. */
 export const THIN_BELOW = 30;
 
-/** It rests on too few items to conclude much. One that is known exactly is not thin. */
+/** Whether a figure rests on too few items to conclude much. One that is known exactly is not thin. */
 export function isThin(figure: Figure | null | undefined): boolean {
   if (figure?.value == null) return false;
   const isExact = figure.low !== null && figure.low === figure.high;

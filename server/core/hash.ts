@@ -5,7 +5,7 @@ export function digest(...parts: unknown[]): string {
   return hash('sha256', JSON.stringify(parts));
 }
 
-/** A 32-bit number that the parts fix, and that is otherwise as good as random. */
+/** A lot: a 32-bit number that is as good as random, but always the same for the same parts. */
 export function hashToLot(...parts: unknown[]): number {
   return parseInt(digest(...parts).slice(0, 8), 16);
 }

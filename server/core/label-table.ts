@@ -8,7 +8,7 @@ import type { UnitName } from './units.js';
 /** Everything that a report is computed from, whether it comes from a study or from files. */
 export interface LabelTable extends ScaleSpec {
   annotators: string[];
-  /** The annotators' names are only positions in a row, so nothing can be said of one of them or of a pair. */
+  /** The annotators' names are only indexes in a row, so nothing can be said of one annotator or of two together. */
   nameless?: boolean;
   /** The first is the one that the report is about: by default the one that the sample was drawn by. */
   judges: string[];
@@ -17,7 +17,7 @@ export interface LabelTable extends ScaleSpec {
   items: RatedItem[];
   /** Drawn items that are kept out of `items` by lot or by a look. They still say what chance each stratum had. */
   setAside?: RatedItem[];
-  /** It holds only tuning items, with their sighted changes, so nothing can hold on it. */
+  /** The table has only tuning items, with answers changed after a look, so it can never show that a judge holds. */
   isForTuning?: boolean;
   /** How the items were drawn, or why that isn't known. */
   design: Design | { unknown: string };
@@ -43,7 +43,7 @@ export interface JudgedConversation {
   verdicts: readonly { label: string | null }[];
 }
 
-/** Answers of the files that `--map` had read as another. */
+/** How many of the files' answers `--map` turned from one label into another. */
 export interface Recoding {
   from: string;
   to: string;
@@ -77,7 +77,7 @@ export interface RatedItem {
   heldOut?: boolean;
   /** Set on a tuning item: the judges whose verdicts on it are tuned. */
   tuned?: readonly string[];
-  /** People's answers with the sighted changes, where those alter the reference. */
+  /** People's answers including changes made after seeing the verdict, where those alter the reference. */
   afterReview?: PeoplesAnswers;
   /** The first turn that each person and judge marked, where the task asks for marks. */
   firstTurns?: { people: number[]; judges: ReadonlyMap<string, number> };
@@ -154,7 +154,7 @@ export interface StudyFacts {
   }[];
   /** `wasStopped`: by the open link's hidden checks, and not by the owner. */
   excluded: { annotator: string; labels: number; wasStopped: boolean; afterLook: boolean }[];
-  /** Those that labels were given under, and the one in use. */
+  /** The versions of the guidelines that labels were given under, and the one in use. */
   guidelineVersions: number[];
   currentGuidelines: number;
   importedLabels: number;
@@ -180,10 +180,10 @@ export interface DrawFacts {
   judges: string[];
   /** The items that its strata hold. */
   population: number;
-  /** For an aimed draw: its figure, and how many references shared out its places. */
+  /** For an aimed draw: the figure that it should narrow, and how many references guided its strata's allotments. */
   aim: Aim | null;
   steeredBy: number;
-  /** It was planned as if the tuning items weren't there. */
+  /** The draw was planned as if the tuning items weren't in the sample. */
   afresh: boolean;
 }
 
@@ -222,7 +222,7 @@ export interface JudgeFacts {
   kind: RecipeKind | 'imported';
   model: string | null;
   reasoningEffort: string | null;
-  /** A panel's. */
+  /** The judges that vote, if this one is a panel. */
   members: string[];
   answeredBy: string[];
   promptHash: string | null;

@@ -9,7 +9,7 @@ export const SIDES = [A, B, TIE];
 export const [FIRST, SECOND] = ['first', 'second'];
 export const POSITIONS = [FIRST, SECOND, TIE];
 
-/** The parts of a judge's verdict. */
+/** A judge answers once in each order. These are the indexes of the two answers. */
 export const WITH_A_FIRST = 0;
 export const WITH_B_FIRST = 1;
 
@@ -29,9 +29,9 @@ export function toPlace(label: string, isBFirst: boolean): string {
 }
 
 /** `first` or `second`, as A or B. */
-export function toSide(place: string, isBFirst: boolean): string {
-  const index = POSITIONS.indexOf(place);
-  if (index < 0) return place;
+export function toSide(position: string, isBFirst: boolean): string {
+  const index = POSITIONS.indexOf(position);
+  if (index < 0) return position;
   return isBFirst ? otherSide(SIDES[index]) : SIDES[index];
 }
 

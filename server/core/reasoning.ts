@@ -2,7 +2,7 @@
 
 const TAGS = String.raw`<(\/?)(?:think|thinking|thought)(?: [^<>\n]{0,2000})?>|\[(\/?)THINK\]`;
 const ANY_TAG = new RegExp(TAGS, 'i');
-/** A tag inside code is one that the reply speaks of. */
+/** Matches code too, so that it can be skipped: a tag inside code is only quoted, and marks no reasoning. */
 const TAG_OR_CODE = new RegExp(`${TAGS}|\`\`\`[^]*?\`\`\`|\`[^\`\n]*\``, 'gi');
 const CLOSING_TAG = /<\/(?:think|thinking|thought)>|\[\/THINK\]/gi;
 

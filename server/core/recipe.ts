@@ -1,4 +1,4 @@
-// What makes a judge that is run here the judge that it is.
+// A recipe holds all that defines a judge that judgecheck runs itself. With another recipe it is another judge.
 import { z } from 'zod';
 import { unique } from './collections.js';
 

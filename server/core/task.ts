@@ -183,10 +183,10 @@ export function shownMessages(task: Task, messages: readonly Message[], turn: nu
 
 /** The labels that people choose from. */
 export function shownLabels({ unit, labels }: Task): Task['labels'] {
-  const { places } = UNITS[unit];
-  if (places.length === 0) return labels;
+  const { places: positions } = UNITS[unit];
+  if (positions.length === 0) return labels;
   const [, , tie] = labels;
-  return [...places, { ...tie, title: tie.title === TIE ? 'Tie' : tie.title }];
+  return [...positions, { ...tie, title: tie.title === TIE ? 'Tie' : tie.title }];
 }
 
 /** The task's own prompt, or one made from what annotators read. */

@@ -15,7 +15,7 @@ export const NOT_UTF8 =
 
 let otherEncoding: string | undefined;
 
-/** Names the encoding of this process's files that are not UTF-8, so that it can garble none that is. */
+/** Sets the encoding for files that are not valid UTF-8. Valid UTF-8 is still read as such, so it can't be garbled. */
 export function useEncoding(name: string): void {
   otherEncoding = normalizeEncoding(name) ?? undefined;
   if (otherEncoding === undefined || otherEncoding === 'replacement')
@@ -51,7 +51,7 @@ function encodingOf(path: string): string {
   return getBOMEncoding(start) ?? (otherEncoding === undefined || isUtf8(path) ? UTF8 : otherEncoding);
 }
 
-/** Turns one piece of a file into text at a time, and with no piece ends it. */
+/** Decodes a file one piece at a time. Call the result with no bytes at the end of the file. */
 function decoderFor(path: string): (bytes?: Uint8Array) => string {
   const encoding = encodingOf(path);
   const decoder = new TextDecoder(encoding, { fatal: true });

@@ -12,11 +12,11 @@ interface UnitRules {
   /** The roles of a table's columns that hold the replies, and the others that not every unit has. */
   replyRoles: ('response' | 'a' | 'b')[];
   otherRoles: string[];
-  /** Where replies stand side by side, as people see them. They answer with a place, and never learn its side. */
+  /** The positions in which a pair's replies are shown. People answer with one, and never learn if it is A or B. */
   places: { name: string; title: string }[];
   /** A judge is asked once in each order of the replies. */
   orders: number[];
-  /** The fields that name the models in those places. They are no breakdown, but a win rate needs them. */
+  /** The fields that name the models behind A and B. The report isn't broken down by them, but a win rate needs them. */
   modelFields: string[];
   /** An item is one model's work, so each model has a rate. Otherwise the report has their win rates. */
   hasRates: boolean;

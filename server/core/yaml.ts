@@ -4,7 +4,7 @@ import { errorMessage, InputError } from './errors.js';
 import { describeIssue } from './schema.js';
 import { count } from './text.js';
 
-/** Each can cost a kilobyte once parsed, so a log that is given by mistake would exhaust memory. */
+/** Each YAML token can cost a kilobyte once parsed, so a log that is given by mistake would exhaust memory. */
 const MOST_PIECES = 100_000;
 
 /** Reads YAML, and so JSON too, by a schema. Every mistake is reported with its line. */

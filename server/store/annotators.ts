@@ -110,7 +110,10 @@ export function moveTokens(db: Db, from: number, to: number): void {
   sql(db, 'UPDATE tokens SET annotator = ? WHERE annotator = ?').run(to, from);
 }
 
-/** From now on, their labels on this run are marked. The column holds the latest run that they have seen. */
+/**
+ * Records that they have seen verdicts or others' labels, so their later labels on this run are marked
+ * `afterLook`. The column holds the latest run that they have seen.
+ */
 export function noteLook(db: Db, annotator: number): void {
   sql(db, 'UPDATE annotators SET has_looked = max(has_looked, ?) WHERE id = ?').run(
     currentRun(db),

@@ -57,7 +57,10 @@ export interface Lease {
 
 type HeldLease = Lease & { assignment: number; stillOpen: number };
 
-/** A person's leases in the order that they got them, and whether each still has a place for them. A hidden check always has. */
+/**
+ * A person's leases in the order that they got them, and whether each item is still open to them. A hidden check
+ * takes no place, so it is never full.
+ */
 export function listLeases(db: Db, annotator: Annotator, now: number): HeldLease[] {
   return sql<HeldLease>(
     db,

@@ -20,7 +20,7 @@ export function closeAttempt(db: Db, attempt: number, outcome: Attempt['outcome'
   sql(db, 'UPDATE calibration_attempts SET outcome = ? WHERE id = ?').run(outcome, attempt);
 }
 
-/** A worked example, by its place in its task, or else a real item; and the names of the tasks that are asked of it. */
+/** A worked example, by its index in its task, or else a real item; and the names of the tasks that are asked of it. */
 export type Subject = ({ example: number; item: null } | { example: null; item: string }) & {
   questions: string[];
 };

@@ -34,7 +34,7 @@ export function forgetJoinRequest(db: Db, annotator: number): void {
   sql(db, 'UPDATE annotators SET join_request = NULL WHERE id = ?').run(annotator);
 }
 
-/** Those who have earned the code, and those who have shown any sign of life since `since`. */
+/** How many count toward the open link's limit: those who have earned the code, or have been active since `since`. */
 export function countPlacesTaken(db: Db, task: string, since: number, now: number): number {
   const select = `SELECT count(*) FROM annotators p WHERE task = @task AND joined_at IS NOT NULL AND (
       (finished AND NOT excluded) OR joined_at > @since OR EXISTS (

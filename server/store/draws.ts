@@ -17,9 +17,9 @@ export interface StoredDraw {
   /** They were two, and both covered the whole run. */
   paired: boolean;
   aim: Aim | null;
-  /** How many references shared out an aimed draw's places. */
+  /** How many references guided the allotments of an aimed draw's strata. */
   steeredBy: number;
-  /** It was planned as if the tuning items weren't there. */
+  /** The draw was planned as if the tuning items weren't in the sample. */
   afresh: boolean;
 }
 

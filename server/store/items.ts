@@ -21,12 +21,12 @@ export interface Item {
   draw: number | null;
   /** The calibration round that it belongs to. */
   round: number | null;
-  /** Its place in the one random order in which items are served. */
+  /** Its rank in the one random order in which items are served. */
   position: number;
   /** How many people should label it, and how many have, leaving out excluded people. */
   wanted: number;
   answers: number;
-  /** How often it has come back to people through `relabel`. Those two numbers are the latest pass's. */
+  /** How often it has come back to people through `relabel`. `wanted` and `answers` count only the latest pass. */
   pass: number;
 }
 
@@ -95,7 +95,7 @@ export function findIdentity(db: Db, unit: number): { key: string; turn: number 
 
 export type NewItem = Omit<Item, 'sample' | 'run' | 'position' | 'answers' | 'pass'>;
 
-/** Adds items after those that the task has. A hand-picked item that a draw selects moves to its place in that draw. */
+/** Adds items after those that the task has. A hand-picked item that a draw selects takes its rank in that draw's order. */
 export function appendItems(db: Db, task: string, items: NewItem[]): void {
   const sample = sampleId(db, task);
   const next = nextPosition(db, sample);

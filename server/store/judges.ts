@@ -9,7 +9,7 @@ export interface Judge {
   name: string;
 }
 
-/** The current run's. Further runs of a judge (`--repeats`) are left out. */
+/** The current run's judges. A judge's repeats (`--repeats`) are left out. */
 export function listJudges(db: Db, task: string): Judge[] {
   return sql<Judge>(
     db,
@@ -18,7 +18,7 @@ export function listJudges(db: Db, task: string): Judge[] {
   ).all(currentRun(db), task);
 }
 
-/** The same of every run. */
+/** Like `listJudges`, across every run. */
 export function allJudges(db: Db, task: string): Judge[] {
   return sql<Judge>(
     db,

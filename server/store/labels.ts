@@ -21,7 +21,7 @@ export interface NewLabel {
   guidelines: number | null;
   /** Its giver had opened a page with verdicts or other people's labels. */
   afterLook: number;
-  /** It changed a tuning item, so no conclusion rests on it. */
+  /** It changed an item whose verdict the owner may have seen, so no conclusion rests on it. */
   sighted: number;
   createdAt: number;
 }
@@ -78,7 +78,7 @@ export function labelsOnItem(db: Db, item: string, question: string): StoredLabe
   return sql<StoredLabel>(db, select).all(item, question);
 }
 
-/** They stay in the study, and count no more. */
+/** The assignment's labels so far stay in the study, but no longer count. */
 export function withdrawLabels(db: Db, assignment: number): void {
   sql(db, 'UPDATE assignments SET withdrawn_up_to = (SELECT max(id) FROM labels) WHERE id = ?').run(
     assignment,

@@ -1,8 +1,9 @@
-// What the owner has seen. The id of the latest look is the study's clock for it.
+// The lists of verdicts that the owner has seen. Prompts and verdicts are dated by the id of the latest look, as a clock
+// can be set back.
 import { column, scalar, sql, type Db } from './database.js';
 import { sampleId } from './questions.js';
 
-/** The list that was shown. Holding a half out shows none, and gives up the other half all the same. */
+/** The list that was shown. `holdout` shows none, but still makes tuning items of those that aren't held out. */
 export type LookKind = 'items' | 'disagreements' | 'flipped' | 'errors' | 'improve' | 'holdout';
 
 export function latestLook(db: Db): number {

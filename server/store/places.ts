@@ -42,7 +42,7 @@ export function setPlaces(db: Db, item: string, places: Places): void {
   ).run({ ...places, item });
 }
 
-/** Begins the item's next pass, with empty places and a new place in the queue. */
+/** Begins the item's next pass, with empty places and a new rank in the queue. */
 export function startPass(db: Db, item: string, raters: number, position: number): void {
   const { places, earlierPlaces } = readPlaces(db, item);
   sql(

@@ -35,7 +35,7 @@ export function useRun(db: Db, run: number | undefined): void {
   chosen.set(db, run);
 }
 
-/** For work that doesn't wait for anything, as other work shares the connection. */
+/** Switches to a run while `work` lasts. The work must be synchronous, as other work shares the connection. */
 export function inRun<Result>(db: Db, run: number, work: () => Result): Result {
   const before = chosen.get(db);
   chosen.set(db, run);

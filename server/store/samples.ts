@@ -94,7 +94,7 @@ export function saveSample(db: Db, sample: Sample): void {
   for (const question of inherited) insertQuestion(db, id, question.task.name, 0);
 }
 
-/** Its items are about to be shown, so its draw stands. */
+/** Call it before showing a provisional sample's items. Its draw can then no longer be replaced. */
 export function confirmSample(db: Db, task: string): void {
   if (!findSample(db, task)?.provisional) return;
   writeIfWritable(db, () =>

@@ -4,7 +4,7 @@ import { z } from 'zod';
 import type { Message } from '../core/conversation.js';
 import { column, sql, type Db } from './database.js';
 
-/** A shorter one takes less room where it stands than with an id and an index. */
+/** A shorter text takes less room inline than as a row of its own with an id and an index entry. */
 const SHORTEST_SHARED = 1000;
 
 /** A short text itself, or a long one's id. */

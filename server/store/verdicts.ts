@@ -8,7 +8,7 @@ import { sampleId } from './questions.js';
 
 /** Where a verdict comes from, which tells whether it may be tuned. */
 export interface Origin {
-  /** The latest look when it, or its prompt, was stored. */
+  /** The id of the latest look at the time when the verdict, or its prompt, was stored. */
   looks: number;
   /** The owner says that no look went into it. */
   vouched: boolean;
@@ -50,7 +50,7 @@ export function saveVerdict(
   return 'known';
 }
 
-/** One that is known to be stored. */
+/** The caller must know that the verdict is stored. */
 export function findVerdict(
   db: Db,
   unit: number,
@@ -60,7 +60,7 @@ export function findVerdict(
   return sql<{ label: string | null; source: number | null }>(db, select).all(unit, judge)[0];
 }
 
-/** For a file that is read again in another way. The verdict is as old as it was. */
+/** For a file that is read again in another way. The verdict keeps its date, so a look since then doesn't make it tuned. */
 export function replaceVerdict(db: Db, unit: number, judge: number, answer: BareVerdict): void {
   const update =
     'UPDATE verdicts SET label = ?, error = ?, rationale = ?, details = ? WHERE unit = ? AND judge = ?';

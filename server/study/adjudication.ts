@@ -34,7 +34,7 @@ export interface Dispute {
   ruling: Ruling | null;
 }
 
-/** Open disputes first, and among them ties first. */
+/** Open disputes first, and among them evenly split votes first. */
 export function disputes(db: Db, task: Task): Dispute[] {
   const rank = ({ ruling, waiting, kind }: Dispute): number =>
     (ruling ? 4 : 0) + (waiting ? 2 : 0) + (kind === 'tie' ? 0 : 1);

@@ -15,7 +15,10 @@ import type { Db } from '../store/database.js';
 export const ITEMS_HELD = 3;
 export const DEFAULT_LEASE_MS = 15 * 60_000;
 
-/** Everyone follows one order, so items get completed; within a block it differs, so fatigue doesn't line up. */
+/**
+ * Everyone follows one order, so that items get all their labels. Each block of this many items is shuffled for
+ * each person, so that people don't tire on the same items.
+ */
 const BLOCK = 8;
 
 export interface Clock {
@@ -31,7 +34,7 @@ export interface Choice {
   most: number;
   /** How many more they may be sent. */
   mostNew: number;
-  /** What they get in place of these new items, which follow `held` others. */
+  /** The items to send instead of `fresh`, perhaps with hidden checks among them. The person already holds `held` items. */
   among(fresh: Offer[], held: number): Offer[];
 }
 
@@ -64,12 +67,12 @@ export function holdItems(
 
   const salt = mix(annotator.id, 0);
   const findBlock = ({ position }: Candidate): number => Math.floor(position / BLOCK);
-  // A tie goes first: until it is broken, its two labels give the judge's figures nothing.
-  const ties = candidatesFor(db, annotator, now, wanted, 'open_tiebreaks');
+  // Tiebreaks go first: until a split vote is settled, its two labels give the judge's figures nothing.
+  const tiebreaks = candidatesFor(db, annotator, now, wanted, 'open_tiebreaks');
   const others = candidatesFor(db, annotator, now, wanted + BLOCK - 1)
-    .filter(({ item }) => !ties.some((tie) => tie.item === item))
+    .filter(({ item }) => !tiebreaks.some((tiebreak) => tiebreak.item === item))
     .sort((a, b) => findBlock(a) - findBlock(b) || mix(a.position, salt) - mix(b.position, salt));
-  const fresh = [...ties, ...others].slice(0, wanted);
+  const fresh = [...tiebreaks, ...others].slice(0, wanted);
   const chosen = choice.among(fresh, held.length);
   for (const { item } of chosen) lease(db, item, annotator, sequence++, now + leaseMs);
   return [...held, ...chosen];

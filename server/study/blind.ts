@@ -75,7 +75,7 @@ function nameMasker(models: (string | null)[]): (text: string) => string {
   const names = models
     .flatMap((model) => [model ?? '', model?.split('/').at(-1) ?? ''])
     .filter((name) => name.length > 3 && /\p{L}/u.test(name) && /[\d/_-]/.test(name))
-    // Or hiding "gpt-4" would leave the "-turbo" of the other model.
+    // Longest first, or hiding "gpt-4" would leave the "-turbo" of "gpt-4-turbo" showing.
     .sort((a, b) => b.length - a.length);
   if (names.length === 0) return (text) => text;
   const escaped = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));

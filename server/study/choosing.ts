@@ -34,7 +34,10 @@ export function offerQuestions(db: Db, current: Task): QuestionOffer {
   return { tasks: tasks.sort((a, b) => Number(a.isBuiltIn) - Number(b.isBuiltIn)), isChosen };
 }
 
-/** With its guidelines as they have been edited since. Those of a screen with several questions are no one task's. */
+/**
+ * The task with its latest edited guidelines. A screen with several questions shares one text, so there the task
+ * keeps its own.
+ */
 function asInUse(db: Db, task: Task): Task {
   const edited =
     furtherQuestions(db, task.name).length === 0 ? listGuidelines(db, task.name).at(-1) : undefined;

@@ -22,7 +22,7 @@ export interface JudgeError extends ReviewedItem {
   isOverruled: boolean;
 }
 
-/** Failed verdicts come last. To show this list is a look. */
+/** Failed verdicts come last. Whoever shows this list must call `recordLook`, as it reveals verdicts. */
 export function listErrors(db: Db, task: Task, judge: string, where: Where = {}): JudgeError[] {
   const kinds = readKinds(db, task.name);
   const errors = listableEntries(db, task, Object.keys(where)).flatMap((entry): JudgeError[] => {
@@ -61,7 +61,8 @@ export function overrulePeople(db: Db, task: Task, item: string, judge: string, 
   if (!entry || !label || judgeResult(task, entry, judge) !== 'wrong')
     throw new InputError({ problem: `"${excerptOf(item)}" is not among the errors of ${judge}.` });
   write(db, () => {
-    // Holding a half out makes tuning items without showing any, and this ruling is made in sight of the verdict.
+    // The item may be a tuning item only because others were held out, with no list shown. This ruling is made in sight of
+    // the verdict, so record a look.
     recordLook(db, task, 'errors');
     rule(db, task, item, { label, reason: reason?.trim() || `People were wrong, and ${judge} right.` });
   });

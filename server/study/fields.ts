@@ -22,7 +22,7 @@ export function requireFields(db: Db, typed: readonly string[]): string[] {
 
 const MOST_VALUES = 40;
 
-/** The fields that part the run in a few ways, with their values, for a page to offer. */
+/** The fields that have a few different values in the run, with those values, for a page to offer. */
 export function choosableValues(db: Db, task: Task): Where {
   const fields = unique(['model', 'category', 'partner', 'direction', ...groupingKeys(db)]);
   const turns = Array.from(

@@ -69,13 +69,16 @@ export function withReasoningApart(message: Message): Message {
   };
 }
 
-/** Where the opening can't be worked out from the stored messages, the metadata holds it, and so does an export. */
+/**
+ * The metadata key that keeps `openingDigest` when reasoning or tool use was taken out of the opening messages,
+ * as the digest can't then be recomputed. Exports keep it too.
+ */
 export const OPENING_FIELD = 'openingDigest';
 
 const openingMessages = (messages: readonly Message[]): (Message | undefined)[] =>
   ['user', 'assistant'].map((speaker) => messages.find(({ role }) => role === speaker));
 
-/** What the keys of a conversation and of others with the same opening have in common. */
+/** A hash of how a conversation opens: its model, first prompt and first reply, or all of a pair. It goes into the key. */
 export function openingDigest({ model, messages, pair, metadata }: Conversation): string {
   if (pair)
     return digest(
@@ -183,7 +186,7 @@ export function takeIn(
   return intake;
 }
 
-/** A step on the way to a reply is an item only where a judge has graded it. */
+/** The turns that become units. A turn that only calls tools on the way to a reply is one only if it has a verdict. */
 export function unitTurns({ messages, pair, verdicts }: Conversation): number[] {
   if (pair) return [];
   const [answered, items] = [answeredTurns(messages), itemTurns(messages)];

@@ -1,4 +1,4 @@
-// What an item's labels and rulings come to. The one place that decides which of them count.
+// What an item's labels and rulings come to. Only this file decides which of them count.
 import { groupBy, remembered } from '../core/collections.js';
 import type { AnswerRules } from '../core/scales/rules.js';
 import { allMatch } from '../core/scales/scales.js';
@@ -23,7 +23,7 @@ export interface PlacedLabel extends StoredLabel {
 }
 
 export interface ItemAnswers {
-  /** The pass that they are from. */
+  /** The round of labeling that they are from: 0 at first, and one more after each `relabel`. */
   answersPass: number;
   labels: PlacedLabel[];
   ruling: Ruling | undefined;
@@ -45,7 +45,7 @@ export interface ItemRecord {
 export const isUsed = ({ status }: PlacedLabel): boolean => status === 'counted' || status === 'tiebreak';
 export const isCounted = ({ status }: PlacedLabel): boolean => status === 'counted';
 
-/** Only such an item's verdict is ever listed. */
+/** Lists show the verdicts of settled items only, so that a split vote can still be settled blind. */
 export const isSettled = ({ reference, split }: ItemAnswers): boolean => reference !== null && !split;
 
 export function readRecord(db: Db, item: string, question: string): ItemRecord {
@@ -57,7 +57,10 @@ export function readRecord(db: Db, item: string, question: string): ItemRecord {
   };
 }
 
-/** The answers with every change, and those that a conclusion rests on. They are one object unless a sighted change alters the reference. */
+/**
+ * `reviewed` has every change. `blind`, which conclusions rest on, leaves out the changes made in sight of the
+ * verdict. They are the same object unless such a change alters the reference.
+ */
 export function answersInForce(
   rules: AnswerRules,
   record: ItemRecord,
@@ -122,7 +125,7 @@ function latestLabels(history: StoredLabel[], places: Places, { findPerson }: It
   });
 }
 
-/** Two ratings within the tolerance still need settling, as the lower would else be the reference. */
+/** An even split is no agreement even within the tolerance, as the lower level would become the reference by default. */
 export function isAgreed(rules: AnswerRules, { labels }: ItemAnswers): boolean {
   const given = labels.filter(isUsed).map(({ label }) => label);
   return allMatch(rules, given) && !rules.evenSplit(given);

@@ -117,7 +117,7 @@ export function saveSkip(
 export interface ImportedLabel extends Omit<Answer, 'question'> {
   item: string;
   annotator: Annotator;
-  /** What an export said of it. One that was late or broke a tie takes such a place again. */
+  /** Its status in an export. A late label or a tiebreak is imported as such, and not as an ordinary label. */
   status?: LabelStatus;
   /** The item's adjudication. */
   ruling?: Ruling;
@@ -212,7 +212,7 @@ export function openAskedPlace(db: Db, task: Task, item: Item): void {
   if (late) setPurpose(db, late.assignment, 'asked');
 }
 
-/** Closes that place, unless a label has taken it. */
+/** Closes the place that `openAskedPlace` opened, unless a label has taken it. */
 export function closeAskedPlace(db: Db, item: string): void {
   changePlaces(db, item, ({ asked }, taken) => ({ asked: Math.min(asked, taken.asked) }));
 }
@@ -222,7 +222,7 @@ export function changeRaters(db: Db, task: Task, before: Sample, after: Sample):
   const leavesThirds = before.thirdOnDisagreement && !after.thirdOnDisagreement;
   if (before.raters === after.raters && before.thirdOnDisagreement === after.thirdOnDisagreement) return;
   for (const { id } of listItems(db, task.name).filter(({ kind }) => kind !== 'calibration')) {
-    // If every item now gets a third label, those that broke ties are like any other.
+    // If every item now gets a third label, earlier tiebreaks become ordinary labels.
     if (leavesThirds && after.raters > 2)
       for (const { assignment } of placedLabels(db, task, id, 'tiebreak'))
         setPurpose(db, assignment, 'ordinary');

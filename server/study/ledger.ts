@@ -17,7 +17,7 @@ export type ShortCause = 'skipped' | 'flagged as broken' | 'opted out';
 
 /** One item of the sample, with its answers as they stand now, changes after a look included. */
 export interface Entry extends DescribedItem, ItemAnswers {
-  /** The answers that a conclusion rests on, where a sighted change has altered the reference. */
+  /** The answers that a conclusion rests on. Set only if a change made in sight of the verdict altered the reference. */
   beforeReview: ItemAnswers | undefined;
   skips: (Pick<Assignment, 'state' | 'reason'> & { person: Annotator })[];
   /** Those who have labelled it in its latest pass. */
@@ -79,7 +79,7 @@ export function readLedger(db: Db, task: Task, fields: readonly string[] = []): 
     });
 }
 
-/** The entry as it would be without sighted changes. */
+/** The entry without the changes that were made in sight of the verdict. */
 export function blindEntry(entry: Entry): Entry {
   return entry.beforeReview ? { ...entry, ...entry.beforeReview, beforeReview: undefined } : entry;
 }
@@ -95,7 +95,7 @@ export function skipCause(skips: Entry['skips']): ShortCause {
   return skips.some(({ state }) => state === 'broken') ? 'flagged as broken' : 'skipped';
 }
 
-/** Until there are labels to go by, as if two people had differed on one item in five. */
+/** Added to the real counts, so that with no labels yet two people are taken to differ on one item in five. */
 const SUPPOSED = { disagreements: 1, pairs: 5 };
 
 /** How many labels an item takes, on average. */

@@ -1,4 +1,5 @@
-// Keeps track of what the owner has seen, and of what was made after that.
+// A look is the owner seeing verdicts beside people's answers. The items seen become tuning items, and a judge that is
+// written afterwards may be fitted to them, so its verdicts there are "tuned".
 import { InputError } from '../core/errors.js';
 import { shuffled } from '../core/hash.js';
 import { taskPrompt, type Task } from '../core/task.js';
@@ -26,7 +27,7 @@ export function recordLook(db: Db, task: Task, kind: LookKind, warn?: (text: str
   if (!writeIfWritable(db, () => markTuning(db, task, kind, items))) warn?.(LOOK_NOT_RECORDED);
 }
 
-/** Holding some items out gives these others up for tuning, on every question. */
+/** Makes tuning items, on every question, of the items that were not chosen when a share was held out. */
 export function giveUpForTuning(db: Db, task: Task, ids: string[]): void {
   if (ids.length === 0) return;
   const items = ids.map((id) => ({ id, pass: null }));

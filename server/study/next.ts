@@ -20,7 +20,7 @@ export interface Progress {
   ended: boolean;
   /** For someone who joined by the open link, the completion code once they have finished. */
   code?: string;
-  /** In its place, when they have no item and have not earned it: the owner's code for any other end. */
+  /** Sent instead of `code` when they have no item and haven't earned it: the owner's code for any other ending. */
   exitCode?: string;
   /** Why their part has ended, where that gives nothing away. */
   endedFor?: 'calibration' | 'skips';

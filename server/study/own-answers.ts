@@ -70,7 +70,7 @@ export function guardLabel(seat: Seat, item: string, given: Guarded & { requestI
   if (!isRetry) throw answeredElsewhere();
 }
 
-/** The same for a skip, whose retry is known by what it says. */
+/** Like `guardLabel`, for a skip. A skip has no request id, so a retry is known by having the same flag and reason. */
 export function guardSkip(
   seat: Seat,
   item: string,

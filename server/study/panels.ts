@@ -33,7 +33,7 @@ export function panelVote(
   const label = answerRules(task).reference(votes);
   const rationale = members.map(({ name }, index) => `${name}: ${given[index].label ?? FAILED}`).join('; ');
   const error = votes.length === 0 ? 'every member failed' : 'the vote is tied';
-  // It is as late as its latest member.
+  // The panel's verdict is dated by its latest member's, so it counts as tuned if any member's does.
   const looks = Math.max(0, ...given.flatMap((one) => (one.vouched ? [] : one.looks)));
   return {
     verdict: { label, rationale, ...(label === null && { error }) },

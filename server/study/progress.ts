@@ -139,7 +139,7 @@ export function studyProgress(db: Db, task: Task): StudyProgress {
             thirdOnDisagreement: sample.thirdOnDisagreement,
             needColleague: ledger.filter(lacksThirdPerson).length,
             complete: ledger.filter((entry) => wholeLabels(entry) >= entry.wanted).length,
-            ties: new Set(everyQuestion.filter(isTied).map(({ id }) => id)).size,
+            ties: new Set(everyQuestion.filter(isSplitVote).map(({ id }) => id)).size,
             labels: sumBy(ledger, (entry) => Math.min(entry.wanted, wholeLabels(entry))),
             wanted: sumBy(ledger, ({ wanted }) => wanted),
             calibrating: sample.calibrating,
@@ -176,7 +176,7 @@ function judgeNames(db: Db, task: Task, sample: Sample | undefined): string[] {
     .sort((a, b) => Number(b === main) - Number(a === main));
 }
 
-function isTied({ labels, reference, waiting }: Entry): boolean {
+function isSplitVote({ labels, reference, waiting }: Entry): boolean {
   return !waiting && reference === null && labels.some(isUsed);
 }
 

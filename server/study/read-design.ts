@@ -129,7 +129,10 @@ function failureCounter(db: Db, task: Task, draws: FullDraw[]): (units: number[]
     );
 }
 
-/** For a further question, groups are named after the first, so that none is taken for a label or a failure of its own. */
+/**
+ * For a further question, each group gets the first question's name as a prefix, so that it isn't mistaken for
+ * one of the further question's own labels or failures.
+ */
 const firstsGroup = (first: string, group: string): string => `${first}: ${group}`;
 
 function withFirstsGroups(draw: FullDraw, first: string): FullDraw {

@@ -31,7 +31,7 @@ import { studyFacts } from './study-facts.js';
 /** The fields that a report is broken down by: the usual ones, the sample's, and any that are asked for. */
 export function reportFields(db: Db, task: Task, asked: readonly string[] = []): string[] {
   const usual = task.unit === 'turn' ? ['category', 'turn', 'model'] : ['category', 'model'];
-  // A pair has two replies, and its own figures on length.
+  // A pair has two replies and so no one length. It gets figures of its own on length.
   const length = task.unit === 'pair' ? [] : [REPLY_LENGTH];
   return unique([...usual, ...requireSample(db, task).fields, ...requireFields(db, asked), ...length]);
 }
@@ -148,7 +148,10 @@ function judgesInOrder(db: Db, task: Task, ledger: Entry[], firstName: string | 
   return first ? [first, ...others] : others;
 }
 
-/** The sample and what was mined. A hand-picked item looks unlabelled until the queue has reached it. */
+/**
+ * The sample's items and the mined ones. A hand-picked item that was labelled before a draw selected it is
+ * treated as unlabelled until the queue reaches it, or such items would dominate the draw's early labels.
+ */
 function drawnEntries(ledger: Entry[]): Entry[] {
   const drawn = ledger.filter(({ kind, draw }) => kind === 'main' || draw !== null);
   const waiting = aheadOfTheQueue(drawn, ({ labels, skips }) => ({

@@ -41,7 +41,7 @@ export interface ReviewedItem {
   mined: boolean;
   fields: Record<string, string>;
   text: BlindText;
-  /** For a pair, whose replies here are A and then B: each one's letter, model and place on the page. */
+  /** For a pair, whose replies here are A and then B: each one's letter, model and position on the page. */
   sides?: string[];
   reference: string | null;
   ruling: Ruling | null;
@@ -142,7 +142,7 @@ export function flippedItems(
     .map((entry) => reviewed(db, task, entry));
 }
 
-/** `right` and `wrong` go by the reference with every change, as tuning does. */
+/** `right` and `wrong` go by the entry's reference, which includes changes after a look unless it is a `blindEntry`. */
 export function judgeResult(
   task: Task,
   { verdicts, reference }: Entry,

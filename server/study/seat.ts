@@ -1,4 +1,4 @@
-// Who is labeling, and when.
+// Who is labeling, and on which task.
 import type { Task } from '../core/task.js';
 import type { Annotator } from '../store/annotators.js';
 import { type Db } from '../store/database.js';

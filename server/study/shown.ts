@@ -1,5 +1,5 @@
 // Labels as people see them. A study keeps a pair's label as A or B, and a blind page has it as first or second.
-// Every other label is the same on both sides.
+// Labels of any other unit are shown as they are stored.
 import { mapValues } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
 import { POSITIONS, toPlace, toSide } from '../core/pair.js';
@@ -54,6 +54,6 @@ export function asKept<Given extends { label: string; also?: Record<string, stri
 
 /** For the owner and for files, which may name a pair's reply in either way. Anything else is left as it is. */
 export function withPlaceAsSide(db: Db, task: Task, item: string | null, typed: string): string {
-  const place = task.unit === 'pair' ? findName(POSITIONS, typed) : undefined;
-  return place === undefined ? typed : toSide(place, isBFirst(db, task, item));
+  const position = task.unit === 'pair' ? findName(POSITIONS, typed) : undefined;
+  return position === undefined ? typed : toSide(position, isBFirst(db, task, item));
 }

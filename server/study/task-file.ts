@@ -44,7 +44,7 @@ const fileSchema = mapping.transform(({ also, ...keys }, context): TaskFile => {
   return { task: { ...task, also: names.slice(1) }, written };
 });
 
-/** A question that is written out in place is about the same text, and may be all the guidance that it needs. */
+/** A question written out under `also` shares the first one's screen, and its wording serves as its default guidelines. */
 function withDefaults(keys: Record<string, unknown>, first: Task): Record<string, unknown> {
   const { unit, showSystem, firstMessageOnly, harmfulCategories, passMark } = first;
   const guidelines = typeof keys.question === 'string' ? keys.question : undefined;

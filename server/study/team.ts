@@ -123,7 +123,7 @@ export function ownerLink(db: Db, task: Task, origin: string): Invitation {
   return write(db, () => issueLink(db, ensureOwner(db, keepTask(db, task)), origin));
 }
 
-/** A repeat of the request by which they joined would otherwise give them another. */
+/** Also forgets the request by which they joined, as repeating it would give them a new link. */
 function endLinks(db: Db, { id }: Annotator): void {
   deleteTokens(db, id);
   forgetJoinRequest(db, id);
@@ -139,7 +139,7 @@ export function revoke(db: Db, annotator: Annotator): void {
   });
 }
 
-/** A new link in place of all of a person's earlier ones. */
+/** A new link that replaces all of a person's earlier ones. */
 export function reissue(db: Db, annotator: Annotator, origin: string): Invitation {
   if (annotator.role === 'simulated') throw new InputError({ problem: 'A simulated annotator has no link.' });
   return write(db, () => {

@@ -16,7 +16,7 @@ export class VerdictIntake {
     remembered((name: string) => ensureJudge(this.db, task, name)),
   );
   private readonly isReplaceable = remembered((judge: number) => !drawRestsOn(this.db, judge));
-  /** Those that this reading has stored or confirmed. A file that contradicts itself replaces nothing. */
+  /** The verdicts met so far in this reading. Only the first for a unit and judge may replace a stored one. */
   private readonly met = new Set<string>();
   private readonly isRereading: boolean;
 

@@ -2,14 +2,14 @@ import { sumBy } from '../collections.js';
 import { quintileCuts } from './bins.js';
 import type { AnswerRules, ScaleSpec, Unsettled } from './rules.js';
 
-/** Numbers are kept to nine decimals, so that equal averages tie. */
+/** Numbers are kept to nine decimals, so that floating-point error can't make equal averages differ. */
 const DECIMALS = 9;
 export const ROUNDING = 10 ** -DECIMALS;
 
 export const OFF_THE_SCALE = 'score outside the scale';
 
 const PLAIN_NUMBER = /^[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?$/i;
-/** Its comma may mark thousands or decimals. */
+/** In a number such as "1,234", the comma may mark thousands or decimals. */
 const AMBIGUOUS_NUMBER = /^[+-]?[1-9]\d{0,2},\d{3}$/;
 
 /** A number as files write it, with a decimal point or a decimal comma. */

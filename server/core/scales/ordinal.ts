@@ -6,7 +6,7 @@ import type { AnswerRules, ScaleSpec, Unsettled } from './rules.js';
 
 /** Up to this many levels, each is a bin. */
 const MOST_BINS = 5;
-/** In a table. A task has fewer, as each needs a key. */
+/** The limit for a table's scale. A task's limit is lower, as each of its levels needs a key on the keyboard. */
 const MOST_LEVELS = 50;
 
 /** Each level's number, or its step from 1 if the levels are words. */
@@ -70,7 +70,7 @@ export function ordinalRules({ labels: levels, positive, range, tolerance = 0 }:
     tolerance,
     leeway: tolerance > 0 ? count(tolerance, 'level') : null,
     matches: (a, b) => Math.abs(position(a) - position(b)) <= tolerance,
-    // Whatever the tolerance: the lower median of two is their minimum.
+    // Any difference needs a third answer, even within the tolerance: the lower median of two is just the lower one.
     needsThird: (a, b) => a !== b,
     chooseCuts: (verdicts) => (levels.length <= MOST_BINS ? null : quintileCuts(verdicts, position)),
     position,

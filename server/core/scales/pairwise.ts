@@ -22,9 +22,9 @@ export function readSide(text: string): string | undefined {
 }
 
 /** A judge's answer as a side, if A came first. A prompt may call the first and the second reply A and B. */
-function readPlace(text: string): string | undefined {
-  const place = findName(POSITIONS, text);
-  return place === undefined ? findName(SIDES, text) : toSide(place, false);
+function readPosition(text: string): string | undefined {
+  const position = findName(POSITIONS, text);
+  return position === undefined ? findName(SIDES, text) : toSide(position, false);
 }
 
 /** The labels are A, B and tie, or on a page first, second and tie. */
@@ -43,7 +43,7 @@ export function pairwiseRules(spec: ScaleSpec): AnswerRules {
     ],
     defaultPositive: [],
     read: (text) => findName(labels, readSide(text) ?? text),
-    judgeAnswer: () => ({ ...oneOf(POSITIONS), read: readPlace, misfit: 'unknown label' }),
+    judgeAnswer: () => ({ ...oneOf(POSITIONS), read: readPosition, misfit: 'unknown label' }),
     value: (answer) => WINS[labels.indexOf(answer)],
   };
 }

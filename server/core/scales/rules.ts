@@ -56,7 +56,7 @@ export interface AnswerRules {
   /** What an answer adds to the run's rate or mean, and the least and most that it can add. */
   value(answer: string): number;
   bounds: [number, number];
-  /** What people's answers come to together. Null is a tie, or no answer. */
+  /** What people's answers come to together. Null is a split vote, or no answer. */
   reference(answers: readonly string[]): string | null;
   /** The answers between which they split evenly, if they do. */
   evenSplit(answers: readonly string[]): string[] | undefined;

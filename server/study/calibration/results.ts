@@ -129,7 +129,7 @@ function roundAgreement(task: Task, items: DiscussedItem[]): Pick<Discussion, 'a
   );
   return {
     agreement: shares.length > 0 ? mean(shares) : null,
-    // Fleiss' kappa takes a near miss for a far one.
+    // Fleiss' kappa counts a near miss as fully wrong, so it doesn't suit scores.
     fleissKappa: takesScores ? null : groupAgreement(counts).fleissKappa.value,
   };
 }

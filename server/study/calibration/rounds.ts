@@ -30,7 +30,7 @@ function atRoundNobodyBegan(db: Db, sample: Sample): Sample {
   return { ...sample, calibrating: true, round: sample.round + Number(isBegun) };
 }
 
-/** Units outside the sample, from each of the judge's labels in turn, so that they hold both sides. */
+/** Units outside the sample, taken from each of the judge's labels in turn, so that people meet every kind of case. */
 export function pickOutside(
   db: Db,
   task: Task,
@@ -44,8 +44,8 @@ export function pickOutside(
     .map((cell) => pickFrom(cell, wanted, `${sample.seed} calibration`, taken));
   const available = sumBy(queues, ({ length }) => length);
   const size = Math.min(wanted, available);
-  const turns = Array.from({ length: size }, (_, place) =>
-    queues.flatMap((queue) => queue.slice(place, place + 1)),
+  const turns = Array.from({ length: size }, (_, index) =>
+    queues.flatMap((queue) => queue.slice(index, index + 1)),
   );
   return turns.flat().slice(0, size);
 }
@@ -108,13 +108,13 @@ export function startRoundIfReferenced(db: Db, task: Task, item: Item): void {
     startRound(db, atRoundNobodyBegan(db, sample));
 }
 
-/** Waiting items join the round. It is the current one where nobody had begun that. */
+/** Saves the sample's round, and moves the items that were waiting for a later round into it. */
 function startRound(db: Db, sample: Sample): void {
   saveSample(db, { ...sample, provisional: false });
   bringRoundsForward(db, sample.task, sample.round);
 }
 
-/** People calibrate once, so a new run's sample takes the round over. */
+/** People needn't calibrate again for a new run, so its sample keeps the latest sample's calibration round. */
 export function calibrationSoFar(db: Db, task: Task): Pick<Sample, 'calibrating' | 'round'> {
   const { calibrating = true, round = 1 } = latestSample(db, task.name) ?? {};
   return { calibrating, round };

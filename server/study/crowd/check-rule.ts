@@ -6,22 +6,22 @@ const PASSES_TO_BE_TRUSTED = 5;
 /** Under close watch, this share of the items are not checks. */
 const SAMPLE_SHARE_UNDER_WATCH = 1 / 4;
 
-/** As many as a person holds at once. */
+/** How many checks may be held or skipped before a person has given any label: as many items as they hold at once. */
 const CHECKS_AT_RISK = 3;
 const FAILS_TO_STOP = 4;
 const CHECKS_LOOKED_AT = 10;
-/** Once the checks have run out, nothing could catch a guesser later. */
+/** A stricter limit on failures for when the checks have run out, as nothing could catch a guesser later. */
 const AT_THE_LAST = { fails: 3, share: 0.27 };
 
 /** Whether each of a person's checks was passed, oldest first. */
 export type CheckResults = readonly boolean[];
 
-/** Marks one place in each stretch of 1 / share places. Which one can't be told without the secret. */
-function isMarked(place: number, share: number, secret: unknown): boolean {
-  const stretch = Math.floor(place * share);
+/** Marks one index in each stretch of 1 / share items. Which one can't be told without the secret. */
+function isMarked(index: number, share: number, secret: unknown): boolean {
+  const stretch = Math.floor(index * share);
   const start = Math.ceil(stretch / share);
   const length = Math.ceil((stretch + 1) / share) - start;
-  return place === start + (hashToLot(secret, stretch) % length);
+  return index === start + (hashToLot(secret, stretch) % length);
 }
 
 export function isTrusted(results: CheckResults): boolean {
@@ -29,11 +29,11 @@ export function isTrusted(results: CheckResults): boolean {
   return latest.length === PASSES_TO_BE_TRUSTED && !latest.includes(false);
 }
 
-/** Whether the lot makes a check of the item that a person sees at this place, counted from 0. */
-export function isCheckDue(place: number, results: CheckResults, share: number, secret: unknown): boolean {
+/** Whether the item at this index in a person's sequence, counted from 0, should be a hidden check. */
+export function isCheckDue(index: number, results: CheckResults, share: number, secret: unknown): boolean {
   return isTrusted(results)
-    ? isMarked(place, share, secret)
-    : !isMarked(place, SAMPLE_SHARE_UNDER_WATCH, secret);
+    ? isMarked(index, share, secret)
+    : !isMarked(index, SAMPLE_SHARE_UNDER_WATCH, secret);
 }
 
 /** What a person has been sent so far. An item that they hold counts as answered, and a check as passed. */
@@ -50,12 +50,12 @@ export interface Sent {
  * Skips must neither use up the checks nor get round them. So checks wait while a person only skips, and a
  * newcomer whose labels have got ahead of their checks gets those first.
  */
-export function isCheckNext(place: number, sofar: Sent, share: number, secret: unknown): boolean {
+export function isCheckNext(index: number, sofar: Sent, share: number, secret: unknown): boolean {
   const { results, items, skippedChecks, heldChecks, labels } = sofar;
   if (skippedChecks + heldChecks >= CHECKS_AT_RISK + 2 * labels) return false;
   const isNewcomer = results.length < CHECKS_LOOKED_AT && !isTrusted(results);
   const isBehind = items > 1 + (items + results.length) * SAMPLE_SHARE_UNDER_WATCH;
-  return (isNewcomer && isBehind) || isCheckDue(place, results, share, secret);
+  return (isNewcomer && isBehind) || isCheckDue(index, results, share, secret);
 }
 
 /** Why these results stop a person, if they do. `areAll` says that no check is left for them. */

@@ -15,7 +15,7 @@ import { isCheckNext, isTrusted } from './check-rule.js';
 export interface Check extends Pick<GivenCheck, 'item' | 'state' | 'isPardoned'> {
   /** For each question, whether it was passed, by today's reference. One that is skipped or has none has no result. */
   results: (boolean | undefined)[];
-  /** On every question that has a result. */
+  /** Whether it was passed on every question that has a result. Undefined if none has one. */
   passed: boolean | undefined;
 }
 
@@ -35,7 +35,7 @@ export function listChecks(db: Db, task: Task, annotator: Annotator): Check[] {
   });
 }
 
-/** Puts checks in the place of some of the items that a person is about to get, after `held` others. */
+/** Replaces some of the items that a person is about to get with hidden checks. They already hold `held` items. */
 export function mixInChecks(
   { db, task, annotator }: Seat,
   share: number,
@@ -50,7 +50,7 @@ export function mixInChecks(
     .filter(({ isPardoned }) => !isPardoned)
     .flatMap((check) => (check.state === 'leased' ? true : (check.passed ?? [])));
   const checks = shuffled(listUnseenChecks(db, annotator), secret, ({ item }) => item);
-  const firstPlace = countAnswered(db, annotator) + held;
+  const firstIndex = countAnswered(db, annotator) + held;
 
   const checksThatAre = (...states: Check['state'][]): number =>
     given.filter(({ state }) => states.includes(state)).length;
@@ -65,7 +65,7 @@ export function mixInChecks(
   const mixed: Offer[] = [];
   let sampleItemsUsed = 0;
   while (mixed.length < fresh.length) {
-    const check = isCheckNext(firstPlace + mixed.length, sofar, share, secret) ? checks.pop() : undefined;
+    const check = isCheckNext(firstIndex + mixed.length, sofar, share, secret) ? checks.pop() : undefined;
     if (check) results.push(true);
     sofar[check ? 'heldChecks' : 'items']++;
     mixed.push(check ?? fresh[sampleItemsUsed++]);

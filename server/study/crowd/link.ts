@@ -58,8 +58,8 @@ export function taskWithOpenToken(db: Db, token: string): string | undefined {
   return findTaskByOpenToken(db, digest(token));
 }
 
-/** Someone who leaves frees their place, but not for ever more people: each of them reads items. */
-const JOININGS_PER_PLACE = 3;
+/** Someone who leaves makes way for another. Each newcomer reads items, so joinings stop at this many per person wanted. */
+const JOININGS_PER_PERSON_WANTED = 3;
 
 /** A known id is refused, as anyone who had the link could otherwise take over that person's work. */
 export function join(
@@ -88,7 +88,7 @@ export function join(
       });
     const { people } = requireOpenLink(db, task);
     if (
-      joinings.length >= JOININGS_PER_PLACE * people ||
+      joinings.length >= JOININGS_PER_PERSON_WANTED * people ||
       countPlacesTaken(db, task.name, now - leaseMs, now) >= people
     )
       throw new RefusedError({ problem: 'This study is full. Thank you for your interest.' });

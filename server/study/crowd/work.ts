@@ -108,7 +108,7 @@ export function crowdProgress(seat: Seat, { item, progress }: Next): Progress {
           attemptsLeft: Math.max(1, CALIBRATION_ATTEMPTS - failedAttempts(seat).length),
         }
       : progress.calibration;
-  // With every check that could still come in the total, it moves no differently after a check.
+  // The total includes every check that could still come, so that its changes don't reveal which items were checks.
   const held = listGivenChecks(db, annotator, task.name).filter(({ state }) => state === 'leased');
   const checksLeft = held.length + (link.checks === 0 ? 0 : listUnseenChecks(db, annotator).length);
   const left = progress.total - progress.done + checksLeft;

@@ -8,7 +8,7 @@ function section({ title, guidelines }: Task): string {
   return `\n\n---\n\n# ${title}\n\n${guidelines}`;
 }
 
-/** Adds a question's section, or puts it in the place of its earlier one if the owner hasn't edited that. */
+/** Adds a question's section, or replaces its earlier section if the owner hasn't edited that. */
 export function addSection(db: Db, first: string, task: Task, earlier?: Task): void {
   const current = listGuidelines(db, first).at(-1)?.text ?? '';
   const isReplaced = earlier !== undefined && current.includes(section(earlier));

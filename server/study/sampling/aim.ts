@@ -19,7 +19,7 @@ import { firstTask } from '../questions/asked.js';
 export interface AimOptions {
   /** Left out, the draw is balanced. */
   aim?: Aim;
-  /** A judge whose agreement with the sampling judge parts each group in two. */
+  /** A second judge. Each group is split by whether it agrees with the sampling judge. */
   second?: string;
 }
 
@@ -98,7 +98,7 @@ export function readAiming(
 ): Pick<AimRequest, 'cells' | 'target' | 'references'> {
   const plain = cells.map((cell): JudgedCell => ({ ...cell, verdicts: [] }));
   const isForMean = aim === 'rate' && task.positive.length === 0;
-  // With scores, for a win rate, or with no judge, only the groups' sizes can say where the places should go.
+  // With scores, for a win rate, or with no judge, only the groups' sizes can decide their allotments.
   if (!answerRules(task).aimsByVerdict || isForMean || judges.length === 0)
     return { cells: plain, target: null, references: new Map() };
   const references = readLedger(db, task)
@@ -132,7 +132,7 @@ function cutByVerdict(db: Db, task: Task, cells: JudgedCell[], judge: Judge): Ju
   );
 }
 
-/** What aiming costs, shown by the value of a field that is left with the fewest items. */
+/** Warns that an aimed draw thins the breakdowns, and names the field value that is left with the fewest items. */
 export function thinnerBreakdowns(cells: Cell[], strata: PlannedStratum[], fields: string[]): string[] {
   const sampled = new Set(strata.flatMap(({ kept, picked }) => [...kept, ...picked]));
   const items = new Map<string, number>();

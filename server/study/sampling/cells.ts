@@ -24,7 +24,7 @@ export function readSampleCells(db: Db, task: Task, sample: Sample, fields: read
   return sample.cuts ? sortIntoBins(task, sample, cells).map(({ merged }) => merged) : cells;
 }
 
-/** The same with nothing set apart, so that a cell's group is the judge's verdict as it is today. */
+/** Like `readSampleCells` with nothing set apart, so that a cell's group is the judge's verdict as it is today. */
 export function readVerdictCells(
   db: Db,
   task: Task,

@@ -42,7 +42,7 @@ export function decideContested(
   task: Task,
   sample: Sample,
   names: string[],
-  { items, places, seed }: Pick<GrowthRequest, 'items' | 'places' | 'seed'>,
+  { items, places: allotment, seed }: Pick<GrowthRequest, 'items' | 'places' | 'seed'>,
 ): Decided {
   const judges = chooseJudges(db, task, names);
   const rules = answerRules(task);
@@ -53,25 +53,26 @@ export function decideContested(
   );
   const draws = listDraws(db, task.name);
   if (draws.length === 0) {
-    const stratum = planMinedDraw(contested, places, seed, new Set(items.map(({ unit }) => unit)));
+    const stratum = planMinedDraw(contested, allotment, seed, new Set(items.map(({ unit }) => unit)));
     const notes =
       stratum.picked.length === 0 ? ['No disagreement is left among the items that they have judged.'] : [];
     return { strata: [stratum], notes, judges: [], paired: false, steeredBy: 0 };
   }
 
-  // Among later logs only the contested items would have a chance, and they would stand for all the rest.
+  // Logs imported since the last whole-run draw are left out. Only their contested items could be drawn, and those would
+  // be weighted to stand for all the rest.
   const run = readStrata(db, task.name, draws[latestWholeDraw(draws)].number);
   const findStratum = stratumFinder(run);
   const isCovered = (_: number, index: number): boolean => findStratum(contested.units[index]) !== null;
   const covered = { units: contested.units.filter(isCovered), lots: contested.lots.filter(isCovered) };
-  const stratum = planMinedDraw(covered, places, seed, takenUnits(items));
+  const stratum = planMinedDraw(covered, allotment, seed, takenUnits(items));
   const outside = contested.units.length - covered.units.length;
   const partial = judges.filter(({ id }) => {
     const judged = judgedUnits(db, id);
     return !run.every(({ members }) => members.every((unit) => judged.has(unit)));
   });
 
-  // A further question's judges didn't make the sample's classes, so their disagreements don't part those.
+  // The sample was stratified by the first question's judge, so a further question's judges can't subdivide its strata.
   const isFirst = sample.task === task.name;
   return {
     strata: [stratum],

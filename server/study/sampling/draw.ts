@@ -30,10 +30,10 @@ import { planThenStore } from './plan-then-store.js';
 import { requireSample, samplingJudge, usualSettings } from './sample.js';
 import { summariseSample, type SampleSummary } from './summary.js';
 
-/** What is left out stays as it is in a sample that exists. */
+/** An option that is left out keeps the value that an existing sample has. */
 export interface SampleOptions extends GrowthOptions {
   size?: number;
-  /** New places, in place of a size. */
+  /** How many items to add, as an alternative to `size`. */
   add?: number;
   by?: string[];
   /** `2+1` asks a third person only where the first two disagree. */
@@ -45,7 +45,7 @@ export interface SampleOptions extends GrowthOptions {
   holdout?: number;
   /** The names of tasks to ask on the same screen and sample. */
   also?: string[];
-  /** The user asked for no draw, so until someone has seen it, another may take its place. */
+  /** The user asked for no draw, so until someone has seen it, another may replace it. */
   unasked?: boolean;
 }
 
@@ -59,7 +59,7 @@ export interface DrawResult extends SampleSummary {
 
 interface SamplePlan {
   sample: Sample;
-  /** Those that it adds. */
+  /** The further questions that the plan adds. */
   questions: Task[];
   growth?: Growth;
   calibration?: CalibrationRound;
@@ -80,7 +80,7 @@ export function drawSample(db: Db, asked: Task, options: SampleOptions = {}): Dr
 export function drawAgain(db: Db, task: Task, options: SampleOptions): DrawResult | undefined {
   return write(db, () => {
     if (!findSample(db, task.name)?.provisional) return undefined;
-    const plan = planInPlaceOfDraw(db, task, options);
+    const plan = planReplacementDraw(db, task, options);
     storeSample(db, task, plan);
     return plan.result;
   });
@@ -94,7 +94,7 @@ export function previewSample(db: Db, asked: Task, options: SampleOptions): Draw
     ...forecastSample(db, task, sample, growth, { ...options, addsQuestions: questions.length > 0 }),
   });
   if (replacesDraw(db, task, options))
-    return rehearse(db, () => withForecast(planInPlaceOfDraw(db, task, options)));
+    return rehearse(db, () => withForecast(planReplacementDraw(db, task, options)));
   return snapshot(db, () => withForecast(planSample(db, task, options)));
 }
 
@@ -110,18 +110,22 @@ export function mineDisagreements(db: Db, question: Task, judges: string[], size
   return { queued: added, notes };
 }
 
-/** Whether the options ask for what a provisional draw can't grow into. */
+/** Whether a provisional draw must be made anew, because adding items to it can't give what the options ask for. */
 function replacesDraw(db: Db, task: Task, options: SampleOptions): boolean {
   const sample = findSample(db, task.name);
   if (!sample?.provisional) return false;
   const drawn = listItems(db, task.name).filter(({ kind }) => kind === 'main').length;
-  const places = options.add ?? (options.size ?? drawn) - drawn;
-  const steersPlaces = options.aim !== undefined || Object.keys(options.where ?? {}).length > 0;
-  return places < 0 || (places === 0 && steersPlaces) || designChanges(db, task, sample, options).length > 0;
+  const allotment = options.add ?? (options.size ?? drawn) - drawn;
+  const steersNewItems = options.aim !== undefined || Object.keys(options.where ?? {}).length > 0;
+  return (
+    allotment < 0 ||
+    (allotment === 0 && steersNewItems) ||
+    designChanges(db, task, sample, options).length > 0
+  );
 }
 
 /** It takes the stored draw back, so call it in a transaction. */
-function planInPlaceOfDraw(db: Db, task: Task, options: SampleOptions): SamplePlan {
+function planReplacementDraw(db: Db, task: Task, options: SampleOptions): SamplePlan {
   const sample = requireSample(db, task);
   const drawn = listItems(db, task.name).filter(({ kind }) => kind === 'main').length;
   const {
@@ -167,10 +171,10 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
   const items = listItems(db, task.name);
   const drawn = items.filter(({ kind }) => kind === 'main').length;
   const size = options.size ?? (existing ? drawn : SAMPLE_DEFAULTS.size);
-  const places = options.add || size - drawn;
-  if (places <= 0) checkNeedsNoPlaces(drawn, options);
+  const allotment = options.add || size - drawn;
+  if (allotment <= 0) checkNeedsNoNewItems(drawn, options);
   else if (drawn > 0 && !options.contested) checkCanGrow(db, task);
-  const attempted = places > 0 ? planGrowth(db, task, sample, places, options) : undefined;
+  const attempted = allotment > 0 ? planGrowth(db, task, sample, allotment, options) : undefined;
   const growth = attempted?.items.length ? attempted : undefined;
 
   const holding = planHolding(db, task, sample, growth);
@@ -190,13 +194,13 @@ function planSample(db: Db, task: Task, options: SampleOptions): SamplePlan {
     ...questions.notes,
     ...(calibration?.notes ?? []),
   ];
-  if (places < 0) {
+  if (allotment < 0) {
     notes.unshift({
       text: `The sample keeps its ${count(drawn, 'item')}: it can grow, but never shrink.`,
       terminal: 'For a smaller one, start another study with --study.',
     });
   }
-  if (places === 0 && options.aim)
+  if (allotment === 0 && options.aim)
     notes.push({
       text: 'An aim applies to new items, and none is asked for.',
       terminal: 'Use --add.',
@@ -263,7 +267,7 @@ function newDesign(
   };
 }
 
-/** Of two judges, the one that `--second` leaves. */
+/** If the task has just two judges, the one that `--second` doesn't name. */
 function onlyOtherJudge(db: Db, task: Task, second: string | undefined): Judge | undefined {
   if (second === undefined) return undefined;
   const { id } = requireJudge(db, task, second);
@@ -335,7 +339,7 @@ function checkCanGrow(db: Db, task: Task): void {
   });
 }
 
-function checkNeedsNoPlaces(drawn: number, { where = {} }: SampleOptions): void {
+function checkNeedsNoNewItems(drawn: number, { where = {} }: SampleOptions): void {
   if (Object.keys(where).length > 0)
     throw new UsageError({
       problem: `A condition applies to new items, and none is asked for: the sample has ${drawn} already.`,

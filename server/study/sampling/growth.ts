@@ -44,11 +44,11 @@ export interface Growth {
 
 export interface GrowthOptions extends AimOptions {
   where?: Where;
-  /** In place of a figure, aims at the items on which these judges of a question disagree. No names mean all. */
+  /** Instead of a figure, aims at the items on which these judges of a question disagree. No names mean all. */
   contested?: { question: Task; judges: string[] };
 }
 
-/** And those that cover the whole run. `counted` are the items that the sample is taken to have. */
+/** What the balanced and aimed samplers are told. `counted` are the items that the sample is taken to have. */
 interface RunRequest
   extends Omit<GrowthRequest, 'items'>, Pick<DrawRequest, 'cells' | 'sideGroups' | 'where'> {
   counted: DescribedItem[];
@@ -58,7 +58,7 @@ export function planGrowth(
   db: Db,
   task: Task,
   sample: Sample,
-  places: number,
+  allotment: number,
   options: GrowthOptions,
 ): Growth {
   const { aim = null, contested } = options;
@@ -69,7 +69,7 @@ export function planGrowth(
   // Tuning items tell nothing of a tuned judge. Counted as drawn, they would leave whole classes without a new item.
   const afresh = !contested && hasTunedVerdict(db, task);
   const seed = seedForDraw(sample.seed, [...earlier, { kind, afresh }]);
-  const request = { items, reserved: takenUnits(items), places, seed };
+  const request = { items, reserved: takenUnits(items), places: allotment, seed };
 
   const {
     strata,
@@ -149,7 +149,7 @@ function decideBalanced(
   const drawn = new Set(counted.filter(({ kind }) => kind === 'main').map(({ unit }) => unit));
   const lastBalanced = draws.findLast(({ kind }) => kind === 'balanced');
   const earlier = lastBalanced ? readStrata(db, task.name, lastBalanced.number) : [];
-  // Otherwise the earlier strata say all that there is to inherit.
+  // After only ordinary balanced draws, the latest one's strata hold all that the next needs to know.
   const needsHistory = afresh || draws.some((draw) => draw.kind === 'aimed' || draw.afresh);
   const { strata, notes } = planBalancedDraw({
     ...request,

@@ -36,7 +36,7 @@ export function planHolding(db: Db, task: Task, sample: Sample, growth: Growth |
   const open = [...(isAskedFor ? stored : []), ...(growth?.items ?? [])].filter(
     ({ unit }) => !held.has(unit) && !seen.has(unit),
   );
-  // Mined items are drawn to be read.
+  // Mined items are never held out, as they are drawn so that the owner can read the judges' errors.
   const inLot = new Set(open.filter(({ kind }) => kind === 'main').map(({ id }) => id));
 
   const members = sampleMembers(db, task, sample, growth);

@@ -37,7 +37,10 @@ export function newItems(
   return shuffled(items, sample.seed, ({ id }) => id);
 }
 
-/** An item has the same id in every study of the same logs. Where another run or a twin has that, it takes the next. */
+/**
+ * An item has the same id in every study of the same logs. If another run's item or an identical pair already
+ * has that id, a counter is hashed in until the id is free.
+ */
 function withItemIds(db: Db, task: string, units: number[]): { unit: number; id: string }[] {
   const given = new Set<string>();
   const identities = units.map((unit) => ({ unit, ...findIdentity(db, unit) }));
@@ -53,7 +56,7 @@ function withItemIds(db: Db, task: string, units: number[]): { unit: number; id:
     });
 }
 
-/** A pair's key would give away its sides and models to anyone who can guess them. */
+/** Stands in for a pair's key in its item id. A hash of the key would let someone check a guess at its sides and models. */
 function pairMark(db: Db, unit: number): string | undefined {
   const { conversation } = readUnit(db, unit);
   return conversation.pair && blindPair(conversation, conversation.pair).marks[Number(showsBFirst(db, unit))];

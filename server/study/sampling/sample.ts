@@ -33,7 +33,7 @@ export function mainJudge(db: Db, task: Task, sample: Sample): string | null {
   return (own.find(({ name }) => name === drawnBy) ?? own.at(0))?.name ?? null;
 }
 
-/** The strata that now part the run, and that each main item points to. */
+/** The strata of the latest draw over the whole run, which each main item points to. */
 export function currentStrata(db: Db, task: Task): StoredStratum[] {
   const draws = listDraws(db, task.name);
   return listStrata(db, task.name, draws[latestWholeDraw(draws)]?.number ?? null);

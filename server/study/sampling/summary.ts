@@ -20,7 +20,7 @@ export interface SampleSummary {
   thirdOnDisagreement: boolean;
   /** The share of items that is held out, if any. */
   holdout: number | null;
-  /** Nobody asked for this draw or has seen it, so another may take its place. */
+  /** Nobody asked for this draw or has seen it, so another may replace it. */
   provisional: boolean;
   strata: { name: string; population: number; drawn: number; group: string }[];
   grid: { columns: string[]; rows: string[][] };

@@ -31,7 +31,7 @@ export function resolveWhere(cells: Cell[], fields: string[], typedValues: strin
   throw new InputError({ problem: 'No item matches all of the conditions together.' });
 }
 
-/** The same, among all the items of the run. */
+/** Like `resolveWhere`, among all the items of the run. */
 export function requireWhere(db: Db, task: Task, typed: Where = {}): Where {
   const fields = requireFields(db, Object.keys(typed));
   return fields.length > 0
