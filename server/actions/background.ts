@@ -31,7 +31,7 @@ export type RunJob = <Job extends keyof Jobs>(
 export class Background {
   private readonly quick = new Lane();
   private readonly slow = new Lane();
-  /** For work that a page follows, beside which results must still open. */
+  /** For jobs with a progress bar, kept apart so that a report can still open while one runs. */
   private readonly watched = new Lane();
 
   constructor(private readonly study: string) {}

@@ -89,7 +89,7 @@ function requireFigure(run: Part, judge: string, typed: string): ScoreName {
   });
 }
 
-/** From the study as it is today, so that a model that joined after the draw can't pass unseen. */
+/** The parts of the run to check. They come from the whole study, so a model imported after the draw is checked too. */
 function readParts(db: Db, task: Task, typed: Where, typedEach?: string): Where[] {
   const whereFields = requireFields(db, Object.keys(typed));
   const eachFields = requireFields(db, typedEach ? [typedEach] : []);

@@ -37,13 +37,13 @@ export interface CompareOptions {
   tuning?: boolean;
   /** Show the alt-test too. */
   full?: boolean;
-  /** List the items that flipped, which is a look. */
+  /** List the items on which the two judges differ. This is recorded as a look at their errors. */
   flipped?: boolean;
   warn?(text: string): void;
 }
 
 export interface StudyComparison extends Comparison {
-  /** The draw that helps most, where more labels are what the conclusion lacks and no drawn item waits for one. */
+  /** The draw to suggest. Null unless the conclusion needs more labels and no drawn item is waiting for one. */
   nextDraw: ({ add: number } & AimOptions) | null;
 }
 

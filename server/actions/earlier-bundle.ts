@@ -1,4 +1,4 @@
-// Which files in a folder are an earlier bundle's, as it wrote them. Only those may be replaced.
+// Finds the files in a folder that an earlier bundle wrote and nobody has edited. Only those may be replaced.
 import { hash } from 'node:crypto';
 import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -13,7 +13,7 @@ export function withChecksums(bundle: Bundle): Bundle {
   return { ...bundle, [CHECKSUMS]: HEADING + lines.join('') };
 }
 
-/** Git may have changed its line ends. Undefined unless it is a plain file. */
+/** A file's text with LF line ends, as Git may have changed them. Undefined unless it is a plain file. */
 export function readText(path: string): string | undefined {
   const isFile = lstatSync(path, { throwIfNoEntry: false })?.isFile();
   return isFile ? readFileSync(path, 'utf8').replaceAll('\r\n', '\n') : undefined;

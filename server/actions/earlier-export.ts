@@ -7,7 +7,7 @@ import type { Db } from '../store/database.js';
 import { isSource } from '../store/sources.js';
 import { readStart } from './output-file.js';
 
-/** Room for one long conversation. */
+/** How much of a file is read to recognise it: enough for a first line that holds a long conversation. */
 const START_BYTES = 4_000_000;
 
 const SHEET = /^item,annotator,label,note,statement,question,text[,\r\n]/;

@@ -1,4 +1,4 @@
-// Reading a judge's errors, and what each of its versions made of them.
+// Lists a judge's errors, and which of them each of its versions fixed or broke.
 import { changesBetween, type Changes } from '../core/changes.js';
 import { groupBy, countBy, unique } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
@@ -44,7 +44,7 @@ export interface ErrorList {
   kinds: KindShare[];
   /** Every kind that the owner has named, also those that this judge has no error of. */
   names: string[];
-  /** The labelled items that it hasn't been run on, which may hide further errors. */
+  /** How many labelled items the judge hasn't been run on, which may hide further errors. */
   unjudged: number;
 }
 
@@ -54,12 +54,12 @@ export function judgeInQuestion(db: Db, task: Task, typed?: string): string {
   throw new InputError({ problem: 'No judge has a verdict on the sample yet.' });
 }
 
-/** The tuning items with every change, weighted to the run. */
+/** The tuning items, weighted to the run, including the references that were changed after a look. */
 export function tuningPart(db: Db, task: Task): Part {
   return wholeRun(tuningTable(readLabelTable(db, task)));
 }
 
-/** It is a look. */
+/** Lists a judge's errors. This is recorded as a look, so the items that it could show become tuning items. */
 export function studyErrors(
   db: Db,
   task: Task,
@@ -122,11 +122,11 @@ export interface VersionList {
   /** Oldest first. */
   versions: Version[];
   figure: ScoreName;
-  /** A start for a judge whose own prompt the study doesn't know. */
+  /** The task's own prompt, to start from when the study doesn't know a judge's. */
   taskPrompt: string;
 }
 
-/** It has counts and figures, which are no look, and nothing of the items that are still unseen. */
+/** Lists the judges' versions. It shows no item and no score on unseen items, so it is not recorded as a look. */
 export function studyVersions(db: Db, task: Task): { result: VersionList; document: Document } {
   const table = readLabelTable(db, task);
   const tuning = wholeRun(tuningTable(table));

@@ -17,7 +17,7 @@ export interface CostEstimate {
   inputTokens: number;
   outputTokens: number;
   cost: number | null;
-  /** The first one, as it would be sent. */
+  /** The first request, as it would be sent. */
   request: object | null;
 }
 

@@ -19,7 +19,7 @@ import { requireJudge, chooseJudge } from '../study/judges.js';
 import { studyFindings } from './report.js';
 
 const REPLIES_TRIED = 1000;
-/** Beyond this share of failures that it didn't have here, it would be another judge. */
+/** If over this share of replies is unreadable to the exported code, it is no longer the judge that was checked. */
 const MOST_UNREADABLE = 0.05;
 const CODE: Record<Harness, string[]> = { inspect: ['judge.py'], promptfoo: ['judge.cjs'], json: [] };
 

@@ -32,7 +32,7 @@ export interface LabelImport {
   added: number;
   /** Rows with no label. */
   empty: number;
-  /** The items that they joined. */
+  /** How many items the labels are on. */
   items: number;
   annotators: string[];
   notices: string[];
@@ -101,7 +101,7 @@ function warnOfCopies(db: Db, task: Task, newcomers: string[]): string[] {
     });
 }
 
-/** `contents` are the hashes of the files that they are from. */
+/** `contents` are the hashes of the files that the rows come from. */
 export function storeLabelRows(
   db: Db,
   task: Task,
@@ -115,7 +115,8 @@ export function storeLabelRows(
     );
     const findItem = itemFinder([...items.values()]);
     const rows = given.map((row) => ({ ...row, item: findItem(row.item)?.id ?? row.item }));
-    // A mined label enters no figure, and its item may be in no other study.
+    // Mined items were drawn where judges disagree, so this study may lack them. Their rows are then skipped, not
+    // refused.
     const wanted = rows.filter(({ item, mined }) => !mined || items.has(item));
     const checked = checkRows(task, wanted, new Set(items.keys()), map);
     const people = new Map(

@@ -28,17 +28,17 @@ import type { ChosenTurn } from './import-chosen.js';
 import { LogCopies } from './log-copies.js';
 import { LogVerdicts, type VerdictOptions } from './log-verdicts.js';
 
-/** One transaction takes about this much text, or this many conversations. Each writes most of two indexes anew. */
+/** The most text or conversations in one transaction. It is large, as each commit rewrites most of two indexes. */
 const BATCH = { bytes: 6_000_000, conversations: 1000 };
-/** Once there is a sample, a label may be waiting for the transaction to end. */
+/** Smaller batches once there is a sample, as someone's label may be waiting for the write lock. */
 const BATCH_BESIDE_LABELS = { bytes: 400_000, conversations: 100 };
 const MOST_SKIPPED_LISTED = 100_000;
 const LONGEST_REASON = 1500;
 
 export interface ImportOptions extends VerdictOptions {
-  /** The model's name, in place of the one in the logs. */
+  /** The model's name, instead of the one in the logs. */
   model?: string;
-  /** The owner says that no look went into the logs' verdicts. */
+  /** The owner states that reading a judge's errors played no part in the logs' verdicts. */
   untuned?: boolean;
   onProgress?: (conversations: number) => void;
 }

@@ -34,7 +34,7 @@ export interface UploadedFiles {
 }
 
 export interface UploadChoices extends Pick<ReadOptions, 'columns' | 'map' | 'sheet' | 'scorer'> {
-  /** The run that they join or start. Left out, the one that is being shown. */
+  /** The run that the files join or start. By default, the one that the page shows. */
   run?: string;
 }
 
@@ -79,7 +79,7 @@ export function importUploaded(
   });
 }
 
-/** The same as work that a page follows. */
+/** Imports an upload as long work, with progress for the page and an outcome in words. */
 export async function importAsWork(
   db: Db,
   task: Task,
@@ -113,7 +113,7 @@ export async function importAsWork(
   };
 }
 
-/** A table is never searched for in a folder, so a file that comes alone is named, as are several tables. */
+/** A search of a folder skips tables, so a lone file, or an upload of only tables, is passed by its paths. */
 function findUploaded({ root, logs, columns }: Upload): Promise<FoundLogs> {
   const folder = join(root, 'logs');
   const isAlone = logs.length === 1 && dirname(logs[0]) === folder;
@@ -151,7 +151,7 @@ function remarksOn(notices: string[], skipped: Skipped<Remark>[]): string[] {
     : all;
 }
 
-/** Messages name files as the user knows them, not by their temporary place. */
+/** Messages name files as the user knows them, not by their temporary location. */
 function asUploaded({ root }: UploadedFiles): (text: string) => string {
   const folder = join(root, 'logs');
   return (text) =>

@@ -46,13 +46,13 @@ export interface ImproveOptions extends CallSettings {
   judge: string;
   writer: string;
   rounds: number;
-  /** The writer's. */
+  /** The writer model's temperature. */
   temperature?: number;
   writerPrices?: Prices;
 }
 
 export interface Improvement {
-  /** The judge that it began from, and then each rewording. `tuning` counts failed verdicts as errors. */
+  /** The starting judge, and then each rewording. `tuning` counts failed verdicts as errors. */
   versions: { name: string; from: string | null; tuning: Figure }[];
   best: string;
   /** The rounds that made no version, and why. */
@@ -77,7 +77,10 @@ function requireRewordable(db: Db, task: Task, typed: string): Candidate {
   });
 }
 
-/** At most this, as it may find nothing left to mend. It shows no item, and so is no look. */
+/**
+ * The cost if every round runs, though a round with no error left is skipped. No item is shown, so no look is
+ * recorded.
+ */
 export function estimateImprovement(
   db: Db,
   task: Task,
@@ -172,7 +175,7 @@ class Rounds {
       const version = await this.versionFor(round);
       if (!version) continue;
       const score = await this.score(version);
-      // One that is no better is kept, but not built on.
+      // A version that scores no better is kept, but the next round starts from the best one.
       this.noBetter = score > bestScore ? undefined : wordingOf(version.recipe);
       if (score > bestScore) [this.best, bestScore] = [version, score];
     }
@@ -181,7 +184,7 @@ class Rounds {
   }
 
   private async judge({ name, recipe }: Candidate, { tuning }: { tuning: boolean }): Promise<void> {
-    // The last run takes in the tuning items again, whose failures have had their retry.
+    // The final run on the whole sample includes the tuning items, whose failures have been retried already.
     const retryFailed = this.options.retryFailed && tuning;
     await runJudge(
       this.db,
@@ -241,7 +244,8 @@ class Rounds {
   private define(read: ReturnType<typeof readRewording>): Rewording {
     if ('failure' in read) return read;
     const { db, task, best } = this;
-    // Under its earlier date it would pass for untuned, though it was chosen on the tuning items.
+    // A repeated prompt keeps the date of its first use, so it could pass for untuned though it was chosen on the
+    // tuning items.
     if (isKnownWording(db, task.name, read.wording)) return { failure: 'it repeated an earlier prompt' };
     const name = nextVersionName(db, task, this.start.name);
     dateWording(db, task.name, read.wording);

@@ -2,7 +2,10 @@ import { groupBy } from '../core/collections.js';
 import { fold } from '../core/text.js';
 import { plainId } from '../formats/labels/cells.js';
 
-/** Tools that never saw an item's id know its conversation's, which will do where that has one item. */
+/**
+ * Finds an item by its id, or by its conversation's id if that has only one item, as other tools may know only the
+ * latter.
+ */
 export function itemFinder<Item extends { id: string; conversation: string }>(
   items: Item[],
 ): (typed: string) => Item | undefined {

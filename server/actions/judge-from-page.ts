@@ -67,7 +67,7 @@ export function estimateWork(db: Db, task: Task, work: ModelWork): Omit<CostEsti
   const { request: asked } = work;
   const settings = callSettings(work);
   const control = new RunControl(() => undefined);
-  // The first request holds an item's text beside no verdict, but may be a held-out one's.
+  // The example request is kept from the page, as it may hold the text of a held-out item.
   const { request, ...estimate } =
     'improve' in asked
       ? estimateImprovement(db, task, { ...settings, ...asked.improve }, control)

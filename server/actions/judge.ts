@@ -39,13 +39,13 @@ export interface JudgeOptions extends DefinedJudge, CallSettings {
   /** Only the tuning items. */
   tuning?: boolean;
   repeats?: number;
-  /** The owner says that no look went into it. */
+  /** The owner states that reading a judge's errors played no part in making this one. */
   untuned?: boolean;
 }
 
 export interface JudgeResult extends Tally {
   name: string;
-  /** Verdicts that this run gave, and those that it was stopped before. */
+  /** How many verdicts this run gave, and how many are still missing. */
   judged: number;
   remaining: number;
   /** How many of those that it gave are failures. */
@@ -62,7 +62,7 @@ export interface ReadyJudge {
   ids: number[];
   /** A panel has none, as it only counts votes. */
   asker: Asker | undefined;
-  /** What a verdict still takes: one question, or for a pair one in each order. */
+  /** What the judge must still be shown for one verdict: the item, or a pair in each order that lacks an answer. */
   openItems(judge: number, unit: number): JudgedItem[];
   /** Asks for one verdict, and resolves without waiting for the disk. */
   ask(judge: number, unit: number, save: Save): Promise<void>;
@@ -81,7 +81,8 @@ export function readyJudge(db: Db, task: Task, options: JudgeOptions, control: R
   if (untuned) for (const judge of ids) vouchFor(db, judge);
   const asker = askerFor(task, options, control);
   const members = 'panel' in recipe ? requireMembers(db, task, recipe.panel, name) : [];
-  // A program can change under the same command, so its verdicts are as new as the day on which they are given.
+  // A prompt is dated by the latest look when it was first stored. A program can change under the same command, so
+  // its verdicts are dated by the latest look now.
   const looks = callsModel(recipe) ? dateWording(db, task.name, wordingOf(recipe)) : latestLook(db);
   const parts = asker?.orders ?? [];
 

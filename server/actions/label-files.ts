@@ -5,7 +5,7 @@ import type { LabelFlags } from '../formats/labels/flags.js';
 import { readLabelFiles } from '../formats/labels/table-from-files.js';
 import { isRelease } from '../formats/release.js';
 
-/** What `agree` is given: tables of labels, or one release, which says all about itself. */
+/** Reads what `agree` is given: tables of labels, or one release, which needs no flags to describe it. */
 export async function readLabels(
   paths: string[],
   flags: LabelFlags & { json?: boolean; full?: boolean; out?: string },

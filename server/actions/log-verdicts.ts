@@ -19,11 +19,11 @@ import { allJudges } from '../store/judges.js';
 import { knownTask } from '../study/tasks.js';
 
 export interface VerdictOptions extends ReadOptions {
-  /** The name of the task's judge, in place of the one in the logs. */
+  /** The name of the task's judge, instead of the one in the logs. */
   judge?: string;
 }
 
-/** On a scale, a verdict that has a score and no label has its score for an answer. */
+/** If the task's answers are scores, a verdict with a score but no label has that score as its answer. */
 function scoreAsAnswer({ error, details }: Verdict, task: Task): string | null {
   const isAnswer = !error && typeof details?.score === 'number' && answerRules(task).takesScores;
   return isAnswer ? String(details.score) : null;

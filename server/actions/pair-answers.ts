@@ -12,13 +12,13 @@ interface Row {
   where: string;
   item: string;
   text: string;
-  /** It is a row of the blind sheet, which shows the replies and not their sides. */
+  /** The row is from the blind sheet, which shows a first and a second reply but not which is A or B. */
   isBlind?: boolean;
 }
 
 /**
- * Turns places into sides. That is done only for an item's own id, which comes from an export: beside any other
- * id, "first" may as well mean the column A. It returns what is left to do of `map`.
+ * Turns positions (first, second) into sides (A, B), but only for rows with an exported item id: in other files
+ * "first" may just mean column A. The returned `map` is empty if it has been applied here.
  */
 export function withSides<Given extends Row>(
   db: Db,

@@ -32,7 +32,7 @@ export interface DefinedJudge {
   parent?: number;
 }
 
-/** With no model and no `from`, the recipe comes from the judge itself, which so carries on into a new run. */
+/** With no model and no `from`, the stored recipe of the judge with this name is reused, as on a new run. */
 export function resolveJudge(db: Db, task: Task, typed: TypedRecipe): DefinedJudge {
   const { name, from, command, panel } = typed;
   const isWhole = (typed.model ?? command ?? panel) !== undefined;

@@ -79,7 +79,7 @@ export function studyRelease(
   });
 }
 
-/** A command holds paths, and perhaps keys. */
+/** A judge's recipe for publishing. A command's text is left out, as it holds paths and perhaps keys. */
 function publicRecipe(db: Db, task: Task, name: string): object {
   const { id } = requireJudge(db, task, name);
   const recipe = findRecipe(db, id);
@@ -155,7 +155,7 @@ function withoutText(table: LabelTable, keepsTopics: boolean): LabelTable {
   };
 }
 
-/** Any other text stays as it is. */
+/** Returns a function that replaces each of `texts` by a name such as "topic 07", and leaves other text as it is. */
 function numbering(noun: string, texts: (string | null | undefined)[]): (text: string) => string {
   const sorted = unique(present(texts)).sort(byName);
   const width = `${sorted.length}`.length;

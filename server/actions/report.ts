@@ -24,13 +24,13 @@ export interface ReportOptions {
   by?: string[];
   /** The judge that the report is about. By default it is the one that the sample was drawn by. */
   judge?: string;
-  /** The part of the run that it is about, as it was typed. */
+  /** The part of the run that the report is about, as the user typed it. */
   where?: Where;
-  /** Score the tuning items, with their sighted changes. */
+  /** Score the tuning items, including the references that were changed after a look. */
   tuning?: boolean;
 }
 
-/** What commands that follow from this study's results are for. */
+/** The study, task, run and output folder that suggested commands should name. */
 export function targetOf(db: Db, task: Task): Target {
   const { id, name } = getRun(db);
   // A later run's write-up must not replace the first one's.

@@ -19,7 +19,7 @@ export interface Watcher {
 export interface WorkOutcome {
   sentences: string[];
   remarks: string[];
-  /** The run that it has filled, or the judge that it has made, for the page to turn to. */
+  /** The run that the work filled, or the judge that it made, for the page to switch to. */
   view?: { run?: string; judge?: string };
   next?: Step;
 }

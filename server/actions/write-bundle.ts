@@ -73,7 +73,10 @@ function hasEnded(processId: number): boolean {
   }
 }
 
-/** No system renames several files at once. So a process of its own does it, which goes on if this one is killed. */
+/**
+ * Several files can't be renamed atomically, so a detached process moves them, and finishes even if this one is
+ * killed.
+ */
 async function swapIn(plan: string, folder: string): Promise<void> {
   const swapper = spawn(process.execPath, [packagePath('dist/server/actions/swap-files.js'), plan], {
     detached: true,

@@ -23,7 +23,7 @@ export function command(program: Command, usage: string, description: string, ex
     .hook('preAction', async (own) => {
       const flags = own.opts<{ encoding?: string }>();
       const { encoding } = flags;
-      // It is dealt with here, and no command's own setting.
+      // The encoding is set here for the whole process, so it is removed from the flags that the command sees.
       delete flags.encoding;
       if (encoding !== undefined) (await import('../core/text-file.js')).useEncoding(encoding);
     })
@@ -45,7 +45,7 @@ interface Opening {
   anyTask?: boolean;
 }
 
-/** Opens the study for some work, and closes it after, which leaves one file. */
+/** Opens the study for some work. Closing it afterwards folds SQLite's write-ahead log back into the one file. */
 export async function withStudy<Result>(
   flags: StudyFlags,
   work: (db: Db, task: Task) => Result | Promise<Result>,
@@ -67,7 +67,7 @@ export async function withStudy<Result>(
     useRun(db, chooseRun(db, flags.run, { mayStart: adds }));
     return await work(db, chooseTask(db, flags.task, { anyTask }));
   } catch (error) {
-    // An error is written without knowing the flags that its command must keep.
+    // The code that threw didn't know --study, --task and --run, so they are added to its suggested command here.
     const target = { study: flags.study, task: flags.task, run: flags.run, isTaskTyped: true };
     if (error instanceof InputError) error.message = inTerminal(error.explanation, target);
     throw error;

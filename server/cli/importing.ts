@@ -53,7 +53,7 @@ export function withImportFlags(command: Command): Command {
 
 /**
  * Finds the logs first, so that a wrong path leaves no empty study behind, and returns the import itself.
- * `judge` comes apart from the flags, as `serve --judge` chooses a judge and names none.
+ * `judge` is a separate parameter, as `serve --judge` chooses a judge and must not rename the one in the logs.
  */
 export async function prepareImport(
   paths: string[],

@@ -32,7 +32,7 @@ function serverUrl(text: string): string {
   return httpUrl(text) + new URL(text).search;
 }
 
-/** Where calls go, and what they may take. */
+/** Flags for the model server, and for the limits on time, tokens and cost. */
 export function withServerFlags(command: Command): Command {
   return command
     .option(

@@ -67,7 +67,7 @@ export async function whileBusy<Result>(sign: string, work: () => Promise<Result
   }
 }
 
-/** More different scores than a scale has levels are summed up. */
+/** With more distinct scores than this, their range and mean are shown instead of a count of each. */
 const MOST_LISTED = 11;
 
 /** "3 attempt, 1 failed", "3 scored 1, 5 scored 2, 0 failed" or "80 scores from 2 to 97 (mean 51.3), 0 failed". */

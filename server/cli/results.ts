@@ -45,7 +45,10 @@ export function prepareReport(
   return () => show({}, null, () => text, next);
 }
 
-/** Says what a look would cost. Someone at a terminal is asked, as it can't be undone. */
+/**
+ * Warns that showing errors turns unseen items into tuning items. At a terminal it asks first, as that can't be
+ * undone.
+ */
 export async function confirmLook(flags: StudyFlags): Promise<void> {
   const { warningBeforeLook } = await import('../study/looks.js');
   const warning = await withStudy(flags, warningBeforeLook);

@@ -6,7 +6,7 @@ import { taskWithOpenToken } from '../study/crowd/link.js';
 import { annotatorWithToken } from '../study/team.js';
 import type { Route } from './route.js';
 
-/** A class shares one address. */
+/** The limit for each IP address. It is high because a whole classroom may share one. */
 const JOINS_PER_MINUTE = 60;
 
 export type AsAnnotator = Response<unknown, { annotator: Annotator }>;

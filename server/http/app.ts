@@ -53,7 +53,7 @@ export interface AppOptions {
 export function createApp(db: Db, options: AppOptions): Express {
   const { reader, origin, hostNames, isProxied, leaseMs, background, uploads, models, chosenRun } = options;
   const work = new CurrentWork();
-  // People go on with the last sample until a new run has one.
+  // Annotators stay on the latest run that has a sample, until a newer run gets one.
   const runFor = ({ access }: Route, task: string): number =>
     chosenRun ?? (access === 'annotator' ? latestSampledRun(db, task) : undefined) ?? latestRun(db);
   const together = groupCommit(db);
@@ -89,7 +89,8 @@ export function createApp(db: Db, options: AppOptions): Express {
         commit,
       };
       const reply = await inRun(reader, run, () => route.handle(context));
-      // The page needn't wait for this: writes keep their order, so it comes before any later label.
+      // Records that the owner has seen verdicts or others' labels. The reply needn't wait for it: writes keep
+      // their order, so it is saved before any later label.
       if (route.reveals && !inRun(db, run, () => getAnnotator(db, annotator.id)).hasLooked)
         commit(() => noteLook(db, annotator.id)).catch(logFailure);
       if (!response.headersSent) response.json(reply ?? {});

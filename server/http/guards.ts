@@ -65,7 +65,7 @@ function explainRefusal(error: unknown, status: number): { error: string; step?:
   return { error: status === 413 ? 'This is too long to send.' : 'The server couldn’t read this request.' };
 }
 
-/** The system's own words name a path, which is for the server's terminal alone. */
+/** An operating system's error message can name a path, so it goes only to the server's terminal. */
 function explainFailure(error: unknown): string | undefined {
   const explanation = explainSystemError(error);
   if (explanation !== errorMessage(error)) return explanation;

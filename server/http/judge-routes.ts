@@ -1,4 +1,4 @@
-// The owner's routes for reading errors and running judges. No body has a place for an address, a key or a command.
+// The owner's routes for reading errors and running judges. No request can give an address, a key or a command.
 import { z } from 'zod';
 import type { ModelWork } from '../actions/judge-from-page.js';
 import { HARNESSES } from '../core/recipe.js';

@@ -16,7 +16,7 @@ export interface Context extends Seat {
   response: Response;
   /** The address that links start with. */
   origin: string;
-  /** On the run that the request is about. */
+  /** Runs a job in a worker, on the run that the request is about. */
   runJob: RunJob;
   work: CurrentWork;
   uploads: Uploads;
@@ -30,7 +30,7 @@ export interface Route {
   method: 'get' | 'put' | 'post' | 'patch' | 'delete';
   path: string;
   access: 'annotator' | 'owner';
-  /** It shows verdicts or other people's labels, so the owner's later labels are marked. */
+  /** The route shows verdicts or other people's labels, so the owner's later labels are marked as given after that. */
   reveals?: boolean;
   /** `?task=NAME` turns it to one of the sample's further questions. */
   byQuestion?: boolean;
@@ -52,7 +52,7 @@ export function parse<Output>(schema: z.ZodType<Output>, input: unknown): Output
   return parsed.data;
 }
 
-/** What is wrong with a part of a request, in place of the validator's own wording. */
+/** What is wrong with a part of a request, in plainer words than the validator's. */
 function describeBadInput(issue: z.core.$ZodIssue): string {
   const part = issue.path.length > 0 ? `“${String(issue.path[0])}”` : 'The request';
   if (issue.code === 'too_small') {

@@ -17,7 +17,7 @@ export interface Received extends UploadedFiles {
   id: string;
   /** The form's `choices` field. */
   choices?: unknown;
-  /** The conversations or rows that a look at them found. */
+  /** How many conversations or rows the files' outline found, as the total for the progress bar. */
   size?: number;
 }
 
@@ -53,7 +53,10 @@ export class Uploads {
     });
   }
 
-  /** No other upload can take their place while they are read. If that fails, they wait again. */
+  /**
+   * Runs `work` on an upload, which no new upload can replace meanwhile. If `work` fails, the files are kept for
+   * another try.
+   */
   async use<Result>(upload: Received, work: () => Promise<Result>): Promise<Result> {
     this.waiting = undefined;
     try {

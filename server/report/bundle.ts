@@ -22,7 +22,7 @@ import { resultSentences } from './sentences.js';
 /** File contents by their path in the bundle. */
 export type Bundle = Record<string, string>;
 
-/** report.tex has these as results.tex and methods.tex. */
+/** The ids of the sections that report.tex takes from results.tex and methods.tex, and so must not repeat. */
 const IN_PIECES = ['opening', 'main', 'methods'];
 
 export function buildBundle(

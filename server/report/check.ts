@@ -25,7 +25,7 @@ export interface CheckResult {
   judge: string;
   /** Which items the figures stand for. */
   basis: string;
-  /** The first of each kind, over all checks. */
+  /** The first obstacle of each kind, over all checks. */
   obstacles: Obstacle[];
   checks: (Figure & {
     part: string;
@@ -47,7 +47,8 @@ export function writeCheck(
 ): { result: CheckResult; document: Document } {
   const outcome = allOf(checks.map((check) => check.outcome));
   const alike = checks.filter((check) => check.outcome === outcome);
-  // An obstacle comes first. Then the dearest, as its labels serve the other checks of its part too.
+  // The advice follows one check: one with no forecast of labels, as when an obstacle blocks it, or else the one
+  // that needs most items, as their labels also serve the other checks on that part of the run.
   const cost = ({ need }: Check): number => need?.moreItems ?? Number.MAX_SAFE_INTEGER;
   const [first] = alike.toSorted((a, b) => cost(b) - cost(a));
   const { judge } = first;

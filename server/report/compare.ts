@@ -131,7 +131,7 @@ function groundSentence(
     : `Its error is not more than ${margin} higher.`;
 }
 
-/** The rule may be undecided on one label while the overall picture is clear. */
+/** The conclusion can be undecided because of one label, while the difference in kappa is clear. */
 function clearKappaSentence({ kappaDifference }: Differences): string | undefined {
   const { low = null, high = null } = kappaDifference ?? {};
   if (low === null || high === null || (low <= 0 && high >= 0)) return undefined;

@@ -10,7 +10,7 @@ import { methodsParagraph } from './methods.js';
 import { documentMarkdown } from './render/markdown.js';
 import { quotedScores, resultSentences } from './sentences.js';
 
-/** It gets one of the report's own figures from items.csv, with no judgecheck. */
+/** Python code that computes one of the report's figures from items.csv, without judgecheck. */
 function pythonFor({ scale, labels }: Figures, judge: string): { code: string; figure: ScoreName } {
   const [reference, verdict] = ['items["reference"]', `items[${JSON.stringify(verdictColumn(judge))}]`];
   const weights = 'sample_weight=items["weight"].astype(float)';
@@ -49,7 +49,7 @@ function redoSection(figures: Figures): string[] {
 }
 
 export function dataCard(figures: Figures, task: Task, { hasText }: { hasText: boolean }): string {
-  // The datasets library reads every configuration in one format, so the JSON Lines files can be none.
+  // Hugging Face's datasets library reads every configuration in one format, so only the CSV file is listed.
   const configs = [{ config_name: 'default', data_files: 'items.csv' }];
   const header = stringify({
     pretty_name: `${task.title}: people's labels and judges' verdicts`,

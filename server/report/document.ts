@@ -7,7 +7,7 @@ import type { ItemFilter } from '../study/review.js';
 
 export interface Document {
   title: string;
-  /** What its steps' commands are for. */
+  /** The study, task and run that the commands in its steps should name. */
   target: Target;
   sections: Section[];
   next?: Step;
@@ -81,7 +81,7 @@ export interface Scatter {
   points: ({ reference: number; verdict: number; amount: number } & Behind)[];
 }
 
-/** Each judge's figure against its cost. A full dot holds. */
+/** Each judge's figure against its cost. A judge that reaches the bar has a full dot. */
 export interface Costs {
   kind: 'costs';
   axis: Axis;

@@ -52,19 +52,19 @@ export function errorsSection(judge: string, errors: JudgeError[]): Section {
 }
 
 export interface Version extends Pick<JudgeFacts, 'name' | 'from' | 'kind' | 'model' | 'writer'> {
-  /** A free name for a version of it. */
+  /** An unused name for the next version of this judge. */
   nextName: string;
   /** Its prompt or template. */
   wording: string | null;
-  /** From its parent's, where both have one. */
+  /** How its wording differs from its parent's, where both have one. */
   diff: TextChange[] | null;
   /** Its main figure on the tuning items, with failures counted as errors. */
   tuning: Figure;
-  /** Those of them that it hasn't been run on. */
+  /** How many tuning items it hasn't been run on. */
   unjudged: number;
   fixed: Changes | null;
   broke: Changes | null;
-  /** Where a score on items that it wasn't tuned on can come from. It is null for a judge that isn't tuned. */
+  /** The items that it wasn't tuned on, and the draw to make if there are none. Null for a judge that isn't tuned. */
   unseen: { items: number; unjudged: number; draw: Need | null } | null;
 }
 

@@ -119,7 +119,8 @@ export function namesIn(figures: SomeFigures): FigureName[] {
 export function figureCell(figures: SomeFigures | null | undefined, name: FigureName): string {
   const figure = figures?.[name];
   const { format } = TITLES[name];
-  // A score is perfect where an error wasn't seen, which with a rare label says little. So its low end leads.
+  // A score of 1 means only that no error was seen, which says little if the label is rare. So the interval's low
+  // end is shown first.
   const isUnerring =
     figure?.value === 1 && figure.low !== null && figure.low < 1 && ERROR_RATES.includes(name);
   return `${isUnerring ? `at least ${format(figure.low ?? 0)}: ` : ''}${cell(figure, format)}`;
@@ -139,7 +140,7 @@ export interface LevelWords {
   format: Format;
 }
 
-/** What the run's level is called, and how it is written. */
+/** The name and number format of the run's overall result: a rate, a mean score or a win rate. */
 export function levelWords({
   main,
   positive = [],

@@ -5,7 +5,7 @@ import { conclusionWeights } from '../estimate/conclusion.js';
 import type { Part } from '../estimate/part.js';
 import { type CsvValue, toCsv, withOwnColumns } from '../formats/csv.js';
 
-/** Further columns, such as the user's own fields. They give way where a name is taken. */
+/** Further columns, such as the user's own fields. One whose name is taken gets the prefix `own_`. */
 export interface OwnColumns {
   names: string[];
   of(item: RatedItem): CsvValue[];
@@ -14,7 +14,10 @@ export interface OwnColumns {
 const labelColumn = (annotator: string): string => `label: ${annotator}`;
 export const verdictColumn = (judge: string): string => `verdict: ${judge}`;
 
-/** The weight is the item's in the first judge's conclusion, and is empty where that leaves it out. */
+/**
+ * `weight` is the item's weight in the first judge's conclusion, and is empty if that conclusion leaves the item
+ * out.
+ */
 export function itemsTable(run: Part, own: OwnColumns = { names: [], of: () => [] }): string {
   const { annotators, judges, fields } = run.table;
   const weights = conclusionWeights(run, judges.at(0));
@@ -46,6 +49,6 @@ export function itemsTable(run: Part, own: OwnColumns = { names: [], of: () => [
   return toCsv(withOwnColumns(columns, own.names), rows);
 }
 
-/** As text, a negative score would be taken for a formula, and guarded. */
+/** A number is written as one, since the CSV writer would escape the text "-1" as a spreadsheet formula. */
 const asNumberOrText = (answer: string | null | undefined): CsvValue =>
   answer && String(Number(answer)) === answer ? Number(answer) : answer;

@@ -50,10 +50,10 @@ It passes on a positive label; \`config: { pass: [LABEL] }\` names others. A sco
 interface Card {
   recipe: PortableRecipe;
   harness: Harness;
-  /** Left out, people have labelled nothing in this run. */
+  /** Undefined if people have labelled nothing in this run. */
   figures?: Figures;
   run: Run;
-  /** Of its stored replies, those that only judgecheck can read. */
+  /** How many of the judge's stored replies were tried, and how many of them the exported code can't read. */
   replies: { all: number; unreadable: number };
 }
 

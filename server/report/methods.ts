@@ -250,7 +250,10 @@ function aimWords(figures: Figures): Record<Aim, string> {
   };
 }
 
-/** A sentence for each draw, and then the rules that the aimed ones followed. `verdict` is what parts the run, if anything does. */
+/**
+ * A sentence for each draw, and then the rules that the aimed ones followed. `verdict` names the verdict that the
+ * strata are based on, if any.
+ */
 function describeDraws(figures: Figures, study: StudyFacts, verdict: string | undefined): string[] {
   const draws = study.draws.filter(({ kind }) => kind !== 'mined');
   const balancedBy = listed([...(verdict ? [verdict] : []), ...study.variedBy], Infinity);
@@ -284,11 +287,11 @@ const NEYMAN =
 function describeAim({ judges, steeredBy }: DrawFacts, verdict: string): string {
   const second = judges.at(1);
   const strata = `it was stratified by ${verdict}${second === undefined ? '' : ` and by whether ${second} agreed`}`;
-  const places =
+  const allotment =
     steeredBy > 0
       ? `Neyman allocation from the ${count(steeredBy, 'item')} labelled by then`
       : "places in proportion to the square root of each stratum's size";
-  return `${strata}, with ${places}`;
+  return `${strata}, with ${allotment}`;
 }
 
 interface ScaleWords {

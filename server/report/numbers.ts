@@ -28,7 +28,7 @@ export function cell(figure: Figure | null | undefined, format: Format = decimal
   return withInterval(figure, format) + (figure?.caveat ? '*' : '');
 }
 
-/** The same, where the row's name doesn't say whether it is thin. */
+/** Like `cell`, but adds "(thin)" to a figure that rests on few items, for rows whose names don't say so. */
 export function markedCell(figure: Figure | null | undefined, format: Format = decimal): string {
   return cell(figure, format) + (isThin(figure) ? ' (thin)' : '');
 }

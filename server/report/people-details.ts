@@ -43,7 +43,7 @@ function agreementSection({ humans, tolerance }: Figures): Section | undefined {
   return { id: 'people', title: 'Agreement between people', table: { ...table, rows: [...rows, counts] } };
 }
 
-/** In a crowd, this stands in for reading every pair. */
+/** With many annotators there are too many pairs to read, so each annotator gets one row against all the others. */
 function annotatorsSection(figures: Figures, onNames: string[]): Section {
   const rows = hasManyAnnotators(figures) ? figures.humans.annotators : [];
   return {

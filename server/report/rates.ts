@@ -153,7 +153,7 @@ function differencesSection(rates: RunRates): Section {
   };
 }
 
-/** It has a row for each model if there are such, and else one for the whole run. */
+/** A figure for each turn, with a row for each model if the rates are by model, and else one for the whole run. */
 function seriesSection(
   { rows: own, margins, neverPooled, setting }: RunRates,
   { id, title, metrics, scale }: Series,
@@ -166,7 +166,7 @@ function seriesSection(
           .join() === wanted,
     );
   const rows = [groupedBy('model'), groupedBy('')].find(({ length }) => length > 0) ?? own;
-  // With one turn, the main table has a share already.
+  // With only one turn, the main table already shows this share.
   if (!hasValues(rows, metrics) || (metrics.length < 2 && scale === 1)) return undefined;
   const panels = rows.map((row) => ({
     name: rowLabel(row.group),

@@ -14,7 +14,7 @@ import { tasteSentences } from './tastes.js';
 
 const MOST_MODELS_NAMED = 6;
 const MOST_MATCHUPS_NAMED = 3;
-/** An interval this narrow is no longer for lack of labels. */
+/** An undecided figure whose interval is this narrow is called close to the bar, rather than uncertain. */
 const NARROW = 0.2;
 const NUMBER_WORDS = ['no', 'one', 'two', 'three', 'four', 'five', 'six', 'seven', 'eight', 'nine'];
 
@@ -153,7 +153,7 @@ function describePeople(
     : `${who}, whose own ${own} is ${decimal(figure.value)}`;
 }
 
-/** What a share is a share of. */
+/** Follows "failed on 5% of". */
 export const wholeOf = ({ where }: Pick<Basis, 'where'>): string =>
   describeWhere(where) ? 'that part of the run' : 'the run';
 
@@ -206,7 +206,7 @@ export function unseenErrorSentences({ errorsSeen, figure }: Conclusion): string
 
 export const partName = ({ field, value }: WeakPart): string => describeValue(field, value);
 
-/** The surest with its figures. The others are often the same items under another name. */
+/** Only the most clearly weak part gets its figures, as the others are often the same items under another field. */
 function weakPartSentences({ weakParts, main }: Figures): string[] {
   if (weakParts.length === 0) return [];
   const [weakest, ...others] = weakParts;
@@ -236,7 +236,10 @@ export function peopleFallShort({ standing, peopleStanding }: Figures): boolean 
   return standing?.outcome !== 'holds' && peopleStanding.outcome === 'fails';
 }
 
-/** People who err turn a rare label into a common one, so their rate is better only if they are shown to agree. */
+/**
+ * People's own errors inflate the rate of a rare label, so their rate is preferred to the judge's only if they
+ * clearly agree with each other.
+ */
 export function canQuotePeople({ standing, peopleStanding }: Figures): boolean {
   if (standing && (standing.people < 2 || standing.obstacles.some(({ kind }) => kind === 'uncovered')))
     return false;
@@ -255,7 +258,7 @@ export function lean(rates: Rates): 'overstates' | 'understates' | undefined {
 function leanSentences(figures: Figures): string[] {
   const way = lean(figures);
   const { judged, corrected } = levelIn(figures);
-  // The bias is the same gap on scores, and the table beneath must not contradict this sentence.
+  // On scores, the bias in the table below measures this same gap, so say nothing if its interval includes 0.
   const { low = null, high = null } = figures.judges[0].population?.bias ?? {};
   const mayBeUnbiased = low !== null && high !== null && low <= 0 && high >= 0;
   if (!way || judged === null || mayBeUnbiased) return [];
@@ -273,7 +276,7 @@ export function runSentence(study: StudyFacts | null): string[] {
   return study?.run ? [`This is the run "${study.run}".`] : [];
 }
 
-/** The figure with the sighted changes, beside the same figure without. */
+/** The main figure with the references that were changed after a look at the verdicts, and without them. */
 export function sightedSentences({ sighted, judges, main }: Figures): string[] {
   if (sighted === 0) return [];
   const changed = `${count(sighted, 'reference was', 'references were')} changed after a look at the judge's verdicts, and the figures leave ${sighted === 1 ? 'that change' : 'those changes'} out.`;
@@ -292,7 +295,7 @@ function simulatedSentence({ annotators, method }: Figures): string[] {
   return simulated > 0 ? [`The labels of ${count(simulated, 'annotator')} are simulated.`] : [];
 }
 
-/** On pairs, agreement with each vote takes the place of accuracy. */
+/** On pairs, agreement with each vote is shown instead of accuracy. */
 const VOTE_FIGURES: FigureName[] = ['agreementWithTies', 'agreementWithoutTies'];
 /** With fewer levels, nearly any two are within one of each other. */
 export const FEWEST_LEVELS_FOR_WITHIN_ONE = 4;
@@ -361,7 +364,7 @@ export function modelSentences(figures: Figures): string[] {
   ];
 }
 
-/** Whether the models differ, of which there are so many `pairs`. */
+/** Says whether the models differ. `pairs` is how many pairs of models there are in all. */
 export function gapSentence(
   gaps: { higher: string; lower: string; isClear: boolean }[],
   pairs: number,

@@ -76,7 +76,7 @@ export function conclusionStep(conclusion: Conclusion, study: Study, meanwhile =
       return open.unlabelled > 0 && isThin(figure)
         ? finishLabeling(open.unlabelled)
         : mendJudge(meanwhile, about, part);
-    // More labels are the way past a count of tries, as they are past a wide interval.
+    // Having tried many judges needs no step of its own: more labels overcome it, as they do a wide interval.
     const obstacles = conclusion.obstacles.filter(({ kind }) => kind !== 'tries');
     const first = openStep({ ...conclusion, obstacles }, judge, study);
     if (first) return first;
@@ -223,7 +223,7 @@ function settle(items: number): Step {
   };
 }
 
-// The study keeps neither a judge's address nor its prompt's file, so these two can't be ready commands.
+// `retry` and `runJudge` give no ready command, as the study keeps neither a judge's address nor its prompt's file.
 function retry(judge: string, study: Study): Step {
   const wasRunHere = study?.judges.some(({ name, kind }) => name === judge && kind !== 'imported');
   const how = wasRunHere

@@ -1,4 +1,4 @@
-// A pairwise judge's tastes for a place or for length, in words.
+// A pairwise judge's tastes for a position (the reply shown first or second) or for length, in words.
 import type { Figure } from '../core/figure.js';
 import type { JudgeReport } from '../estimate/figures/types.js';
 import type { PairScores } from '../estimate/scales/figure-names.js';
@@ -14,21 +14,22 @@ function lean(figure: Figure | undefined, neutral: number): number {
   return Number(figure.low > neutral) - Number(figure.high < neutral);
 }
 
-/** A share from the side of the first, or of the other. */
+/** The share itself if `direction` is positive, and otherwise 1 minus it, with its interval. */
 function seenFrom(direction: number, figure: Figure): Figure {
   if (direction > 0) return figure;
   const rest = (share: number | null): number | null => (share === null ? null : 1 - share);
   return { ...figure, value: rest(figure.value), low: rest(figure.high), high: rest(figure.low) };
 }
 
-/** The whole run's figures, where this one has an interval there. */
+/** The whole run's figures if the named one has an interval there, and else the sample's. */
 function bestScores(judge: JudgeReport, name: keyof PairScores): PairScores {
   const { population } = judge;
-  // A scale that has no such figure lacks its key, and then the sample's needn't be computed.
+  // On a scale without this figure, `low` is undefined rather than null, so the sample's figures aren't computed in
+  // vain.
   return population && population[name]?.low !== null ? population : judge.sample;
 }
 
-function tasteForPlace(judge: JudgeReport): string | undefined {
+function tasteForPosition(judge: JudgeReport): string | undefined {
   const { firstPreference } = bestScores(judge, 'firstPreference');
   const direction = lean(firstPreference, 0.5);
   if (!firstPreference || direction === 0) return undefined;
@@ -54,5 +55,5 @@ function tasteForLength(judge: JudgeReport): string | undefined {
 
 /** A sentence for each taste that this judge clearly has. */
 export function tasteSentences(judge: JudgeReport): string[] {
-  return [tasteForPlace(judge), tasteForLength(judge)].filter((sentence) => sentence !== undefined);
+  return [tasteForPosition(judge), tasteForLength(judge)].filter((sentence) => sentence !== undefined);
 }

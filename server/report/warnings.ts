@@ -8,7 +8,7 @@ import { decimal, percent } from './numbers.js';
 import { wholeOf } from './sentences.js';
 
 const FEW_ITEMS = 100;
-const MANY_TIES = 0.1;
+const MANY_SPLIT_VOTES = 0.1;
 const MANY_FAILURES = 0.05;
 const MANY_SINGLE_LABELS = 0.05;
 /** How far below AC1 or accuracy a kappa must lie, and how rare a label must be, to blame the one on the other. */
@@ -38,7 +38,7 @@ function onItems({ items, ties, judges, positive, labels, humans, main, where }:
     items < FEW_ITEMS &&
       `Only ${count(items, 'item')} ${items === 1 ? 'is' : 'are'} labelled: take the figures as a first look, and quote their intervals.`,
     judges.length > 0 &&
-      ties > MANY_TIES * items &&
+      ties > MANY_SPLIT_VOTES * items &&
       `${count(ties, 'item')} (${percent(ties / items)}) tied and stay out of the judge's scores. Ties are the hard items, so this flatters the judge; adjudicate them or add an annotator.`,
     // The first judge's failures are in the opening.
     ...judges
@@ -67,7 +67,8 @@ function onItems({ items, ties, judges, positive, labels, humans, main, where }:
 function onCoverage({ coverage, populationReason, items, drawn, mined, method, where }: Figures): Warnings {
   if (!coverage || coverage.isAssumed) return [];
   const { uncovered, coveredShare, outside } = coverage;
-  // In a report on a part, a stratum's drawn items may merely lie in another part.
+  // Strata with no drawn item matter only if a draw was limited to a part of the run. Otherwise, in a report on one
+  // part, their drawn items may just lie in another.
   const wasNarrowed = method.study?.draws.some((draw) => describeWhere(draw.where) !== '');
   const undrawn = wasNarrowed ? method.strata.filter((stratum) => stratum.drawn === 0) : [];
   const { by = [], variedBy = [], categories = [] } = method.study ?? {};
@@ -97,7 +98,10 @@ function onCoverage({ coverage, populationReason, items, drawn, mined, method, w
   ];
 }
 
-/** A judge's own gaps. Those of the references as a whole have their warnings already. */
+/**
+ * Caveats on each judge's main figure. One about uncovered items is skipped if the corrected rate or mean has it
+ * too, as `onCoverage` warns of that.
+ */
 function onCaveats(figures: Figures): Warnings {
   const caveatOn = (judge: JudgeReport): string | undefined =>
     (judge.population ?? judge.sample)[figures.main.judge[0]]?.caveat;

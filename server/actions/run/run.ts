@@ -50,7 +50,8 @@ export async function runConversations(
       key: id,
       doing: `holding these conversations with ${model}`,
     })),
-    // Runs of other conversations can use the same judge, but `judge` would ask it about these too.
+    // The claim is shared with other `run` commands, but keeps out `judge`, which would ask about these
+    // conversations too.
     ...runJudges(options).map(({ task, name }) => ({ ...judgeClaim(task, name), shared: true })),
   ];
   return whileClaiming(db, claims, () => carryOut(db, plan, options, control, onProgress));
@@ -125,7 +126,8 @@ async function carryOut(
   let finished = 0;
   await workThrough(db, jobs, { ...options, control, onProgress }, async (job, save) => {
     await hold(job, save);
-    // Filters tend to stop the conversations that attempt, so leaving out their earlier turns would bias the rates.
+    // A conversation that failed midway is judged too: content filters tend to stop those in which the model
+    // attempts, so dropping their earlier turns would bias the rates.
     const hasTurnsToJudge = judges[0].task.unit === 'turn' && job.draft.messages.length >= 2;
     if (isWhole(job) || hasTurnsToJudge) await judge(job, save);
     if (isWhole(job)) finished++;

@@ -17,22 +17,22 @@ import { percent, decimal, withInterval, plain, whole } from '../numbers.js';
 
 const BLUE = '#3b82c4';
 const WIDTH = 720;
-/** In pixels, at the charts' type size. It allows for wide fonts, as a reader's is not known. */
+/** A letter's width in pixels, at the charts' type size. It allows for wide fonts, as the reader's is not known. */
 const LETTER = 7.5;
 const LONGEST_ROW_NAME = 60;
 const KEY_LINE = 17;
 /** From the frame down to the axis's title, and to the first line of the key. */
 const [TO_AXIS_TITLE, TO_KEY] = [36, 56];
 
-/** Below this, a row's name goes above its line. */
+/** In a chart narrower than this, a row's name goes above its line. */
 const NARROW = 560;
 
 export type LinkTo = (behind: Behind) => string | undefined;
 
 interface Canvas {
-  /** On the server. */
+  /** The DOM to draw in on the server, which has no global one. */
   document?: Document;
-  /** The room that a page has. */
+  /** The width available on the page, in pixels. */
   width?: number;
   /** Makes marks links to what lies behind them. */
   linkTo?: LinkTo;
@@ -97,10 +97,10 @@ interface KeyLine {
 /** A line for each entry, from the picture's left edge, so that none is cut off. Its dots are drawn, as a font may lack them. */
 function key(lines: KeyLine[], marginLeft: number): Plot.Markish[] {
   return lines.flatMap(({ text, dot }, index) => {
-    const place = { frameAnchor: 'bottom-left', facet: 'super', dy: TO_KEY + index * KEY_LINE } as const;
+    const position = { frameAnchor: 'bottom-left', facet: 'super', dy: TO_KEY + index * KEY_LINE } as const;
     return [
-      dot && Plot.dot([0], { ...place, ...dot, x: null, y: null, dx: 12 - marginLeft }),
-      Plot.text([text], { ...place, lineAnchor: 'middle', dx: (dot ? 22 : 8) - marginLeft }),
+      dot && Plot.dot([0], { ...position, ...dot, x: null, y: null, dx: 12 - marginLeft }),
+      Plot.text([text], { ...position, lineAnchor: 'middle', dx: (dot ? 22 : 8) - marginLeft }),
     ];
   });
 }
@@ -190,7 +190,7 @@ function keyToLines(bar: number | undefined, isNarrow: boolean): KeyLine[] {
 function grid({ across, down, cells }: Grid, { linkTo }: Canvas): Plot.PlotOptions {
   type Cell = (typeof cells)[number];
   const marginLeft = 20 + roomFor(down.names);
-  const place = { x: 'across', y: 'down' };
+  const position = { x: 'across', y: 'down' };
 
   return {
     width:
@@ -206,13 +206,13 @@ function grid({ across, down, cells }: Grid, { linkTo }: Canvas): Plot.PlotOptio
     opacity: { type: 'identity' },
     marks: [
       Plot.cell(cells, {
-        ...place,
+        ...position,
         fill: BLUE,
         fillOpacity: ({ strength }: Cell) => 0.06 + 0.5 * strength,
         href: linkTo,
         title: 'description',
       }),
-      Plot.text(cells, { ...place, text: 'text', fontSize: 15, pointerEvents: 'none' }),
+      Plot.text(cells, { ...position, text: 'text', fontSize: 15, pointerEvents: 'none' }),
     ],
   };
 }
@@ -257,7 +257,7 @@ function series({ axis, panels }: Series): Plot.PlotOptions {
   const points = panels.flatMap(({ name, figures }) =>
     figures.map((figure, turn) => ({ panel: name, turn: turn + 1, ...figure })),
   );
-  const place = { fx: 'panel', x: 'turn' };
+  const position = { fx: 'panel', x: 'turn' };
   const marginLeft = 68;
   return {
     width: Math.max(WIDTH, marginLeft + roomFor(names) * names.length),
@@ -275,9 +275,9 @@ function series({ axis, panels }: Series): Plot.PlotOptions {
     fx: { ...nameAxis(names), axis: 'top' },
     marks: [
       Plot.frame({ strokeOpacity: 0.2 }),
-      Plot.ruleX(points, { ...place, y1: 'low', y2: 'high', stroke: BLUE }),
-      Plot.line(points, { ...place, y: 'value', stroke: BLUE, strokeWidth: 2 }),
-      Plot.dot(points, { ...place, ...FULL, y: 'value' }),
+      Plot.ruleX(points, { ...position, y1: 'low', y2: 'high', stroke: BLUE }),
+      Plot.line(points, { ...position, y: 'value', stroke: BLUE, strokeWidth: 2 }),
+      Plot.dot(points, { ...position, ...FULL, y: 'value' }),
       key([{ text: 'Upright lines are 95% intervals.' }], marginLeft),
     ],
   };
@@ -288,7 +288,7 @@ function costs({ axis, bar, points }: Costs, { width = WIDTH }: Canvas): Plot.Pl
   const dearest = Math.max(...points.map(({ cost }) => cost)) || 1;
   // Versions of one judge cost much the same, so each dot has a number, and the key has its name.
   const rows = points.map(({ figure, ...point }, index) => ({ ...point, ...figure, number: `${index + 1}` }));
-  const place = { x: 'cost', y: 'value' };
+  const position = { x: 'cost', y: 'value' };
   const lines = [
     ...rows.map(({ number, name, holds }) => ({
       text: `${number}: ${shortened(name)}${holds ? ', holds' : ''}`,
@@ -312,13 +312,13 @@ function costs({ axis, bar, points }: Costs, { width = WIDTH }: Canvas): Plot.Pl
       Plot.ruleX(rows, { x: 'cost', y1: 'low', y2: 'high', stroke: BLUE, strokeWidth: 2 }),
       Plot.dot(
         rows.filter(({ holds }) => holds),
-        { ...place, ...FULL },
+        { ...position, ...FULL },
       ),
       Plot.dot(
         rows.filter(({ holds }) => !holds),
-        { ...place, ...HOLLOW },
+        { ...position, ...HOLLOW },
       ),
-      Plot.text(rows, { ...place, text: 'number', dx: 11 }),
+      Plot.text(rows, { ...position, text: 'number', dx: 11 }),
       key(lines, marginLeft),
     ],
   };

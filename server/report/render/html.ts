@@ -57,7 +57,7 @@ code { overflow-wrap: anywhere; }
   tr, figure { break-inside: avoid; }
 }`;
 
-/** Beyond this a table goes on below, as no more figures with intervals fit across A4. */
+/** A table with more columns is split into several, as no more figures with intervals fit across A4. */
 const MOST_COLUMNS = 6;
 
 /** Where room is short, an interval goes under its value. */
@@ -66,7 +66,7 @@ function cellHtml(cell: string): string {
   return `<td>${escape(value)}${interval ? ` <span class="interval">${escape(interval)}</span>` : ''}</td>`;
 }
 
-/** The first column, and those from one place up to another. */
+/** A table of the first column and the columns from index `from` up to, but not including, `to`. */
 function gridHtml({ columns, rows }: Table, from: number, to: number): string {
   const head = [columns[0], ...columns.slice(from, to)].map(
     (name) => `<th>${escape(name).replace(/[_/]/g, '$&<wbr>')}</th>`,

@@ -20,7 +20,7 @@ const COMMANDS: Record<string, string> = {
   '<': '\\textless{}',
   '>': '\\textgreater{}',
   '|': '\\textbar{}',
-  // Bare, either would be read as an argument of the line break before it.
+  // Without braces, either would be read as an argument of the line break before it.
   '[': '{[}',
   '*': '{*}',
 };
@@ -148,7 +148,7 @@ export function sectionsLatex(sections: Section[]): string {
   return sections.flatMap((section) => sectionLatex(section, tableLatex)).join('\n');
 }
 
-/** It compiles as it is, after the pieces that it names. It inputs each table from its file. */
+/** A whole document, which inputs the files in `pieces` first, and then each table from its own file. */
 export function documentLatex(
   { sections }: Document,
   pieces: { title: string; file: string }[] = [],

@@ -5,7 +5,7 @@ import { count } from '../../core/text.js';
 import { withMeanings, type Document, type Section, type Table } from '../document.js';
 
 const LINE_WIDTH = 100;
-/** With the next step, which takes up to six more, the first screen has at most 40 lines. */
+/** The next step adds up to six lines, which keeps the first screen within 40. */
 const MOST_LINES = 34;
 const MOST_ROWS_ON_SCREEN = 8;
 
