@@ -10,16 +10,18 @@
 
   let { task }: { task: TaskView } = $props();
   const { takesScores, leeway, referenceName } = $derived(taskRules(task));
+  /** Scores that split evenly still have a reference, so they aren't counted apart as ties. */
+  const hasScores = $derived(questionsIn(task).some((question) => taskRules(question).takesScores));
   const order = $derived(questionsIn(task).map(({ name }) => name));
 
-  /** A card keeps its place while the page is open, so that a second click never lands on another item. */
-  const places: Record<string, number> = {};
-  let nextPlace = 0;
+  /** A card stays where it is while the page is open, so that a second click never lands on another item. */
+  const indexes: Record<string, number> = {};
+  let nextIndex = 0;
   const disputes = new Resource(async () => {
     const all = await api<Dispute[]>('GET', 'disputes');
-    for (const { item } of all) places[item] ??= nextPlace++;
+    for (const { item } of all) indexes[item] ??= nextIndex++;
     return all.sort(
-      (a, b) => places[a.item] - places[b.item] || order.indexOf(a.task) - order.indexOf(b.task),
+      (a, b) => indexes[a.item] - indexes[b.item] || order.indexOf(a.task) - order.indexOf(b.task),
     );
   });
 
@@ -41,7 +43,9 @@
       </p>
     {:else}
       <p role="status">
-        {takesScores && !task.also ? '' : `${count(open('tie'), 'tie')} and `}{count(open('split'), 'split')} open;
+        {hasScores
+          ? count(open('tie') + open('split'), 'split')
+          : `${count(open('tie'), 'tie')} and ${count(open('split'), 'split')}`} open;
         {all.filter(({ ruling }) => ruling).length} settled.
       </p>
       <p class="muted">

@@ -25,9 +25,10 @@ import { readKinds } from '../store/error-kinds.js';
 import { listJudges, findRecipe } from '../store/judges.js';
 import { type JudgeError, listErrors } from '../study/errors.js';
 import { requireJudge, findJudge, nextVersionName } from '../study/judges.js';
+import { blindEntry } from '../study/ledger.js';
 import { recordLook } from '../study/looks.js';
 import { readLabelTable } from '../study/read-table.js';
-import { listableEntries, judgeResult, changeOn } from '../study/review.js';
+import { listableEntries, judgeResult, changeOn, labelledEntries } from '../study/review.js';
 import { mainJudge, requireSample } from '../study/sampling/sample.js';
 import { requireWhere } from '../study/sampling/where.js';
 import { targetOf } from './report.js';
@@ -46,6 +47,8 @@ export interface ErrorList {
   names: string[];
   /** How many labelled items the judge hasn't been run on, which may hide further errors. */
   unjudged: number;
+  /** How many items aren't listed because people's votes on them split evenly, which is settled blind. */
+  unsettled: number;
 }
 
 export function judgeInQuestion(db: Db, task: Task, typed?: string): string {
@@ -75,6 +78,7 @@ export function studyErrors(
   const unjudged = listableEntries(db, task).filter(
     (entry) => judgeResult(task, entry, judge) === 'not asked',
   ).length;
+  const unsettled = labelledEntries(db, task).filter((entry) => blindEntry(entry).split).length;
   const recipe = findRecipe(db, requireJudge(db, task, judge).id);
   const rewording = callsModel(recipe) ? `--${recipeKind(recipe)} FILE` : '--model MODEL --prompt FILE';
   const sections = shown([
@@ -88,13 +92,24 @@ export function studyErrors(
       id: 'unjudged',
       sentences: [`It hasn't been run on ${count(unjudged, 'labelled item')}.`],
     },
+    unsettled > 0 && {
+      id: 'unsettled',
+      sentences: [
+        `People split evenly on ${count(unsettled, 'item')}, where no verdict is shown until you settle it under Review.`,
+      ],
+    },
   ]);
   const next = {
     text: `Sort them with --kind ITEM=KIND, then try a reworded prompt with \`judgecheck judge --from ${shellWord(judge)} --name NAME ${rewording} --tuning\``,
   };
   return {
-    result: { judge, errors, kinds, names: unique(sorted.values()).sort(byName), unjudged },
-    document: { title: 'Errors', target: targetOf(db, task), sections, next },
+    result: { judge, errors, kinds, names: unique(sorted.values()).sort(byName), unjudged, unsettled },
+    document: {
+      title: 'Errors',
+      target: targetOf(db, task),
+      sections,
+      next: errors.length > 0 ? next : undefined,
+    },
   };
 }
 

@@ -212,3 +212,14 @@ it('says first which unseen items it spends, and makes no version of a prompt th
     idleRounds: [{ cause: 'it repeated an earlier prompt' }],
   });
 });
+
+it('says how many items it leaves out of the errors while people split evenly on them', async () => {
+  const study = await sampledStudy(many('c', 4, 'A'), { raters: 2 });
+  study.sample.items.forEach(({ id }, index) => {
+    give(study, id, 'ana', N);
+    give(study, id, 'ben', index === 0 ? N : A);
+  });
+  const { result, document } = studyErrors(study.db, study.task, {});
+  expect([result.errors.length, result.unsettled]).toEqual([1, 3]);
+  expect(JSON.stringify(document)).toContain('People split evenly on 3 items');
+});

@@ -114,11 +114,16 @@
 <svelte:window onkeydown={(event) => handleKey(event, bindings)} />
 
 <Loading resource={list}>
-  {#snippet children({ table, unjudged })}
+  {#snippet children({ table, unjudged, unsettled })}
     <div class="panes">
       <section class="card" aria-label="Errors">
         {#if unjudged > 0}<p class="muted">
             {judge} hasn't been run on {count(unjudged, 'labelled item')}, which may hide further errors.
+          </p>{/if}
+        {#if unsettled > 0}<p class="muted">
+            People split evenly on {count(unsettled, 'item')}, where no verdict is shown until you settle it
+            under
+            <a href={route.to('adjudication')}>Review</a>.
           </p>{/if}
         {#if error}
           <div class="row">
