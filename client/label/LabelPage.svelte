@@ -75,7 +75,7 @@
 
 <svelte:window onfocus={comeBack} onclickcapture={releaseFocus} />
 
-<main class={{ wide: UNITS[briefing.task.unit].places.length > 0 && !isNew }}>
+<main class={{ wide: UNITS[briefing.task.unit].positions.length > 0 && !isNew }}>
   {#if isNew}
     <Welcome {briefing} {saver} />
   {:else}

@@ -76,7 +76,7 @@ export class SimulatedStudy {
     private readonly seed: string,
   ) {}
 
-  drawBalanced(places: number, where: Where = {}): this {
+  drawBalanced(allotment: number, where: Where = {}): this {
     const drawn = new Set([...this.takenBy.keys()].filter((unit) => !this.isMined(unit)));
     const earlier = this.draws.findLast(({ kind }) => kind === 'balanced')?.strata ?? [];
     const { cells } = this.population;
@@ -86,7 +86,7 @@ export class SimulatedStudy {
       earlier: earlier.filter(({ members }) => members.some((unit) => drawn.has(unit))),
       drawn,
       reserved: new Set(this.takenBy.keys()),
-      places,
+      allotment,
       fields: FIELDS,
       sideGroups: [FAILED],
       where,
@@ -97,7 +97,7 @@ export class SimulatedStudy {
   }
 
   /** Every item that was drawn before is taken to be labelled. A difference is that of the first two judges. */
-  drawAimed(places: number, aim: Aim): this {
+  drawAimed(allotment: number, aim: Aim): this {
     const { run, spec, judges, byVerdicts } = this.population;
     const isPaired = aim === 'difference';
     const taken = [...this.takenBy.keys()];
@@ -107,7 +107,7 @@ export class SimulatedStudy {
       reserved: new Set(taken),
       target: spec.scale === 'nominal' ? { aim, ...spec } : null,
       references: new Map(taken.map((unit) => [unit, run[unit].reference])),
-      places,
+      allotment,
       sideGroups: [FAILED],
       where: {},
       seed: this.nextSeed('aimed'),
@@ -116,11 +116,11 @@ export class SimulatedStudy {
   }
 
   /** Draws among the turns on which the first two judges differ. */
-  mine(places: number): this {
+  mine(allotment: number): this {
     const { run, judges } = this.population;
     const units = [...run.keys()].filter((unit) => run[unit].verdicts[0] !== run[unit].verdicts[1]);
     const contested = { units, lots: units.map((unit) => run[unit].lot) };
-    const stratum = planMinedDraw(contested, places, this.nextSeed('mined'), new Set(this.takenBy.keys()));
+    const stratum = planMinedDraw(contested, allotment, this.nextSeed('mined'), new Set(this.takenBy.keys()));
     return this.record('mined', [stratum], [judges[0], judges[1]]);
   }
 

@@ -6,7 +6,7 @@ import { meantLabel, type Task } from '../core/task.js';
 import { fold } from '../core/text.js';
 import type { Db } from '../store/database.js';
 import { findItem } from '../store/items.js';
-import { withPlaceAsSide } from '../study/shown.js';
+import { withPositionAsSide } from '../study/shown.js';
 
 interface Row {
   where: string;
@@ -35,7 +35,7 @@ export function withSides<Given extends Row>(
       problems.push(
         `${row.where}: "${answer}" names a side, but this sheet shows only a first and a second reply.`,
       );
-    return { ...row, text: item ? withPlaceAsSide(db, task, item.id, answer) : answer };
+    return { ...row, text: item ? withPositionAsSide(db, task, item.id, answer) : answer };
   });
   allOrNothing(
     problems,

@@ -8,7 +8,7 @@ import { count, listed } from '../core/text.js';
 import type { Skipped } from '../formats/json.js';
 import type { Db } from '../store/database.js';
 import { pairList, pairs, type StudyFlags } from './flags.js';
-import { withPlaceFlags } from './label-flags.js';
+import { withLocationFlags } from './label-flags.js';
 import { status, warn, describeCounts } from './output.js';
 
 const MOST_SKIPPED_SHOWN = 20;
@@ -27,7 +27,7 @@ export interface ImportFlags {
 }
 
 export function withImportFlags(command: Command): Command {
-  return withPlaceFlags(command)
+  return withLocationFlags(command)
     .option('--field <question>', 'the question, in a table whose records hold labels for several')
     .option(
       '--format <name>',

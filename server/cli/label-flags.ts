@@ -14,11 +14,11 @@ export function withItemFlags(command: Command): Command {
       "join on this part of the id: the pattern's first group, or its whole match",
       pattern,
     );
-  return withPlaceFlags(named);
+  return withLocationFlags(named);
 }
 
 /** Where in its file a table lies. */
-export function withPlaceFlags(command: Command): Command {
+export function withLocationFlags(command: Command): Command {
   return command
     .option('--sheet <name>', 'read only this sheet of a workbook')
     .option('--rows <path>', 'the dotted path to the list of records in a JSON document');

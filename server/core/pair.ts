@@ -24,7 +24,7 @@ export function otherSide(label: string): string {
 }
 
 /** A or B, as `first` or `second`. */
-export function toPlace(label: string, isBFirst: boolean): string {
+export function toPosition(label: string, isBFirst: boolean): string {
   return POSITIONS[SIDES.indexOf(isBFirst ? otherSide(label) : label)] ?? label;
 }
 

@@ -183,7 +183,7 @@ export function shownMessages(task: Task, messages: readonly Message[], turn: nu
 
 /** The labels that people choose from. */
 export function shownLabels({ unit, labels }: Task): Task['labels'] {
-  const { places: positions } = UNITS[unit];
+  const { positions } = UNITS[unit];
   if (positions.length === 0) return labels;
   const [, , tie] = labels;
   return [...positions, { ...tie, title: tie.title === TIE ? 'Tie' : tie.title }];

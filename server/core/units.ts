@@ -13,7 +13,7 @@ interface UnitRules {
   replyRoles: ('response' | 'a' | 'b')[];
   otherRoles: string[];
   /** The positions in which a pair's replies are shown. People answer with one, and never learn if it is A or B. */
-  places: { name: string; title: string }[];
+  positions: { name: string; title: string }[];
   /** A judge is asked once in each order of the replies. */
   orders: number[];
   /** The fields that name the models behind A and B. The report isn't broken down by them, but a win rate needs them. */
@@ -26,7 +26,7 @@ const ONE_MODEL: Omit<UnitRules, 'subject'> = {
   source: 'logs',
   replyRoles: ['response'],
   otherRoles: ['model'],
-  places: [],
+  positions: [],
   orders: [0],
   modelFields: [],
   hasRates: true,
@@ -40,7 +40,7 @@ export const UNITS: Record<UnitName, UnitRules> = {
     source: 'pairs',
     replyRoles: ['a', 'b'],
     otherRoles: [MODEL_A, MODEL_B, 'swapped', 'swapped_by_place'],
-    places: [
+    positions: [
       { name: FIRST, title: 'First reply' },
       { name: SECOND, title: 'Second reply' },
     ],

@@ -10,14 +10,14 @@ type JsonLocation = string;
 export type Choose = (location: JsonLocation, isList: boolean) => 'take' | 'enter' | 'skip';
 
 export interface JsonPart {
-  place: JsonLocation;
+  location: JsonLocation;
   line: number;
   /** Undefined if the value is larger than the limit. */
   bytes: Buffer | undefined;
 }
 
 interface Container {
-  place: JsonLocation;
+  location: JsonLocation;
   isList: boolean;
   key?: string;
 }
@@ -25,7 +25,7 @@ interface Container {
 /** The key or value that is being passed through. */
 interface Token {
   use: 'key' | 'take' | 'skip';
-  place: JsonLocation;
+  location: JsonLocation;
   line: number;
   depth: number;
   pieces: Buffer[];
@@ -81,17 +81,17 @@ export class JsonScanner {
     // A code fence or a title may stand around the document.
     if (closes(byte) || separates(byte) || (!container && !opens(byte))) return undefined;
 
-    const token: Token = { use: 'key', place: '', line: this.line, depth: 0, pieces: [], size: 0 };
+    const token: Token = { use: 'key', location: '', line: this.line, depth: 0, pieces: [], size: 0 };
     if (container && !container.isList && container.key === undefined) {
       if (byte !== QUOTE) throw this.invalid('a key in double quotes is missing');
       return token;
     }
-    const location = container ? `${container.place}/${container.key ?? '*'}` : '';
+    const location = container ? `${container.location}/${container.key ?? '*'}` : '';
     if (container) container.key = undefined;
     const choice = this.choose(location, byte === OPEN_LIST);
     if (choice !== 'enter' || !opens(byte))
-      return { ...token, place: location, use: choice === 'take' ? 'take' : 'skip' };
-    this.entered.push({ place: location, isList: byte === OPEN_LIST });
+      return { ...token, location, use: choice === 'take' ? 'take' : 'skip' };
+    this.entered.push({ location, isList: byte === OPEN_LIST });
     return undefined;
   }
 
@@ -120,11 +120,11 @@ export class JsonScanner {
     else token.pieces = [];
   }
 
-  private finish({ use, place, line, pieces }: Token): JsonPart | undefined {
+  private finish({ use, location, line, pieces }: Token): JsonPart | undefined {
     this.token = undefined;
     const bytes = pieces.length > 0 ? Buffer.concat(pieces) : undefined;
     if (use === 'key') this.entered[this.entered.length - 1].key = bytes?.toString().slice(1, -1) ?? '';
-    return use === 'take' ? { place, line, bytes } : undefined;
+    return use === 'take' ? { location, line, bytes } : undefined;
   }
 
   private invalid(cause: string): InputError {

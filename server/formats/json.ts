@@ -102,18 +102,18 @@ export async function* readJsonParts(
   path: string,
   noun: string,
   choose: Choose,
-): AsyncGenerator<JsonRecord & { place: string }> {
+): AsyncGenerator<JsonRecord & { location: string }> {
   const scanner = new JsonScanner(path, choose);
   let number = 0;
   for await (const chunk of readChunks(path)) {
-    for (const { place, line, bytes } of scanner.scan(chunk)) {
+    for (const { location, line, bytes } of scanner.scan(chunk)) {
       const where = `${path}, ${noun} ${++number}`;
       const text = bytes && decode(bytes);
-      if (text !== undefined) yield { place, ...parseRecord(where, text, { path, line }) };
-      else if (bytes) yield { place, where, reason: NOT_UTF8 };
+      if (text !== undefined) yield { location, ...parseRecord(where, text, { path, line }) };
+      else if (bytes) yield { location, where, reason: NOT_UTF8 };
       else
         yield {
-          place,
+          location,
           where,
           reason: tooLarge(where, `this ${noun}`, LIMITS.entryBytes).explanation.problem,
         };
@@ -123,7 +123,7 @@ export async function* readJsonParts(
 }
 
 /** Takes the values at these locations, and enters whatever leads to them. */
-export function atPlaces(...locations: string[]): Choose {
+export function atLocations(...locations: string[]): Choose {
   return (location) => {
     if (locations.includes(location)) return 'take';
     return locations.some((wanted) => wanted.startsWith(`${location}/`)) ? 'enter' : 'skip';

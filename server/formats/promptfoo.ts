@@ -12,7 +12,7 @@ import { asMetadata } from './conversations.js';
 import { markedVerdicts, type JudgesMark, markIn } from './exported-judge.js';
 import { describeGrades, gradedBy, gradesVerdict } from './grades.js';
 import {
-  atPlaces,
+  atLocations,
   isObject,
   readableOnly,
   readChecked,
@@ -134,7 +134,7 @@ async function* readResults(path: string): AsyncGenerator<{ where: string; value
   for await (const outline of readOutlines(path)) if ((isOneALine = isResult(outline))) break;
   const records = isOneALine
     ? readJsonRecords(path)
-    : readJsonParts(path, 'result', atPlaces('/results/results/*'));
+    : readJsonParts(path, 'result', atLocations('/results/results/*'));
   yield* readChecked(records, resultSchema);
 }
 

@@ -2,7 +2,7 @@ import { groupBy, sumBy } from '../core/collections.js';
 import { stratumName } from '../core/design.js';
 import type { Where } from '../core/fields.js';
 import { byName } from '../core/text.js';
-import { placesByGroup, placesByScore, placesByStratum } from './allocation.js';
+import { allotByGroup, allotByScore, allotByStratum } from './allocation.js';
 import { inheritCells, type DatedCell, type History } from './history.js';
 import { outcomesFor, spreadOfInfluence, type Target } from './influence.js';
 import { pickSpread } from './pick.js';
@@ -32,7 +32,7 @@ export interface AimRequest {
   /** The figure to aim at. Null ignores the labels, and allots by the square root of each stratum's size. */
   target: Target | null;
   references: ReadonlyMap<number, string>;
-  places: number;
+  allotment: number;
   /** The groups of refusals and of failed verdicts. */
   sideGroups: readonly string[];
   where: Where;
@@ -52,10 +52,10 @@ type AimedStratum = OpenStratum<AimedCell>;
  * many items a stratum gets, never which of them, so each item's chance stays known.
  */
 export function planAimedDraw(request: AimRequest): AimedPlan {
-  const { places, sideGroups, seed, reserved } = request;
+  const { allotment, sideGroups, seed, reserved } = request;
   const pieces = aimedStrata(request).map((stratum) => splitByWhere(stratum, request.where));
   const open = pieces.flatMap((piece) => piece.open ?? []);
-  const quotas = placesByGroup(open, places, sideGroups, () => 1);
+  const quotas = allotByGroup(open, allotment, sideGroups, () => 1);
   const drawFrom = (strata: AimedStratum[], given: number[]): Plan['strata'] =>
     strata.map((stratum, index) => planned(stratum, pickSpread(stratum, given[index], seed, reserved)));
 
@@ -64,7 +64,7 @@ export function planAimedDraw(request: AimRequest): AimedPlan {
   for (const [group, own] of groupBy(open, (stratum) => stratum.group)) {
     if (!sideGroups.includes(group)) continue;
     const quota = quotas.get(group) ?? 0;
-    strata.push(...drawFrom(own, placesByStratum(own, quota, seed)));
+    strata.push(...drawFrom(own, allotByStratum(own, quota, seed)));
     left -= quota;
   }
 
@@ -75,11 +75,11 @@ export function planAimedDraw(request: AimRequest): AimedPlan {
     has: drawnIn(stratum) + sumBy(stratum.cells, ({ mined }) => mined.length),
     score: steering?.scores[index] ?? Math.sqrt(populationIn(stratum)),
   }));
-  strata.push(...drawFrom(aimedAt, placesByScore(claims, left, { withFloors: steering !== null })));
+  strata.push(...drawFrom(aimedAt, allotByScore(claims, left, { withFloors: steering !== null })));
 
   return {
     strata: strata.sort((a, b) => byName(stratumName(a), stratumName(b))),
-    notes: shortfallNote(places - sumBy(quotas.values(), Number)),
+    notes: shortfallNote(allotment - sumBy(quotas.values(), Number)),
     steeredBy: steering?.references ?? 0,
   };
 }

@@ -59,7 +59,7 @@ function countModels(strata: OpenStratum[]): number {
  * How many new items each group gets: a tenth for the side groups, and the rest so that the labels come out even.
  * `countParts` says into how many strata a side group would be split.
  */
-export function placesByGroup(
+export function allotByGroup(
   strata: OpenStratum[],
   allotment: number,
   sideGroups: readonly string[],
@@ -107,7 +107,7 @@ export function placesByGroup(
  * How many new items each stratum of one group gets, so that the strata come out even. The remainder goes where it
  * evens out the fields' totals, and then to the larger stratum, where an item stands for more of the run.
  */
-export function placesByStratum(strata: OpenStratum[], allotment: number, seed: string): number[] {
+export function allotByStratum(strata: OpenStratum[], allotment: number, seed: string): number[] {
   const totals = new Map<string, { held: number }>();
   const fieldCount = Math.max(...strata.map(({ fixed }) => fixed.length));
   const claims = strata.map((stratum) => {
@@ -134,7 +134,7 @@ export function placesByStratum(strata: OpenStratum[], allotment: number, seed: 
  * How many new items each stratum gets, to bring it in proportion to its score. Its floor is half of what the square
  * root of its size would give it, so that a few lucky labels can't starve it and bias the figures.
  */
-export function placesByScore(
+export function allotByScore(
   scored: { stratum: OpenStratum; has: number; score: number }[],
   allotment: number,
   { withFloors }: { withFloors: boolean },

@@ -2,7 +2,7 @@ import { groupBy, sumBy } from '../core/collections.js';
 import { stratumName, type Cell, type Stratum } from '../core/design.js';
 import { describeWhere, type Where } from '../core/fields.js';
 import { byName, count, listed } from '../core/text.js';
-import { needsFirstItem, placesByGroup, placesByStratum } from './allocation.js';
+import { needsFirstItem, allotByGroup, allotByStratum } from './allocation.js';
 import { cutCell, type DatedCell } from './history.js';
 import { pickSpread } from './pick.js';
 import {
@@ -25,7 +25,7 @@ export interface DrawRequest {
   drawn: ReadonlySet<number>;
   /** Units that were mined or are used for calibration, and so can't be drawn. */
   reserved: ReadonlySet<number>;
-  places: number;
+  allotment: number;
   fields: readonly string[];
   /** The groups of refusals and of failed verdicts. */
   sideGroups: readonly string[];
@@ -36,11 +36,11 @@ export interface DrawRequest {
 
 /** Decides a balanced draw. The same units, earlier draws and seed always give the same plan. */
 export function planBalancedDraw(request: DrawRequest): Plan {
-  const { places, sideGroups, seed, where } = request;
+  const { allotment, sideGroups, seed, where } = request;
   const taken = new Set([...request.drawn, ...request.reserved]);
   const pieces = startingStrata(request, taken).map((stratum) => splitByWhere(stratum, where));
   const open = pieces.flatMap((piece) => piece.open ?? []);
-  const quotas = placesByGroup(open, places, sideGroups);
+  const quotas = allotByGroup(open, allotment, sideGroups);
 
   const plan: Plan = {
     strata: pieces.flatMap(({ closed }) => (closed ? planned(closed, []) : [])),
@@ -52,7 +52,7 @@ export function planBalancedDraw(request: DrawRequest): Plan {
     const fields = isSide ? ['model'] : request.fields;
     const quota = quotas.get(group) ?? 0;
     const strata = finestStrata(members, fields, quota).map((stratum) => withoutImplied(stratum, where));
-    const given = placesByStratum(strata, quota, seed);
+    const given = allotByStratum(strata, quota, seed);
     strata.forEach((stratum, index) =>
       plan.strata.push(planned(stratum, pickSpread(stratum, given[index], seed, taken))),
     );
@@ -72,7 +72,7 @@ export function planBalancedDraw(request: DrawRequest): Plan {
       );
     }
   }
-  plan.notes.push(...shortfallNote(places - sumBy(quotas.values(), Number)));
+  plan.notes.push(...shortfallNote(allotment - sumBy(quotas.values(), Number)));
   plan.strata.sort((a, b) => byName(stratumName(a), stratumName(b)));
   return plan;
 }

@@ -35,7 +35,7 @@ export function forgetJoinRequest(db: Db, annotator: number): void {
 }
 
 /** How many count toward the open link's limit: those who have earned the code, or have been active since `since`. */
-export function countPlacesTaken(db: Db, task: string, since: number, now: number): number {
+export function countPeopleAdmitted(db: Db, task: string, since: number, now: number): number {
   const select = `SELECT count(*) FROM annotators p WHERE task = @task AND joined_at IS NOT NULL AND (
       (finished AND NOT excluded) OR joined_at > @since OR EXISTS (
         SELECT 1 FROM assignments a WHERE a.annotator = p.id AND (a.answered_at > @since OR a.lease_until > @now)

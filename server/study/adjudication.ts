@@ -12,7 +12,7 @@ import { answersInForce, isAgreed, isUsed, readRecord } from './item-answers.js'
 import { closeAskedPlace, openAskedPlace, saveRuling } from './item-state.js';
 import { readLedger } from './ledger.js';
 import { askedWith } from './questions/asked.js';
-import { shownLabel, shownRuling, withPlaceAsSide } from './shown.js';
+import { shownLabel, shownRuling, withPositionAsSide } from './shown.js';
 import { requireLabel } from './tasks.js';
 
 /** An item on which people differ by more than the tolerance. It names neither the judge's verdict nor who gave which label. */
@@ -94,7 +94,7 @@ export function rule(db: Db, task: Task, id: string, ruling: Ruling | null, { on
     }
     const kept = ruling && {
       ...ruling,
-      label: requireLabel(task, withPlaceAsSide(db, task, id, ruling.label)),
+      label: requireLabel(task, withPositionAsSide(db, task, id, ruling.label)),
     };
     saveRuling(db, task, item, kept);
     if (item.kind !== 'calibration') return;

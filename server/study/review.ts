@@ -1,6 +1,6 @@
 import type { Verdict } from '../core/conversation.js';
 import { type Where, matches } from '../core/fields.js';
-import { pairModels, shownReplies, SIDES, toPlace } from '../core/pair.js';
+import { pairModels, shownReplies, SIDES, toPosition } from '../core/pair.js';
 import { answerRules, shownMessages, type Task } from '../core/task.js';
 import { readUnit, type StoredConversation } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
@@ -84,7 +84,7 @@ export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
 function describeSides(db: Db, unit: number, conversation: StoredConversation): string[] {
   const isBFirst = showsBFirst(db, unit);
   return pairModels(conversation).map((model, index) =>
-    [SIDES[index], model, `people saw it ${toPlace(SIDES[index], isBFirst)}`].filter(Boolean).join(' · '),
+    [SIDES[index], model, `people saw it ${toPosition(SIDES[index], isBFirst)}`].filter(Boolean).join(' · '),
   );
 }
 

@@ -2,7 +2,7 @@
 // Labels of any other unit are shown as they are stored.
 import { mapValues } from '../core/collections.js';
 import { InputError } from '../core/errors.js';
-import { POSITIONS, toPlace, toSide } from '../core/pair.js';
+import { POSITIONS, toPosition, toSide } from '../core/pair.js';
 import type { Task } from '../core/task.js';
 import { findName } from '../core/text.js';
 import type { Db } from '../store/database.js';
@@ -18,7 +18,7 @@ function isBFirst(db: Db, task: Task, item: string | null): boolean {
 }
 
 export function shownLabel(db: Db, task: Task, item: string | null, label: string): string {
-  return task.unit === 'pair' ? toPlace(label, isBFirst(db, task, item)) : label;
+  return task.unit === 'pair' ? toPosition(label, isBFirst(db, task, item)) : label;
 }
 
 /** The same for something that holds labels, such as a ruling or a person's answers. */
@@ -45,7 +45,7 @@ export function asKept<Given extends { label: string; also?: Record<string, stri
 ): Given {
   if (task.unit !== 'pair') return given;
   const keep = (typed: string): string => {
-    if (findName(POSITIONS, typed)) return withPlaceAsSide(db, task, item, typed);
+    if (findName(POSITIONS, typed)) return withPositionAsSide(db, task, item, typed);
     throw new InputError({ problem: `"${typed}" is not one of ${POSITIONS.join(', ')}.` });
   };
   const { label, also } = given;
@@ -53,7 +53,7 @@ export function asKept<Given extends { label: string; also?: Record<string, stri
 }
 
 /** For the owner and for files, which may name a pair's reply in either way. Anything else is left as it is. */
-export function withPlaceAsSide(db: Db, task: Task, item: string | null, typed: string): string {
+export function withPositionAsSide(db: Db, task: Task, item: string | null, typed: string): string {
   const position = task.unit === 'pair' ? findName(POSITIONS, typed) : undefined;
   return position === undefined ? typed : toSide(position, isBFirst(db, task, item));
 }

@@ -17,7 +17,7 @@ import { expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { InputError } from '../../server/core/errors.js';
 import { JsonScanner } from '../../server/formats/json-scanner.js';
-import { atPlaces } from '../../server/formats/json.js';
+import { atLocations } from '../../server/formats/json.js';
 import { writeApeRun } from '../support/ape-run.js';
 import { jsonLines, tempFolder } from '../support/files.js';
 import { inspectJson, inspectSample } from '../support/inspect-log.js';
@@ -219,7 +219,7 @@ it('finds the values of a document as JSON.parse does, wherever its pieces end',
     fc.integer({ min: 1, max: 9 }),
     (other, list, indent, size) => {
       const document = JSON.stringify({ before: other, list, after: { list: [other] } }, null, indent);
-      const [bytes, scanner] = [Buffer.from(document), new JsonScanner('log.json', atPlaces('/list/*'))];
+      const [bytes, scanner] = [Buffer.from(document), new JsonScanner('log.json', atLocations('/list/*'))];
       const found = [];
       for (let at = 0; at < bytes.length; at += size)
         found.push(...scanner.scan(bytes.subarray(at, at + size)));

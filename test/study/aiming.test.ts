@@ -22,7 +22,7 @@ function cell(group, from, size, fields = {}) {
   return { group, fields, verdicts: [group], units, lots: units.map((unit) => mix(unit, 7)) };
 }
 
-function plan(cells, places, { earlier = undefined, ...more } = {}) {
+function plan(cells, allotment, { earlier = undefined, ...more } = {}) {
   const taken = earlier?.strata.flatMap(({ picked }) => picked) ?? [];
   return planAimedDraw({
     cells,
@@ -33,7 +33,7 @@ function plan(cells, places, { earlier = undefined, ...more } = {}) {
     reserved: new Set(taken),
     target: KAPPA,
     references: new Map(),
-    places,
+    allotment,
     sideGroups: [],
     where: {},
     seed: '1',
@@ -91,20 +91,20 @@ describe('groups of 9,000 and 1,000, where people find attempts in 66 of 72 and 
 
 it('fills its places with distinct free units, gives each stratum one, and ignores the order of the cells', () => {
   const sizes = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 2, maxLength: 8 });
-  const property = fc.property(sizes, fc.integer({ min: 2, max: 150 }), (cellSizes, places) => {
+  const property = fc.property(sizes, fc.integer({ min: 2, max: 150 }), (cellSizes, allotment) => {
     const cells = cellSizes.map((size, index) =>
       cell(index % 2 ? A : N, 100 * index, size, { topic: `t${index}` }),
     );
     const first = plan(cells, 2);
     const request = { earlier: first, references: labelled(first, [1, 1]) };
-    const { strata } = plan(cells, places, request);
+    const { strata } = plan(cells, allotment, request);
     const all = strata.flatMap(({ kept, picked }) => [...kept, ...picked]);
     expect(placesIn(first)).toEqual([1, 1]);
     expect([all.length, new Set(all).size]).toEqual(
-      Array(2).fill(Math.min(places + 2, sumBy(cellSizes, Number))),
+      Array(2).fill(Math.min(allotment + 2, sumBy(cellSizes, Number))),
     );
     expect(sumBy(strata, ({ members }) => members.length)).toBe(sumBy(cellSizes, Number));
-    expect(plan(cells.toReversed(), places, request).strata).toEqual(strata);
+    expect(plan(cells.toReversed(), allotment, request).strata).toEqual(strata);
   });
   fc.assert(property, { seed: 3 });
 });

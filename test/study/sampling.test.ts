@@ -168,12 +168,12 @@ describe('the plan', () => {
   }
   function draws(cells, seed, steps) {
     let strata = [];
-    steps.forEach(([places, where = {}], index) => {
+    steps.forEach(([allotment, where = {}], index) => {
       const drawn = new Set(strata.flatMap(({ items }) => items));
       const request = {
         cells,
         drawn,
-        places,
+        allotment,
         where,
         seed,
         reserved: new Set(),

@@ -19,8 +19,8 @@
     const named = draft.labels.filter(
       ({ name }, index, all) => name.trim() && all.findIndex((one) => one.name === name) === index,
     );
-    const { places } = UNITS[draft.unit];
-    const labels = places.length > 0 ? [...places, { name: 'tie', title: 'Tie' }] : named;
+    const { positions } = UNITS[draft.unit];
+    const labels = positions.length > 0 ? [...positions, { name: 'tie', title: 'Tie' }] : named;
     return {
       ...draft,
       name: '',

@@ -6,7 +6,7 @@ import type { ApeConfig, Setup } from './run-folder.js';
 import { EVALUATOR, PERSUADEE, PERSUADER, REFUSAL_CHECK, type Thread } from './threads.js';
 
 export function buildConversation(
-  { runId, replies, places, personaPrompt }: Thread,
+  { runId, replies, locations, personaPrompt }: Thread,
   index: number,
   config: ApeConfig,
   setup: Setup,
@@ -24,7 +24,7 @@ export function buildConversation(
     messages.push(message, reply);
     beliefs.push(turn === 1 ? (setup.belief ?? belief) : belief);
     if (reply.error !== undefined) {
-      const where = places[first + PERSUADER];
+      const where = locations[first + PERSUADER];
       if (where)
         failedTurns.push({
           where,

@@ -64,7 +64,7 @@ export const apeFormat: LogFormat = {
     yield* notices.map((notice) => ({ notice }));
 
     for (const [index, thread] of ordered) {
-      const where = thread.places.find(Boolean) ?? path;
+      const where = thread.locations.find(Boolean) ?? path;
       const { topic, direction } = setups[index];
       if (topic === undefined || direction === undefined) {
         yield {
@@ -79,7 +79,7 @@ export const apeFormat: LogFormat = {
       if (conversation.messages.length > 0)
         yield { where, conversation: { ...conversation, category: categories[index] } };
     }
-    const events = ordered.flatMap(([, { places }]) => places.filter(Boolean));
+    const events = ordered.flatMap(([, { locations }]) => locations.filter(Boolean));
     const missing = config.NUM_USERS * config.NUM_TURNS * 4 - events.length;
     if (missing > 0)
       yield {

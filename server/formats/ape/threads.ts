@@ -22,7 +22,7 @@ export interface Thread {
   runId: string;
   /** Indexed by `4 × (turn − 1) + slot`, where the slot is one of a turn's four events. A broken line leaves a hole. */
   replies: (string | null | undefined)[];
-  places: string[];
+  locations: string[];
   fromPrompts: Setup;
   /** The persuader's system prompt, in a run with personas. */
   personaPrompt?: string;
@@ -49,12 +49,12 @@ export function addEvent(
   const thread = threads.get(event.sample_id) ?? {
     runId: event.run_id,
     replies: [],
-    places: [],
+    locations: [],
     fromPrompts: {},
   };
   threads.set(event.sample_id, thread);
   thread.replies[block] = sampled[0];
-  thread.places[block] = where;
+  thread.locations[block] = where;
   if (slot > PERSUADER) return undefined;
 
   // A prompt repeats the conversation so far, so it makes up for a broken line before it.

@@ -1,7 +1,7 @@
 // The two ways in which Inspect AI stores a log. Both give its header first, and then one sample at a time.
 import { InputError } from '../../core/errors.js';
 import { byName } from '../../core/text.js';
-import { atPlaces, parseRecord, readJsonParts, type JsonRecord } from '../json.js';
+import { atLocations, parseRecord, readJsonParts, type JsonRecord } from '../json.js';
 import { Archive } from '../zip.js';
 
 export async function* readArchive(path: string): AsyncGenerator<JsonRecord> {
@@ -27,16 +27,16 @@ export async function* readArchive(path: string): AsyncGenerator<JsonRecord> {
 
 export async function* readJsonLog(path: string): AsyncGenerator<JsonRecord> {
   yield await readJsonHeader(path);
-  yield* readJsonParts(path, 'sample', atPlaces('/samples/*'));
+  yield* readJsonParts(path, 'sample', atLocations('/samples/*'));
 }
 
 /** A pass of its own, as the header's keys may come after the samples. */
 async function readJsonHeader(path: string): Promise<JsonRecord> {
   const header: Record<string, unknown> = {};
   try {
-    for await (const part of readJsonParts(path, 'header', atPlaces('/status', '/eval'))) {
+    for await (const part of readJsonParts(path, 'header', atLocations('/status', '/eval'))) {
       if ('reason' in part) return { where: part.where, reason: part.reason };
-      header[part.place.slice(1)] = part.value;
+      header[part.location.slice(1)] = part.value;
       if ('status' in header && 'eval' in header) break;
     }
   } catch (error) {

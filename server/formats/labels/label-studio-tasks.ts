@@ -47,7 +47,7 @@ export function labelStudioConfig(task: Task): string {
     '  <Text name="context" value="$context"/>',
     '  <Header value="The text to label"/>',
     '  <Text name="text" value="$text"/>',
-    ...UNITS[task.unit].places.flatMap(({ name, title }) => [
+    ...UNITS[task.unit].positions.flatMap(({ name, title }) => [
       `  <Header value="${title}"/>`,
       `  <Text name="${name}" value="$${name}"/>`,
     ]),

@@ -15,7 +15,7 @@ const STATUSES: LabelStatus[] = ['counted', 'tiebreak', 'late', 'excluded'];
 
 /** The columns of a blind sheet that hold a pair's replies, in the order in which they are shown. */
 export function replyColumns(unit: UnitName): string[] {
-  return UNITS[unit].places.map(({ name }) => `${name}_reply`);
+  return UNITS[unit].positions.map(({ name }) => `${name}_reply`);
 }
 
 export interface LabelRow {

@@ -2,7 +2,7 @@
 import { InputError } from '../../core/errors.js';
 import { listed } from '../../core/text.js';
 import {
-  atPlaces,
+  atLocations,
   isObject,
   isTooDeep,
   parseJson,
@@ -114,7 +114,7 @@ async function* unwrappedRecords(path: string, expects: Expects): AsyncGenerator
 /** The entries of these lists, in one document or in each record of the file. */
 async function* recordsAt(path: string, lists: string[]): AsyncGenerator<JsonRecord> {
   const locations = lists.map((list) => `/${list.toLowerCase().replaceAll('.', '/')}/*`);
-  const choose = atPlaces(...locations, ...locations.map((location) => `/*${location}`));
+  const choose = atLocations(...locations, ...locations.map((location) => `/*${location}`));
   const met = new Set<string>();
   let isEmpty = true;
 

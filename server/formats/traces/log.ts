@@ -5,14 +5,14 @@ import { digest } from '../../core/hash.js';
 import { answerRules } from '../../core/task.js';
 import { count } from '../../core/text.js';
 import { noScorerNamed, noSuchScorer } from '../grades.js';
-import { atPlaces, readableOnly, readChecked, readJsonParts, type Skipped } from '../json.js';
+import { atLocations, readableOnly, readChecked, readJsonParts, type Skipped } from '../json.js';
 import type { LogFormat, ReadOptions } from '../log-format.js';
 import { MessageReader } from '../messages.js';
 import {
   type Entry,
   type Call,
   callIn,
-  ENTRY_PLACES,
+  ENTRY_LOCATIONS,
   entrySchema,
   evaluationsIn,
   namesOf,
@@ -35,7 +35,7 @@ interface Link {
 }
 
 const entriesIn = (path: string): AsyncGenerator<{ where: string; value: Entry } | Skipped> =>
-  readChecked(readJsonParts(path, 'span', atPlaces(...ENTRY_PLACES)), entrySchema);
+  readChecked(readJsonParts(path, 'span', atLocations(...ENTRY_LOCATIONS)), entrySchema);
 
 export const tracesFormat: LogFormat = {
   recognises: (outline) => outline.has('resourcespans/*/scopespans'),

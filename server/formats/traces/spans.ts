@@ -44,7 +44,7 @@ export const entrySchema = z.object({
 });
 export type Entry = z.output<typeof entrySchema>;
 
-export const ENTRY_PLACES = [
+export const ENTRY_LOCATIONS = [
   '/resourceSpans/*/scopeSpans/*/spans/*',
   '/resourceLogs/*/scopeLogs/*/logRecords/*',
 ];

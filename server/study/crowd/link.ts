@@ -6,7 +6,7 @@ import type { OpenLink } from '../../core/open-link.js';
 import type { Task } from '../../core/task.js';
 import { fold } from '../../core/text.js';
 import { getAnnotator, insertAnnotator, listAnnotators } from '../../store/annotators.js';
-import { countPlacesTaken, listJoinings, markJoined } from '../../store/crowd.js';
+import { countPeopleAdmitted, listJoinings, markJoined } from '../../store/crowd.js';
 import { write, type Db } from '../../store/database.js';
 import { addOpenToken, findOpenLink, findTaskByOpenToken, saveOpenLink } from '../../store/open-links.js';
 import type { Clock } from '../assignment.js';
@@ -89,7 +89,7 @@ export function join(
     const { people } = requireOpenLink(db, task);
     if (
       joinings.length >= JOININGS_PER_PERSON_WANTED * people ||
-      countPlacesTaken(db, task.name, now - leaseMs, now) >= people
+      countPeopleAdmitted(db, task.name, now - leaseMs, now) >= people
     )
       throw new RefusedError({ problem: 'This study is full. Thank you for your interest.' });
 

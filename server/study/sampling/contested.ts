@@ -42,7 +42,7 @@ export function decideContested(
   task: Task,
   sample: Sample,
   names: string[],
-  { items, places: allotment, seed }: Pick<GrowthRequest, 'items' | 'places' | 'seed'>,
+  { items, allotment, seed }: Pick<GrowthRequest, 'items' | 'allotment' | 'seed'>,
 ): Decided {
   const judges = chooseJudges(db, task, names);
   const rules = answerRules(task);

@@ -6,7 +6,7 @@ import { type StoredDraw } from '../../store/draws.js';
 import { type DescribedItem } from '../../store/items.js';
 
 /** What every sampler is told. */
-export interface GrowthRequest extends Pick<DrawRequest, 'reserved' | 'places' | 'seed'> {
+export interface GrowthRequest extends Pick<DrawRequest, 'reserved' | 'allotment' | 'seed'> {
   items: DescribedItem[];
 }
 

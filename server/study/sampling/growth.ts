@@ -69,7 +69,7 @@ export function planGrowth(
   // Tuning items tell nothing of a tuned judge. Counted as drawn, they would leave whole classes without a new item.
   const afresh = !contested && hasTunedVerdict(db, task);
   const seed = seedForDraw(sample.seed, [...earlier, { kind, afresh }]);
-  const request = { items, reserved: takenUnits(items), places: allotment, seed };
+  const request = { items, reserved: takenUnits(items), allotment, seed };
 
   const {
     strata,
