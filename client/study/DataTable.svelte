@@ -73,6 +73,7 @@
     }
     small {
       display: block;
+      min-width: 8rem;
     }
     th,
     td {
