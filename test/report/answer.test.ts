@@ -22,7 +22,7 @@ describe('the first screen', () => {
   it('says that a bad judge is bad, and to read its errors', async () => {
     const { answer } = reportOn(await judgedStudy({ gpt: BAD }));
     expect(answer.opening[0]).toMatch(/^gpt agrees too little/);
-    expect(answer.next.command).toMatch(/export disagreements/);
+    expect(answer.next.command).toMatch(/^judgecheck errors --judge gpt /);
   });
 
   it('begins with a model on which the judge guesses, in at most 40 lines', async () => {
