@@ -28,7 +28,7 @@ import { requireJudge, findJudge, nextVersionName } from '../study/judges.js';
 import { blindEntry } from '../study/ledger.js';
 import { recordLook } from '../study/looks.js';
 import { readLabelTable } from '../study/read-table.js';
-import { listableEntries, judgeResult, changeOn, labelledEntries } from '../study/review.js';
+import { listableEntries, judgeResult, changeOn, isListable, labelledEntries } from '../study/review.js';
 import { mainJudge, requireSample } from '../study/sampling/sample.js';
 import { requireWhere } from '../study/sampling/where.js';
 import { targetOf } from './report.js';
@@ -75,10 +75,11 @@ export function studyErrors(
   const tuning = tuningPart(db, task);
   const sorted = readKinds(db, task.name);
   const kinds = kindShares(tuning, judge, sorted);
-  const unjudged = listableEntries(db, task).filter(
-    (entry) => judgeResult(task, entry, judge) === 'not asked',
-  ).length;
-  const unsettled = labelledEntries(db, task).filter((entry) => blindEntry(entry).split).length;
+  const labelled = labelledEntries(db, task);
+  const unjudged = labelled
+    .filter(isListable)
+    .filter((entry) => judgeResult(task, entry, judge) === 'not asked').length;
+  const unsettled = labelled.filter((entry) => blindEntry(entry).split).length;
   const recipe = findRecipe(db, requireJudge(db, task, judge).id);
   const rewording = callsModel(recipe) ? `--${recipeKind(recipe)} FILE` : '--model MODEL --prompt FILE';
   const sections = shown([

@@ -97,7 +97,11 @@ export function labelledEntries(db: Db, task: Task, fields: readonly string[] = 
 
 /** Every list that sets verdicts beside labels starts here. A split vote is left out, so that it can be settled blind. */
 export function listableEntries(db: Db, task: Task, fields: readonly string[] = []): Entry[] {
-  return labelledEntries(db, task, fields).filter((entry) => isSettled(blindEntry(entry)));
+  return labelledEntries(db, task, fields).filter(isListable);
+}
+
+export function isListable(entry: Entry): boolean {
+  return isSettled(blindEntry(entry));
 }
 
 export function reviewItems(db: Db, task: Task, filter: ItemFilter): ReviewedItem[] {
