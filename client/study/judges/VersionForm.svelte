@@ -93,26 +93,18 @@
         <label class="field">
           Model, at {host} <input bind:value={() => draft.model, (model) => edit({ model })} />
         </label>
-        <label class="field">
-          $ for a million input tokens
-          <input
-            type="number"
-            min="0"
-            step="any"
-            placeholder={`${usual?.input ?? 'unknown'}`}
-            bind:value={() => prices.input, (input) => setPrice({ input })}
-          />
-        </label>
-        <label class="field">
-          $ for a million output tokens
-          <input
-            type="number"
-            min="0"
-            step="any"
-            placeholder={`${usual?.output ?? 'unknown'}`}
-            bind:value={() => prices.output, (output) => setPrice({ output })}
-          />
-        </label>
+        {#each ['input', 'output'] as const as tokens (tokens)}
+          <label class="field">
+            $ for a million {tokens} tokens
+            <input
+              type="number"
+              min="0"
+              step="any"
+              placeholder={`${usual?.[tokens] ?? 'unknown'}`}
+              bind:value={() => prices[tokens], (price) => setPrice({ [tokens]: price })}
+            />
+          </label>
+        {/each}
       </div>
       <div class="row">
         <RunButton
