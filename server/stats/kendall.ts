@@ -1,7 +1,7 @@
 import type { Estimate } from '../core/figure.js';
 import { NO_SHARED_ITEM } from './cohen-kappa.js';
 import { CONSTANT_SIDE } from './correlation.js';
-import { eachTie, newSorter, type Column } from './ranks.js';
+import { eachTie, newSorter, zeros, type Column } from './ranks.js';
 
 /**
  * Kendall's tau-b, in which a pair of items counts the product of their weights. Items are taken in the order
@@ -15,7 +15,7 @@ export function kendall(
   orderOfY = newSorter()(y),
 ): Estimate {
   if (x.length === 0) return NO_SHARED_ITEM;
-  const rankOfY = new Int32Array(y.length);
+  const rankOfY = zeros(y.length);
   let ranks = 0;
   let passed = 0;
   let differingInY = 0;
@@ -26,8 +26,8 @@ export function kendall(
     passed += weight;
   });
 
-  const tree = new Float64Array(ranks + 1);
-  const atRank = new Float64Array(ranks + 1);
+  const tree = zeros(ranks + 1);
+  const atRank = zeros(ranks + 1);
   let differingInX = 0;
   let alikeMinusOpposite = 0;
   passed = 0;
@@ -51,11 +51,11 @@ export function kendall(
   return { value: alikeMinusOpposite / Math.sqrt(differingInX * differingInY) };
 }
 
-function addAt(tree: Float64Array, rank: number, weight: number): void {
+function addAt(tree: number[], rank: number, weight: number): void {
   for (let node = rank; node < tree.length; node += node & -node) tree[node] += weight;
 }
 
-function sumUpTo(tree: Float64Array, rank: number): number {
+function sumUpTo(tree: number[], rank: number): number {
   let total = 0;
   for (let node = rank; node > 0; node -= node & -node) total += tree[node];
   return total;

@@ -8,7 +8,7 @@ import type { AnswerRules } from '../../core/scales/rules.js';
 import { pearson } from '../../stats/correlation.js';
 import { meanOfGaps } from '../../stats/gaps.js';
 import { kendall } from '../../stats/kendall.js';
-import { midRanks, newSorter, type Column } from '../../stats/ranks.js';
+import { midRanks, newSorter, zeros, type Column } from '../../stats/ranks.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
 import type { Random, Row, Statistic, Phantoms, Estimates } from '../statistic.js';
@@ -92,8 +92,7 @@ export function column(
   rows: readonly Row[],
   index: number,
   value: (code: number) => number = Number,
-): Float64Array {
-  const values = new Float64Array(rows.length);
+): number[] { const values = zeros(rows.length);
   for (let row = 0; row < rows.length; row++) values[row] = value(rows[row][index]);
   return values;
 }
