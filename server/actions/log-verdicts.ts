@@ -8,7 +8,7 @@ import {
   type Verdict,
 } from '../core/conversation.js';
 import { InputError } from '../core/errors.js';
-import { combineOrders } from '../core/pair.js';
+import { combineOrders, otherSide } from '../core/pair.js';
 import type { Remark } from '../core/remark.js';
 import { nameSchema } from '../core/schema.js';
 import { answerRules, describeMisfit, FAILED, labelNames, meantLabel, type Task } from '../core/task.js';
@@ -96,17 +96,21 @@ export class LogVerdicts {
 
   /** A verdict that has `orders`, the answers with A first and with B first, takes its label from them. */
   private namePairLabel(verdict: Verdict, task: Task, complain: (reason: Remark) => void): void {
-    const written = verdict.details?.orders;
+    const { isSecondByPosition, ...details } = verdict.details ?? {};
+    const written = details.orders;
     if (written === undefined || verdict.error) return this.nameLabel(verdict, task, complain);
     const answers = writtenOrders.safeParse(written).data ?? [];
-    const [withAFirst, withBFirst] = answers.map((label) => {
+    const [withAFirst, second] = answers.map((label) => {
       const one = { ...verdict, label };
       this.nameLabel(one, task, complain);
       return one.label;
     });
+    // It is turned only once it is spelled, or --map would apply to the turned answer too.
+    const withBFirst = second && isSecondByPosition ? otherSide(second) : second;
+    verdict.details = details;
     if (answers.length === 0) complain('"orders" must list two answers: with A first, and with B first.');
     if (withAFirst && withBFirst) {
-      verdict.details = { ...verdict.details, orders: [withAFirst, withBFirst] };
+      verdict.details = { ...details, orders: [withAFirst, withBFirst] };
       verdict.label = combineOrders([withAFirst, withBFirst]);
     } else {
       verdict.label = null;

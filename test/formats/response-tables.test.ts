@@ -205,6 +205,21 @@ it('reads a second order by place, and asks when it is read by side', async () =
   });
 });
 
+it('applies --map once to a second order by position', async () => {
+  // The sheet's A is our B. Each row's judge picks one reply in both orders, which is our B in eight rows.
+  const rows = Array.from({ length: 12 }, (_, at) => `Q${at},One,Two,${at % 3 ? 'A,B' : 'B,A'}`);
+  const map = [
+    ['A', 'B'],
+    ['B', 'A'],
+  ];
+  const { verdicts } = await imported(['prompt,a,b,j,back', ...rows].join('\n'), {
+    task: 'preference',
+    columns: 'judge=j,swapped_by_place=back',
+    map,
+  });
+  expect(verdicts.preference).toMatchObject({ A: 4, B: 8, tie: 0 });
+});
+
 it('reads Parquet with nested columns, large integers and several row groups', async () => {
   const content = readFileSync(packagePath('test/inputs/chats.parquet'));
   const { stored, verdicts, chosen } = await imported(content, { columns: 'messages=chat' });

@@ -11,7 +11,7 @@ import { MessageReader, TOO_MANY_MESSAGES } from '../messages.js';
 import { asPair } from '../pair-record.js';
 import { excerpt, isMissing, type Row, type TableStream } from '../table.js';
 import { cellValue } from '../tables/records.js';
-import { bySide, type ItemAnswers, type TableLabels } from './labels.js';
+import { type ItemAnswers, type TableLabels } from './labels.js';
 import type { Roles } from './roles.js';
 
 export interface RowReading {
@@ -100,20 +100,22 @@ function messagesIn(cells: string[], { table, roles, speakers }: RowReading): Me
 function verdictsIn(
   { judges }: ItemAnswers,
   rationale: string | undefined,
-  { labels, orders, options }: RowReading,
+  { labels, orders }: RowReading,
 ): JudgesVerdict[] {
   const names = [...judges.keys()].filter((name) => ![...orders.values()].includes(name));
   return names.map((judge) => {
     const [label = null, swapped] = [judges.get(judge), orders.get(judge)];
     const written = swapped === undefined ? undefined : judges.get(swapped);
-    // --map is applied later, so an answer that needs no turning round goes on as it was written.
-    const second = labels.flags.swappedByPlace ? bySide(written, labels.flags, options) : written;
+
     return {
       judge,
       label,
       rationale: names.length === 1 && !isMissing(rationale ?? '') ? rationale?.normalize() : undefined,
       ...(swapped !== undefined && {
-        details: { orders: [label, second ?? null] },
+        details: {
+          orders: [label, written ?? null],
+          ...(labels.flags.swappedByPlace && { isSecondByPosition: true }),
+        },
       }),
     };
   });
