@@ -149,6 +149,7 @@ class Rounds {
   private readonly writer: ModelClient;
   private best: Candidate;
   private noBetter: string | undefined;
+  private round: number | undefined;
 
   constructor(
     private readonly db: Db,
@@ -172,6 +173,7 @@ class Rounds {
     recordLook(db, task, 'improve');
     let bestScore = await this.score(this.start);
     for (let round = 1; round <= this.options.rounds && !control.stopped.aborted; round++) {
+      this.round = round;
       const version = await this.versionFor(round);
       if (!version) continue;
       const score = await this.score(version);
@@ -179,6 +181,7 @@ class Rounds {
       this.noBetter = score > bestScore ? undefined : wordingOf(version.recipe);
       if (score > bestScore) [this.best, bestScore] = [version, score];
     }
+    this.round = undefined;
     if (!control.stopped.aborted) await this.judge(this.best, { tuning: false });
     return { versions, best: this.best.name, idleRounds, cost: control.cost };
   }
@@ -191,7 +194,7 @@ class Rounds {
       this.task,
       { ...this.options, name, recipe, tuning, retryFailed },
       this.control,
-      this.onProgress,
+      (done, total) => this.onProgress(done, total, this.round),
     );
   }
 
@@ -221,7 +224,7 @@ class Rounds {
     const isTuning = ({ id }: JudgeError): boolean => findTuning(db, id, task.name) !== undefined;
     const errors = listErrors(db, task, best.name).filter((error) => !error.isOverruled && isTuning(error));
     if (errors.length === 0) return { failure: `${best.name} has no error left on the tuning items` };
-    control.notify(`Round ${key.round}: ${key.writer} reads the errors of ${best.name}.`);
+    control.announce(`Round ${key.round}: ${key.writer} reads the errors of ${best.name}.`);
     const prompt = writerPrompt(task, {
       recipe: best.recipe,
       guidelines: listGuidelines(db, firstQuestion(db, task.name)).at(-1)?.text ?? task.guidelines,

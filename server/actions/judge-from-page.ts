@@ -84,21 +84,27 @@ export async function performWork(
   const { request } = work;
   const settings = callSettings(work);
   const notices: string[] = [];
-  const control = new RunControl((notice) => notices.push(notice), settings.maxCost);
+  const control = new RunControl(
+    (notice) => notices.push(notice),
+    settings.maxCost,
+    () => undefined,
+  );
   watcher.stopped.addEventListener('abort', () => control.interrupt());
-  const onProgress: OnProgress = (done, total) => {
-    const round = notices.findLast((notice) => notice.startsWith('Round '))?.split(':')[0];
+  const onProgress: OnProgress = (done, total, round) => {
     watcher.onProgress({
       done,
       total,
-      note: present([round, control.cost !== null && `${money(control.cost)} so far`]).join(' · '),
+      note: present([
+        round !== undefined && `Round ${round}`,
+        control.cost !== null && `${money(control.cost)} so far`,
+      ]).join(' · '),
     });
   };
   const outcome =
     'improve' in request
       ? afterImproving(await improve(db, task, { ...settings, ...request.improve }, control, onProgress))
       : await judgeAndTell(db, task, judgeOptions(db, task, request, settings), control, onProgress);
-  const remarks = [...outcome.remarks, ...notices.filter((notice) => !/^(Sending|Round) /.test(notice))];
+  const remarks = [...outcome.remarks, ...notices];
   const cost = control.cost === null ? [] : [`It cost ${money(control.cost)}.`];
   if (!control.stopped.aborted) return { ...outcome, sentences: [...outcome.sentences, ...cost], remarks };
   const { reason } = control.stopped;

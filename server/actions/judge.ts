@@ -198,7 +198,7 @@ export async function runJudge(
     if (asker && jobs.length > 0) {
       const orders = asker.orders.length > 1 ? ', each in both orders,' : '';
       const model = callsModel(recipe) ? `${recipe.model} at ` : '';
-      control.notify(`Sending ${count(jobs.length, 'transcript')}${orders} to ${model}${asker.host}.`);
+      control.announce(`Sending ${count(jobs.length, 'transcript')}${orders} to ${model}${asker.host}.`);
     }
     await workThrough(db, jobs, { ...options, control, onProgress }, ({ judge, unit }, save) =>
       ready.ask(judge, unit, save),

@@ -6,7 +6,8 @@ import { groupCommit } from '../store/group-commit.js';
 /** A fast server answers hundreds of calls a second, and a flush for each would hold up the next calls. */
 const REST_MS = 50;
 
-export type OnProgress = (done: number, total: number) => void;
+/** `round` is that of `improve`. */
+export type OnProgress = (done: number, total: number, round?: number) => void;
 
 /** Queues a write, which the next call needn't wait for. One that fails stops the run. */
 export type Save = <Result>(write: () => Result) => Promise<Result | undefined>;

@@ -27,6 +27,8 @@ export class RunControl {
   constructor(
     readonly notify: (message: string) => void,
     private readonly maxCost?: number,
+    /** Says what is about to be done, which is of no interest once the run is over. */
+    readonly announce = notify,
   ) {
     setMaxListeners(0, this.stopping.signal, this.cutting.signal);
   }
