@@ -1,11 +1,11 @@
 import { groupBy, sumBy } from '../core/collections.js';
-import { stratumName } from '../core/design.js';
+import { stratumName, type Cell } from '../core/design.js';
 import type { Where } from '../core/fields.js';
 import { byName } from '../core/text.js';
 import { allotByGroup, allotByScore, allotByStratum } from './allocation.js';
 import { inheritCells, type DatedCell, type History } from './history.js';
 import { outcomesFor, spreadOfInfluence, type Target } from './influence.js';
-import { pickSpread } from './pick.js';
+import { pickFrom, pickSpread } from './pick.js';
 import {
   drawnIn,
   openCell,
@@ -16,6 +16,7 @@ import {
   type OpenCell,
   type OpenStratum,
   type Plan,
+  type PlannedStratum,
 } from './strata.js';
 
 export interface JudgedCell extends DatedCell {
@@ -143,4 +144,22 @@ function steer(
     return populationIn(stratum) * spreadOfInfluence(parts);
   });
   return scores.some((score) => score > 1e-9) ? { scores, references: known } : null;
+}
+
+/** The aim of `mine`. Its draw has one stratum: a simple random sample of the contested units that no earlier draw took. */
+export function planMinedDraw(
+  contested: Pick<Cell, 'units' | 'lots'>,
+  allotment: number,
+  seed: string,
+  taken: ReadonlySet<number>,
+): PlannedStratum {
+  return {
+    group: 'contested',
+    fixed: [],
+    qualifiers: [],
+    contested: true,
+    members: contested.units,
+    kept: [],
+    picked: pickFrom(contested, allotment, seed, taken),
+  };
 }

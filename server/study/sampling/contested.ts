@@ -5,7 +5,7 @@ import { allMatch } from '../../core/scales/scales.js';
 import { answerRules, type Task } from '../../core/task.js';
 import { count, listed } from '../../core/text.js';
 import { PANEL } from '../../estimate/compare/overview.js';
-import { planMinedDraw } from '../../sampling/mined.js';
+import { planMinedDraw } from '../../sampling/aimed.js';
 import { stratumFinder } from '../../sampling/slices.js';
 import type { Db } from '../../store/database.js';
 import { listDraws, readStrata } from '../../store/draws.js';
