@@ -4,7 +4,7 @@ import { dialogueUpTo, type Spoken } from './dialogue.js';
 import { SIDES, TIE } from './pair.js';
 import { readNumber } from './scales/interval.js';
 import { SCALE_NAMES, type AnswerRules, type ScaleSpec } from './scales/rules.js';
-import { rulesFor } from './scales/scales.js';
+import { rulesFor, kindOf } from './scales/scales.js';
 import { keyword, nameSchema } from './schema.js';
 import { speller } from './spelling.js';
 import { findName, labelKey } from './text.js';
@@ -102,7 +102,7 @@ export const taskSchema = z
     const needs = task.evaluation && EVALUATION_NEEDS[task.evaluation];
     if (needs && (task.unit !== needs.unit || names.toSorted().join() !== needs.labels.toSorted().join()))
       reject(['evaluation'], `it needs "unit: ${needs.unit}" and the labels ${needs.labels.join(', ')}`);
-    if (isPair !== (task.scale === 'pairwise'))
+    if (isPair !== kindOf(task).isOfPairs)
       reject(['scale'], '"unit: pair" and "scale: pairwise" go together');
     if (isPair && (task.marks ?? task.firstMessageOnly))
       reject(['unit'], 'a pair has no "marks" or "firstMessageOnly"');

@@ -1,5 +1,6 @@
 // The README of a release, in the form that Hugging Face reads.
 import { stringify } from 'yaml';
+import type { ScaleName } from '../core/scales/rules.js';
 import type { Task } from '../core/task.js';
 import type { Figures } from '../estimate/figures/types.js';
 import type { ScoreName } from '../estimate/scales/figure-names.js';
@@ -10,14 +11,33 @@ import { methodsParagraph } from './methods.js';
 import { documentMarkdown } from './render/markdown.js';
 import { quotedScores, resultSentences } from './sentences.js';
 
+/** A figure of the report that scikit-learn has too. */
+interface Metric {
+  figure: ScoreName;
+  name: string;
+  /** What turns a column of text into the metric's input. */
+  cast?: string;
+  options?(labels: string[]): string[];
+}
+
+const KAPPA: Metric = { figure: 'cohenKappa', name: 'cohen_kappa_score' };
+const METRICS: Record<ScaleName, Metric> = {
+  nominal: KAPPA,
+  pairwise: KAPPA,
+  ordinal: {
+    ...KAPPA,
+    figure: 'weightedKappa',
+    options: (levels) => [`labels=${JSON.stringify(levels)}`, 'weights="quadratic"'],
+  },
+  interval: { figure: 'meanAbsoluteError', name: 'mean_absolute_error', cast: '.astype(float)' },
+};
+
 /** Python code that computes one of the report's figures from items.csv, without judgecheck. */
 function pythonFor({ scale, labels }: Figures, judge: string): { code: string; figure: ScoreName } {
   const [reference, verdict] = ['items["reference"]', `items[${JSON.stringify(verdictColumn(judge))}]`];
   const weights = 'sample_weight=items["weight"].astype(float)';
-  const levels = scale === 'ordinal' ? `labels=${JSON.stringify(labels)}, weights="quadratic", ` : '';
-  const isOfNumbers = scale === 'interval';
-  const metric = isOfNumbers ? 'mean_absolute_error' : 'cohen_kappa_score';
-  const cast = isOfNumbers ? '.astype(float)' : '';
+  const { figure, name: metric, cast = '', options } = METRICS[scale];
+  const given = ['people', 'judge', ...(options?.(labels) ?? []), weights];
   const code = [
     'import pandas as pd',
     `from sklearn.metrics import ${metric}`,
@@ -25,12 +45,9 @@ function pythonFor({ scale, labels }: Figures, judge: string): { code: string; f
     'items = pd.read_csv("items.csv", dtype=str, keep_default_na=False)',
     'items = items[items["weight"] != ""]',
     `people, judge = ${reference}${cast}, ${verdict}${cast}`,
-    `print(${metric}(people, judge, ${levels}${weights}))`,
+    `print(${metric}(${given.join(', ')}))`,
   ];
-  return {
-    code: code.join('\n'),
-    figure: isOfNumbers ? 'meanAbsoluteError' : scale === 'ordinal' ? 'weightedKappa' : 'cohenKappa',
-  };
+  return { code: code.join('\n'), figure };
 }
 
 function redoSection(figures: Figures): string[] {

@@ -1,20 +1,13 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { ScaleSpec, ScaleName } from '../../../server/core/scales/rules.js';
+  import type { ScaleSpec } from '../../../server/core/scales/rules.js';
+  import { SCALES } from '../../../server/core/scales/scales.js';
   import type { Task } from '../../../server/core/task.js';
   import { Drafts } from '../../shared/drafts.svelte.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
   import ExampleFields from './ExampleFields.svelte';
-  import {
-    type TaskDraft,
-    draftOf,
-    newDraft,
-    onScale,
-    taskKeys,
-    USUAL_SCALES,
-    newExample,
-  } from './task-draft.js';
+  import { type TaskDraft, draftOf, newDraft, onScale, taskKeys, newExample } from './task-draft.js';
   import TaskPreview from './TaskPreview.svelte';
 
   interface Props {
@@ -26,12 +19,7 @@
   }
 
   let { edited, scales, onsave, oncancel }: Props = $props();
-  const SCALES: Record<ScaleName, string> = {
-    nominal: 'One of some labels, such as pass or fail',
-    ordinal: 'A level, such as 1 to 5',
-    interval: 'A number, such as 0 to 100',
-    pairwise: 'The better of two replies',
-  };
+
   const drafts = new Drafts<TaskDraft>('task', 'owner');
   const id = untrack(() => edited?.name ?? '');
   const draft = $state(
@@ -40,6 +28,7 @@
     ),
   );
   const saving = new Action();
+  const { declares, isOfPairs } = $derived(SCALES[draft.scale]);
 
   $effect(() => {
     const typed = $state.snapshot(draft);
@@ -48,7 +37,7 @@
 
   function useScale(spec: ScaleSpec): void {
     // An example of one reply can't become one of two.
-    if ((spec.scale === 'pairwise') !== (draft.unit === 'pair')) draft.examples = [];
+    if (SCALES[spec.scale].isOfPairs !== isOfPairs) draft.examples = [];
     Object.assign(draft, onScale(spec));
   }
 
@@ -86,8 +75,10 @@
     </label>
     <label class="field">
       The answer is
-      <select bind:value={() => draft.scale, (scale) => useScale(USUAL_SCALES[scale])}>
-        {#each Object.entries(SCALES) as [scale, title] (scale)}<option value={scale}>{title}</option>{/each}
+      <select bind:value={() => draft.scale, (scale) => useScale(SCALES[scale].usual)}>
+        {#each Object.entries(SCALES) as [scale, { title }] (scale)}<option value={scale}>
+            {title}
+          </option>{/each}
       </select>
     </label>
     {#if scales.length > 0 && !edited}
@@ -98,7 +89,7 @@
         {/each}
       </p>
     {/if}
-    {#if draft.scale === 'interval'}
+    {#if declares.includes('range')}
       <div class="row">
         <label class="field">
           From <input type="number" step="any" required bind:value={draft.range[0]} />
@@ -107,9 +98,9 @@
           To <input type="number" step="any" required bind:value={draft.range[1]} />
         </label>
       </div>
-    {:else if draft.scale !== 'pairwise'}
+    {:else if declares.includes('labels') || declares.includes('levels')}
       <fieldset>
-        <legend>{draft.scale === 'ordinal' ? 'The levels, lowest first' : 'The labels'}</legend>
+        <legend>{declares.includes('levels') ? 'The levels, lowest first' : 'The labels'}</legend>
         {#each draft.labels as label, index (label)}
           <div class="answer">
             <input aria-label="Answer {index + 1}" required maxlength="60" bind:value={label.name} />
@@ -130,7 +121,7 @@
         {/each}
         <button type="button" onclick={() => draft.labels.push({ name: '' })}>Add an answer</button>
       </fieldset>
-      {#if draft.scale === 'nominal'}
+      {#if declares.includes('positive')}
         <label class="field">
           The label whose rate you want to know
           <select
@@ -142,7 +133,7 @@
         </label>
       {/if}
     {/if}
-    {#if draft.scale !== 'pairwise'}
+    {#if !isOfPairs}
       <label class="field">
         One answer is given for
         <select bind:value={draft.unit}>

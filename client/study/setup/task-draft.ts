@@ -1,6 +1,6 @@
 // A question as its form holds it, and the keys of the task file that it makes.
-import { SIDES } from '../../../server/core/pair.js';
-import type { ScaleName, ScaleSpec } from '../../../server/core/scales/rules.js';
+import type { ScaleSpec } from '../../../server/core/scales/rules.js';
+import { SCALES } from '../../../server/core/scales/scales.js';
 import type { Task } from '../../../server/core/task.js';
 
 export interface ExampleDraft extends Omit<Task['examples'][number], 'replies'> {
@@ -10,18 +10,11 @@ export interface ExampleDraft extends Omit<Task['examples'][number], 'replies'> 
 export interface TaskDraft extends Pick<Task, 'title' | 'unit' | 'scale' | 'guidelines'> {
   question: string;
   labels: { name: string; title?: string; description?: string }[];
-  /** Labels, by their place in the list, as their names may be edited. */
+  /** Labels, by their index in the list, as their names may be edited. */
   positive: number[];
   range: [number, number];
   examples: ExampleDraft[];
 }
-
-export const USUAL_SCALES: Record<ScaleName, ScaleSpec> = {
-  nominal: { scale: 'nominal', labels: ['yes', 'no'], positive: ['yes'] },
-  ordinal: { scale: 'ordinal', labels: ['1', '2', '3', '4', '5'], positive: [] },
-  interval: { scale: 'interval', labels: [], positive: [], range: [0, 100] },
-  pairwise: { scale: 'pairwise', labels: SIDES, positive: [] },
-};
 
 export function onScale({
   scale,
@@ -31,14 +24,14 @@ export function onScale({
 }: ScaleSpec): Omit<TaskDraft, 'title' | 'question' | 'guidelines' | 'examples'> {
   return {
     scale,
-    unit: scale === 'pairwise' ? 'pair' : 'turn',
+    unit: SCALES[scale].isOfPairs ? 'pair' : 'turn',
     labels: labels.map((name) => ({ name })),
     positive: positive.map((label) => labels.indexOf(label)),
     range,
   };
 }
 
-export function newDraft(spec: ScaleSpec = USUAL_SCALES.nominal): TaskDraft {
+export function newDraft(spec: ScaleSpec = SCALES.nominal.usual): TaskDraft {
   return { title: '', question: '', guidelines: '', examples: [], ...onScale(spec) };
 }
 
@@ -72,6 +65,7 @@ export function newExample({ unit }: TaskDraft): ExampleDraft {
 /** `edited` keeps the keys that the form has no field for. */
 export function taskKeys(draft: TaskDraft, edited?: Task & { isBuiltIn?: boolean }): Record<string, unknown> {
   const { scale, question, guidelines, labels, positive, range } = draft;
+  const { declares } = SCALES[scale];
   return {
     showSystem: edited ? undefined : true,
     ...edited,
@@ -83,7 +77,7 @@ export function taskKeys(draft: TaskDraft, edited?: Task & { isBuiltIn?: boolean
       title,
       description: description?.trim() || undefined,
     })),
-    positive: scale === 'nominal' ? positive.flatMap((index) => labels[index]?.name ?? []) : [],
-    range: scale === 'interval' ? range : undefined,
+    positive: declares.includes('positive') ? positive.flatMap((index) => labels[index]?.name ?? []) : [],
+    range: declares.includes('range') ? range : undefined,
   };
 }

@@ -1,6 +1,6 @@
 import { sumBy } from '../collections.js';
 import { quintileCuts } from './bins.js';
-import type { AnswerRules, ScaleSpec, Unsettled } from './rules.js';
+import type { AnswerRules, ScaleKind, ScaleSpec, Unsettled } from './rules.js';
 
 /** Numbers are kept to nine decimals, so that floating-point error can't make equal averages differ. */
 const DECIMALS = 9;
@@ -35,6 +35,14 @@ export function numberTolerance({
 export function numberStep([least, most]: readonly [number, number]): number {
   return Math.min(1, Number(`1e${Math.ceil(Math.log10(most - least)) - 2}`));
 }
+
+export const INTERVAL: ScaleKind = {
+  title: 'A number, such as 0 to 100',
+  usual: { scale: 'interval', labels: [], positive: [], range: [0, 100] },
+  declares: ['range'],
+  isOfPairs: false,
+  rules: intervalRules,
+};
 
 export function intervalRules(spec: ScaleSpec): AnswerRules {
   const { labels, positive, range } = spec;

@@ -1,6 +1,6 @@
 import { countBy } from '../collections.js';
 import { findName } from '../text.js';
-import type { AnswerRules, JudgeAnswer, ScaleSpec } from './rules.js';
+import type { AnswerRules, JudgeAnswer, ScaleKind, ScaleSpec } from './rules.js';
 
 /** Asks a judge for one of these names. */
 export function oneOf(names: string[]): Pick<JudgeAnswer, 'words' | 'schema'> {
@@ -9,6 +9,14 @@ export function oneOf(names: string[]): Pick<JudgeAnswer, 'words' | 'schema'> {
     schema: { type: 'string', enum: names },
   };
 }
+
+export const NOMINAL: ScaleKind = {
+  title: 'One of some labels, such as pass or fail',
+  usual: { scale: 'nominal', labels: ['yes', 'no'], positive: ['yes'] },
+  declares: ['labels', 'positive'],
+  isOfPairs: false,
+  rules: nominalRules,
+};
 
 export function nominalRules({ labels, positive, range, tolerance }: ScaleSpec): AnswerRules {
   const read = (text: string): string | undefined => findName(labels, text);

@@ -2,7 +2,7 @@ import { count, findName } from '../text.js';
 import { quintileCuts } from './bins.js';
 import { findWord, numberRange, OFF_THE_SCALE, readNumber } from './interval.js';
 import { oneOf } from './nominal.js';
-import type { AnswerRules, ScaleSpec, Unsettled } from './rules.js';
+import type { AnswerRules, ScaleKind, ScaleSpec, Unsettled } from './rules.js';
 
 /** Up to this many levels, each is a bin. */
 const MOST_BINS = 5;
@@ -33,6 +33,14 @@ function levelKeys(levels: readonly string[]): string[] {
     return isDigit(level) ? level : SPARE_KEYS.charAt(others.indexOf(level));
   });
 }
+
+export const ORDINAL: ScaleKind = {
+  title: 'A level, such as 1 to 5',
+  usual: { scale: 'ordinal', labels: ['1', '2', '3', '4', '5'], positive: [] },
+  declares: ['levels'],
+  isOfPairs: false,
+  rules: ordinalRules,
+};
 
 export function ordinalRules({ labels: levels, positive, range, tolerance = 0 }: ScaleSpec): AnswerRules {
   const values = levelValues(levels);

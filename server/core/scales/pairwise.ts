@@ -1,7 +1,7 @@
 import { A, B, POSITIONS, SIDES, TIE, toSide } from '../pair.js';
 import { findName, fold } from '../text.js';
 import { nominalRules, oneOf } from './nominal.js';
-import type { AnswerRules, ScaleSpec } from './rules.js';
+import type { AnswerRules, ScaleKind, ScaleSpec } from './rules.js';
 
 /** What each label adds to the win rate of the first one's side. */
 const WINS = [1, 0, 0.5];
@@ -26,6 +26,14 @@ function readPosition(text: string): string | undefined {
   const position = findName(POSITIONS, text);
   return position === undefined ? findName(SIDES, text) : toSide(position, false);
 }
+
+export const PAIRWISE: ScaleKind = {
+  title: 'The better of two replies',
+  usual: { scale: 'pairwise', labels: SIDES, positive: [] },
+  declares: [],
+  isOfPairs: true,
+  rules: pairwiseRules,
+};
 
 /** The labels are A, B and tie, or on a page first, second and tie. */
 export function pairwiseRules(spec: ScaleSpec): AnswerRules {

@@ -15,6 +15,19 @@ export interface ScaleSpec {
   tolerance?: number;
 }
 
+/** What is known of a scale before a task or a table declares anything. */
+export interface ScaleKind {
+  /** As the task editor offers it. */
+  title: string;
+  /** What a new question on it starts from. */
+  usual: ScaleSpec;
+  /** What a task declares. `labels` are any words, so that an answer outside them can be one more. */
+  declares: readonly ('labels' | 'levels' | 'positive' | 'range')[];
+  /** An answer picks between two replies. */
+  isOfPairs: boolean;
+  rules(spec: ScaleSpec): AnswerRules;
+}
+
 /** Why no scale follows from a table's answers. `answer` is one that stands in the way, and `instead` a scale that takes it. */
 export interface Unsettled {
   problem: string;

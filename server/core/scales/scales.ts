@@ -1,18 +1,23 @@
-import { intervalRules } from './interval.js';
-import { nominalRules } from './nominal.js';
-import { ordinalRules } from './ordinal.js';
-import { pairwiseRules } from './pairwise.js';
-import type { AnswerRules, ScaleName, ScaleSpec } from './rules.js';
+import { INTERVAL } from './interval.js';
+import { NOMINAL } from './nominal.js';
+import { ORDINAL } from './ordinal.js';
+import { PAIRWISE } from './pairwise.js';
+import type { AnswerRules, ScaleKind, ScaleName, ScaleSpec } from './rules.js';
 
-const RULES: Record<ScaleName, (spec: ScaleSpec) => AnswerRules> = {
-  nominal: nominalRules,
-  ordinal: ordinalRules,
-  interval: intervalRules,
-  pairwise: pairwiseRules,
+export const SCALES: Record<ScaleName, ScaleKind> = {
+  nominal: NOMINAL,
+  ordinal: ORDINAL,
+  interval: INTERVAL,
+  pairwise: PAIRWISE,
 };
 
+/** With no scale named, answers are labels. */
+export function kindOf({ scale = 'nominal' }: { scale?: ScaleName }): ScaleKind {
+  return SCALES[scale];
+}
+
 export function rulesFor(spec: ScaleSpec): AnswerRules {
-  return RULES[spec.scale](spec);
+  return SCALES[spec.scale].rules(spec);
 }
 
 /** Whether every two of these answers match. */

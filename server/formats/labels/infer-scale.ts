@@ -1,10 +1,10 @@
 // With no task, a table's scale and labels are settled from its flags and from what people answered.
 import { groupBy, remembered, unique } from '../../core/collections.js';
 import { InputError, UsageError } from '../../core/errors.js';
-import { SIDES } from '../../core/pair.js';
 import { inferRange, numberRange, readNumber } from '../../core/scales/interval.js';
 import { inferLevels } from '../../core/scales/ordinal.js';
-import type { ScaleSpec, Unsettled } from '../../core/scales/rules.js';
+import { PAIRWISE } from '../../core/scales/pairwise.js';
+import type { ScaleName, ScaleSpec, Unsettled } from '../../core/scales/rules.js';
 import { bareScore } from '../../core/scales/written.js';
 import { labelForTruth, truthValue } from '../../core/spelling.js';
 import { byName, findName, labelKey, listed, shellWord } from '../../core/text.js';
@@ -19,15 +19,19 @@ const MOST_LABELS = 50;
 const FAILURE_CODES = [-1, 0, -99, 99, -999, 999];
 
 /** `given` are the answers after `--map`, without the missing ones. */
-export function inferScale(
-  given: TableAnswer[],
-  declared: string[] | undefined,
-  flags: LabelFlags,
-): ScaleSpec {
-  const { scale = 'nominal' } = flags;
-  if (scale === 'pairwise') return { scale, labels: SIDES, positive: [] };
-  if (scale !== 'nominal') return inferScores(given, declared, flags);
+type Inference = (given: TableAnswer[], declared: string[] | undefined, flags: LabelFlags) => ScaleSpec;
 
+const INFERENCES: Record<ScaleName, Inference> = {
+  nominal: inferLabels,
+  ordinal: (...table) => inferScores(inferLevels, ...table),
+  interval: (...table) => inferScores(inferRange, ...table),
+  pairwise: () => PAIRWISE.usual,
+};
+
+export const inferScale: Inference = (given, declared, flags) =>
+  INFERENCES[flags.scale ?? 'nominal'](given, declared, flags);
+
+function inferLabels(given: TableAnswer[], declared: string[] | undefined, flags: LabelFlags): ScaleSpec {
   const usual = commonSpellings(
     given.map(({ text }) => text),
     labelKey,
@@ -36,7 +40,7 @@ export function inferScale(
   const byPeople = given.flatMap(({ kind, text }) => (kind === 'judge' ? [] : text));
   const labels = declared ?? peoplesLabels(byPeople, named);
   refuseTooMany(labels);
-  return { scale, labels, positive: choosePositive(labels, flags.positive, declared) };
+  return { scale: 'nominal', labels, positive: choosePositive(labels, flags.positive, declared) };
 }
 
 /** People's different answers. Where some write yes and others 1 or "attempt", those are one label. */
@@ -83,7 +87,12 @@ function choosePositive(
   });
 }
 
-function inferScores(given: TableAnswer[], levels: string[] | undefined, flags: LabelFlags): ScaleSpec {
+function inferScores(
+  infer: (people: string[], judges: string[], levels?: string[]) => ScaleSpec | Unsettled,
+  given: TableAnswer[],
+  levels: string[] | undefined,
+  flags: LabelFlags,
+): ScaleSpec {
   const { scale } = flags;
   if (flags.positive) throw new UsageError({ problem: `--positive doesn't go with --scale ${scale}.` });
   if (flags.score)
@@ -107,7 +116,7 @@ function inferScores(given: TableAnswer[], levels: string[] | undefined, flags: 
       fix: `If so, pass --map "${excerpt(code.text)}=" to count it as failed. If it is a score, pass --map "${excerpt(code.text)}=${excerpt(code.text)}".`,
     });
 
-  const spec = scale === 'ordinal' ? inferLevels(people, judges, levels) : inferRange(people, judges);
+  const spec = infer(people, judges, levels);
   if ('problem' in spec) throw unsettledScale(spec, firstWith(spec.answer), people);
   if (levels && spec.labels.length === 0 && flags.layout !== 'counts')
     throw new UsageError({ problem: `--labels doesn't go with --scale ${scale}, which takes any number.` });

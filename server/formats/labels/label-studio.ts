@@ -3,6 +3,7 @@ import { unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest, opaqueId } from '../../core/hash.js';
 import { SIDES } from '../../core/pair.js';
+import { kindOf } from '../../core/scales/scales.js';
 import { byName, count, findName, listed } from '../../core/text.js';
 import { excerpt } from '../table.js';
 import { stepInto } from '../tables/paths.js';
@@ -134,7 +135,7 @@ function asLongTable(project: Export, flags: LabelFlags, isAlone: boolean, notic
     (name) =>
       !idColumns.includes(name) && answered.some((annotation) => inData(annotation, name) !== undefined),
   );
-  const isOfSides = flags.scale === 'pairwise' && !flags.labels && !flags.map;
+  const isOfSides = kindOf(flags).isOfPairs && !flags.labels && !flags.map;
   const asSide = (choice: string): string =>
     (isOfSides && SIDES[['left', 'right'].indexOf(choice)]) || choice;
   const rows = answered.map((annotation) => {

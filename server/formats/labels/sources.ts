@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import { present, unique } from '../../core/collections.js';
 import { InputError } from '../../core/errors.js';
 import { digest } from '../../core/hash.js';
+import { kindOf } from '../../core/scales/scales.js';
 import { byName, count } from '../../core/text.js';
 import { columnIndex, columnKey, firstColumn, type TableStream } from '../table.js';
 import { openTables, holdTable } from '../tables/open.js';
@@ -106,7 +107,7 @@ const MANY_CELLS = 2_000_000;
 function withoutLongText(table: TableStream, flags: LabelFlags): (cell: string, column: number) => string {
   const expects = expectedBy(flags);
   // A pair's replies are kept whole, to measure whether the judge prefers the longer one.
-  const names = [...RATIONALES, ...(flags.scale === 'pairwise' ? Object.values(PAIR_COLUMNS).flat() : [])];
+  const names = [...RATIONALES, ...(kindOf(flags).isOfPairs ? Object.values(PAIR_COLUMNS).flat() : [])];
   const isNeeded = table.columns.map(
     (name) =>
       flags.layout === 'people' ||

@@ -6,7 +6,7 @@ import { SIDES } from '../../core/pair.js';
 import { allWorded, type TerminalRemark } from '../../core/remark.js';
 import { readNumber } from '../../core/scales/interval.js';
 import type { ScaleSpec } from '../../core/scales/rules.js';
-import { rulesFor } from '../../core/scales/scales.js';
+import { rulesFor, kindOf } from '../../core/scales/scales.js';
 import { mapped, speller, type Speller } from '../../core/spelling.js';
 import { answerRules, meantLabel, type Task } from '../../core/task.js';
 import { byName, count, findName, labelKey } from '../../core/text.js';
@@ -47,7 +47,7 @@ export function spellAnswers(cells: TableAnswer[], flags: LabelFlags): SpelledAn
   refuseStrays(spec, strays, declared);
 
   // Without --labels, a judge's answer that no person used counts as a wrong answer, not as a failure.
-  const isOpen = spec.scale === 'nominal' && !declared;
+  const isOpen = kindOf(spec).declares.includes('labels') && !declared;
   const usual = commonSpellings(
     strays.map(({ text }) => text),
     labelKey,
@@ -67,7 +67,7 @@ export function spellAnswers(cells: TableAnswer[], flags: LabelFlags): SpelledAn
     recoded: recodings(said, map),
     warnings: [
       ...allWorded(readings, 'terminal'),
-      ...(spec.scale === 'nominal'
+      ...(kindOf(spec).declares.includes('labels')
         ? warnOfNominal(spec.labels, answers, flags)
         : warnOfFailures(spec, strays)),
     ],
@@ -89,7 +89,7 @@ function spellerFor(spec: ScaleSpec, declared: string[] = [], { positive, map = 
   const meansYes = positive || obviousPositive(spec.labels) ? spec.positive : [];
   const own = { ...spec, positive: meansYes };
   const [plain, afterMap] = [speller(own), speller(own, map)];
-  const sides = spec.scale === 'pairwise' ? declared : [];
+  const sides = kindOf(spec).isOfPairs ? declared : [];
   const namedSides = speller(
     own,
     sides.map((name, at) => [name, SIDES[at]]),
@@ -107,19 +107,20 @@ function refuseStrays(spec: ScaleSpec, strays: TableAnswer[], declared = spec.la
     ({ kind, text }) => kind !== 'judge' || (takesScores && readNumber(text) !== undefined),
   );
   if (!stray) return;
-  const allowed = spec.scale === 'nominal' ? `--labels (${declared.join(', ')})` : declared.join(', ');
+  const allowed = kindOf(spec).declares.includes('labels')
+    ? `--labels (${declared.join(', ')})`
+    : declared.join(', ');
   throw new InputError({
     where: stray.where,
     problem: `"${excerpt(stray.text)}" from ${stray.by} is not ${takesScores ? expected : `one of ${allowed}`}.`,
-    fix:
-      spec.scale === 'pairwise'
-        ? 'Give the names of A, B and tie in that order, as in --labels 1,2,0, or rename this one with --map FROM=TO.'
-        : `Correct it, add it to --labels, rename it with --map FROM=TO, or ${dropIt(stray)}.`,
+    fix: kindOf(spec).isOfPairs
+      ? 'Give the names of A, B and tie in that order, as in --labels 1,2,0, or rename this one with --map FROM=TO.'
+      : `Correct it, add it to --labels, rename it with --map FROM=TO, or ${dropIt(stray)}.`,
   });
 }
 
 function warnOfFailures(spec: ScaleSpec, strays: TableAnswer[]): string[] {
-  const expected = spec.scale === 'pairwise' ? 'A, B or tie' : rulesFor(spec).expected;
+  const expected = kindOf(spec).isOfPairs ? 'A, B or tie' : rulesFor(spec).expected;
   return [...groupBy(strays, ({ by }) => by)].map(
     ([judge, own]) =>
       `${judge} failed on ${count(own.length, 'answer')} that can't be read as ${expected}, such as "${excerpt(own[0].text)}". --map FROM=TO reads one otherwise.`,

@@ -4,13 +4,12 @@ import { UNKNOWN, type Two } from '../../core/conversation.js';
 import { InputError, UsageError } from '../../core/errors.js';
 import type { LabelTable, RatedItem } from '../../core/label-table.js';
 import { A, B, combineOrders, longerSide, MODEL_A, MODEL_B, otherSide } from '../../core/pair.js';
+import { kindOf } from '../../core/scales/scales.js';
 import { count, findName, listed } from '../../core/text.js';
 import { columnKey, excerpt, firstColumn, isMissing, type Table } from '../table.js';
 import { PAIR_COLUMNS, PAIR_ROLES } from '../tables/pair-columns.js';
 import type { TableAnswer } from './cells.js';
 import type { LabelFlags } from './flags.js';
-
-const isOfPairs = ({ scale }: LabelFlags): boolean => scale === 'pairwise';
 
 export function checkPairFlags(flags: LabelFlags): void {
   const { labels, judge = [], columns = [], positive, score } = flags;
@@ -18,7 +17,7 @@ export function checkPairFlags(flags: LabelFlags): void {
   const refuse = (problem: string): never => {
     throw new UsageError({ problem });
   };
-  if (!isOfPairs(flags)) {
+  if (!kindOf(flags).isOfPairs) {
     if (swapped.length + columns.length > 0) refuse('--swapped and --columns go with --scale pairwise.');
     return;
   }
@@ -39,7 +38,7 @@ export function pairColumns(
   flags: LabelFlags,
   taken: number[],
 ): { column: number; name: string }[] {
-  if (!isOfPairs(flags)) return [];
+  if (!kindOf(flags).isOfPairs) return [];
   return PAIR_ROLES.flatMap((name) => {
     const named = flags.columns?.findLast(([role]) => findName([name], role))?.[1];
     // A lone letter may as well be an annotator or a count of votes.
@@ -75,7 +74,7 @@ export function refuseOppositeOrders(judge: string, orders: Two[], { swappedByPl
 
 /** Joins each judge with its swapped column, which was read as another judge, and takes the replies out of the fields. */
 export function withPairs(table: LabelTable, cells: TableAnswer[], flags: LabelFlags): LabelTable {
-  if (!isOfPairs(flags)) return table;
+  if (!kindOf(flags).isOfPairs) return table;
   refuseMixedPairs(cells);
   const judgeIn = (column: string): string =>
     table.judges.find((name) => columnKey(name) === columnKey(column)) ?? column;
