@@ -60,7 +60,8 @@ export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
     fields: entry.fields,
     text: {
       ...text,
-      messages: text.messages.map((message, index) => ({ ...message, content: unmasked[index].content })),
+      messages: unmasked.map(({ role, content, tools }) => ({ role, content, ...(tools && { tools }) })),
+      ...(conversation.target !== undefined && { target: conversation.target }),
       ...(conversation.pair && { replies: shownReplies(conversation.pair) }),
     },
     ...(conversation.pair && { sides: describeSides(db, entry.unit, conversation) }),
