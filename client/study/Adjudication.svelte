@@ -10,8 +10,7 @@
 
   let { task }: { task: TaskView } = $props();
   const { takesScores, leeway, referenceName } = $derived(taskRules(task));
-  /** Scores that split evenly still have a reference, so they aren't counted apart as ties. */
-  const hasScores = $derived(questionsIn(task).some((question) => taskRules(question).takesScores));
+
   const order = $derived(questionsIn(task).map(({ name }) => name));
 
   /** A card stays where it is while the page is open, so that a second click never lands on another item. */
@@ -34,8 +33,8 @@
 
 <Loading resource={disputes}>
   {#snippet children(all)}
-    {const open = (kind: Dispute['kind']) =>
-      all.filter((dispute) => dispute.kind === kind && !dispute.ruling).length}
+    {const open = $derived(all.filter(({ ruling }) => !ruling))}
+    {const splitVotes = $derived(open.filter(({ kind }) => kind === 'tie').length)}
     {#if all.length === 0}
       <p class="card">
         People don't differ{leeway && !task.also ? ` by more than ${leeway}` : ''} on any item so far. Come back
@@ -43,17 +42,17 @@
       </p>
     {:else}
       <p role="status">
-        {hasScores
-          ? count(open('tie') + open('split'), 'split')
-          : `${count(open('tie'), 'tie')} and ${count(open('split'), 'split')}`} open;
+        {count(open.length, 'disagreement')} open{splitVotes > 0
+          ? `, with ${count(splitVotes, 'split vote')}`
+          : ''};
         {all.filter(({ ruling }) => ruling).length} settled.
       </p>
       <p class="muted">
         {#if task.also}Each item shows only the questions that people differ on.
-        {:else if takesScores}Until you settle a split, its reference is the {referenceName}.
-        {:else}A tie has no reference until you settle it; a split has its {referenceName}.{/if}
-        {#if leeway && !task.also}Answers within {leeway} of each other are no split.{/if} Your ruling changes the
-        reference, never the agreement between people. Verdicts and names are hidden here.
+        {:else if takesScores}Until you settle one, its reference is the {referenceName}.
+        {:else}A split vote has no reference until you settle it; any other item has its {referenceName}.{/if}
+        {#if leeway && !task.also}Answers within {leeway} of each other count as agreeing.{/if} Your ruling changes
+        the reference, never the agreement between people. Verdicts and names are hidden here.
       </p>
       <Paged
         entries={byItem(all)}

@@ -27,12 +27,13 @@
     await api(asked ? 'DELETE' : 'POST', `disputes/${item}/one-more`);
     await onchange();
   }
+  const KINDS: Record<Dispute['kind'], string> = { tie: 'split vote', split: 'disagreement' };
 </script>
 
 <p>
   {#each disputes as { task: name, kind, ruling } (name)}
     <span class="tag">
-      {task.also ? `${findQuestion(task, name).title}: ` : ''}{ruling ? 'settled' : kind}
+      {task.also ? `${findQuestion(task, name).title}: ` : ''}{ruling ? 'settled' : KINDS[kind]}
     </span>
   {/each}
   {#if waiting}<span class="tag">waiting for another label</span>{/if}

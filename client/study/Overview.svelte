@@ -37,12 +37,12 @@
         : 'Alone or with others, without seeing the verdicts',
     },
     {
-      stage: 'ties',
+      stage: 'review',
       page: 'adjudication',
       title: 'Review',
       state: sample?.labels
-        ? `${count(sample.ties, 'tie')} open`
-        : 'Settle the items on which people are tied',
+        ? `${count(sample.ties, 'split vote')} open`
+        : 'Settle the items on which people differ',
     },
     { stage: 'results', page: 'report', title: 'Results', state: 'Whether the judge can be trusted' },
   ]);

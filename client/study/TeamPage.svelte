@@ -24,8 +24,8 @@
 {/if}
 {#if sample?.needColleague}
   <p class="notice caution">
-    Two people disagree on {count(sample.needColleague, 'item')}, and nobody is left to break the tie. Add a
-    colleague below, or <a href="#/adjudication">decide yourself</a>.
+    Two people disagree on {count(sample.needColleague, 'item')}, and nobody is left to give a third label.
+    Add a colleague below, or <a href="#/adjudication">decide yourself</a>.
   </p>
 {/if}
 

@@ -27,9 +27,10 @@ export function withSampleFlags(command: Command): Command {
       raters,
     )
     .addOption(
-      new Option('--aim <figure>', "give the new places to what narrows this figure's interval most").choices(
-        AIMS,
-      ),
+      new Option(
+        '--aim <figure>',
+        "draw the new items where they narrow this figure's interval most",
+      ).choices(AIMS),
     )
     .option('--second <judge>', 'for --aim: another judge, with verdicts on the whole run')
     .option(

@@ -50,6 +50,7 @@ export interface Recoding {
   answers: number;
 }
 
+/** `tie` is the published key for a split vote. */
 export type DropCause = 'tie' | 'skipped' | 'flagged as broken' | 'opted out';
 
 export interface RatedItem {

@@ -12,7 +12,7 @@ export const MOST_UNSEEN = 0.05;
 export const CAVEATS = {
   uncovered: 'over 5% of the items lie in strata with no usable item, and are assumed to be like the rest',
   unusable:
-    'over 5% of the finished items are tied, skipped or lack a verdict, and are assumed to be like the rest',
+    'over 5% of the finished items have a split vote, were skipped or lack a verdict, and are assumed to be like the rest',
   manyLabels: 'with four or more labels, intervals after a draw on two judges can be a little too narrow',
 };
 

@@ -96,7 +96,7 @@ function whyLacking(part: Part, { judges, ratings }: Needs, groups: string[]): s
   if (!sampled.some(isLabelled)) return `${which} is labelled yet`;
   if (ratings && judges.length === 0) return `${which} has two labels`;
   if (sampled.every(({ reference }) => reference === null))
-    return `${which} has a reference, only tied votes`;
+    return `${which} has a reference, only split votes`;
   return `${which} has both a reference and a label from ${listed(judges)}`;
 }
 

@@ -49,7 +49,7 @@ export interface Statistic<Figures> {
   isAboutThisRun?: boolean;
   /** Whether an item counts toward n, and can be a phantom's donor. By default every one does. */
   counts?(answers: Answers): boolean;
-  /** Any item can be a donor: one that happens not to count, such as a tied pair, stands for others that would. */
+  /** Any item can be a donor: one that happens not to count, such as a pair that is a tie, stands for others that would. */
   allDonate?: boolean;
   /** Nearly every item may have a row of its own, so that a large table is slow to resample. */
   hasManyRows?: boolean;

@@ -61,7 +61,7 @@ export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, 
     isForTheRun ? `${found}.` : `${found} on the labelled items.`,
     hasFigures && `O${stands.slice(1)} it changes ${criteriaChanges(differences, table, unusedLabels)}.`,
     obstacles.length > 0 &&
-      `But ${obstacles.map((one) => obstacleClause(one, 'a conclusion', basis)).join('; and ')}.`,
+      `But ${obstacles.map((one) => obstacleClause(one, `whether it stays within ${describeMargin(figures)}`, basis)).join('; and ')}.`,
     !hasFigures &&
       (isForTheRun
         ? `There is no whole-run figure, as ${populationReason}.`
@@ -90,13 +90,17 @@ export function comparisonSummary(figures: ComparisonFigures, grounds: Grounds, 
   ]);
 }
 
+function describeMargin({ margin, range, labelRecallDifferences }: ComparisonFigures): string {
+  return `the margin of ${plain(margin * (range[1] - range[0]))}${labelRecallDifferences ? '' : ' points'}`;
+}
+
 function groundSentence(
   figures: ComparisonFigures,
   { finding, gains, open, isConstant }: Grounds,
   table: LabelTable,
 ): string {
-  const { margin: share, range, judges, labelRecallDifferences: byLabel } = figures;
-  const margin = `the margin of ${plain(share * (range[1] - range[0]))}${byLabel ? '' : ' points'}`;
+  const { margin: share, judges, labelRecallDifferences: byLabel } = figures;
+  const margin = describeMargin(figures);
   const { name } = judges[1];
   if (finding === 'worse')
     return byLabel
@@ -256,7 +260,7 @@ function orderSentence({ rows, orderChanges, orderIsSure }: HeadlineChange): str
   if (orderChanges) return ' The order of the models changes.';
   return orderIsSure
     ? ' The order of the models stays.'
-    : ' No two models clearly swap places, but some gaps between them could be chance.';
+    : ' No two models clearly change order, but some gaps between them could be chance.';
 }
 
 function altTestSection(judges: ComparedJudge[], id: string): Section {
@@ -288,7 +292,7 @@ function flipsSection({ flipped, judges }: Comparison): Section {
   const list = flipped.slice(0, MOST_FLIPS_SHOWN).map(({ conversation, fields, reference, verdicts }) => {
     const own = verdicts.filter(({ judge }) => judges.some(({ name }) => name === judge));
     return [
-      `${conversation}${fields.model === UNKNOWN ? '' : ` of ${fields.model}`}${fields.turn ? `, turn ${fields.turn}` : ''}: people say ${reference ?? 'nothing (a tie)'}.`,
+      `${conversation}${fields.model === UNKNOWN ? '' : ` of ${fields.model}`}${fields.turn ? `, turn ${fields.turn}` : ''}: people say ${reference ?? 'nothing (a split vote)'}.`,
       ...own.map(
         ({ judge, label, rationale }) =>
           `${judge} says ${label}${rationale ? ` ("${rationale.slice(0, 200)}")` : ''}.`,

@@ -88,7 +88,7 @@ export const TITLES: Record<FigureName, Title> = {
   firstPreference: titled(
     'Picks the reply shown first',
     '50% means that the order plays no part.',
-    'taste for the first place',
+    'taste for the first reply',
     percent,
   ),
   longerPreference: titled(

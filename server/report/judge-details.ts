@@ -150,7 +150,7 @@ function scoresSection(figures: Figures, judge: JudgeReport): Section {
     .filter((name) => positive.length > 0 || !NEED_A_POSITIVE.includes(name))
     .filter((name) => name !== 'withinOne' || labels.length >= FEWEST_LEVELS_FOR_WITHIN_ONE);
   const leftOut = present([
-    ties > 0 && `${count(ties, 'item')} with a tied vote`,
+    ties > 0 && `${count(ties, 'item')} with a split vote`,
     judge.failed > 0 && count(judge.failed, 'failed verdict'),
     judge.unjudged > 0 && `${count(judge.unjudged, 'item')} that it was not run on`,
     setApart !== null &&
@@ -280,7 +280,7 @@ function ceilingSection({ name: judgeName, ceiling }: JudgeReport, onNames: stri
         ],
       })),
       notes: [
-        "Both are scored against the other annotators' reference, on the same items of the sample. Any items on which the others tie are left out, so this can run higher than the pairs do.",
+        "Both are scored against the other annotators' reference, on the same items of the sample. Any items on which the others split evenly are left out, so this can run higher than the pairs do.",
         ...reasonsAmong(
           ceiling.flatMap(({ person, judge }) => [person, judge]),
           names,

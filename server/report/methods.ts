@@ -66,7 +66,7 @@ function onSample(figures: Figures, study: StudyFacts): Sentences {
   const mergedOver = study.mergedOver.filter((field) => study.variedBy.includes(field));
   const merged =
     mergedOver.length > 0 &&
-    `Where cells outnumbered places they were merged over ${all(mergedOver)}, and sampled in proportion.`;
+    `Where cells outnumbered the items to draw, they were merged over ${all(mergedOver)}, and sampled in proportion.`;
   const ifBalanced = [
     `We drew a stratified random sample of ${drawn} (seed ${study.seed}) from ${count(strata.length, 'stratum', 'strata')}${keys.length > 0 ? `, balanced by ${all(keys)}` : ''}.`,
     merged,
@@ -225,7 +225,7 @@ function describeReference(figures: Figures): string {
       `${count(disputesSettled, 'item')} on which people had disagreed went to adjudication`,
     undisputed > 0 && `${count(undisputed, 'item')} had a given reference that no label contradicts`,
     ties > 0 &&
-      `${count(ties, 'item')} with a tied vote had none${judges.length > 0 ? ", and stay out of the judge's scores" : ''}`,
+      `${count(ties, 'item')} with a split vote had none${judges.length > 0 ? ", and stay out of the judge's scores" : ''}`,
     splitVotes > ties &&
       `on ${count(splitVotes, 'item')} the ratings split evenly, and means take the middle of the two`,
   ];
@@ -282,7 +282,7 @@ function describeDraws(figures: Figures, study: StudyFacts, verdict: string | un
 }
 
 const NEYMAN =
-  "Neyman allocation set places in proportion to a stratum's size times the standard deviation of an item's influence on that figure, from label shares smoothed with five pseudo-items, and left each stratum at least half of its square-root share.";
+  "Neyman allocation drew items in proportion to a stratum's size times the standard deviation of an item's influence on that figure, from label shares smoothed with five pseudo-items, and left each stratum at least half of its square-root share.";
 
 function describeAim({ judges, steeredBy }: DrawFacts, verdict: string): string {
   const second = judges.at(1);
@@ -290,7 +290,7 @@ function describeAim({ judges, steeredBy }: DrawFacts, verdict: string): string 
   const allotment =
     steeredBy > 0
       ? `Neyman allocation from the ${count(steeredBy, 'item')} labelled by then`
-      : "places in proportion to the square root of each stratum's size";
+      : "items in proportion to the square root of each stratum's size";
   return `${strata}, with ${allotment}`;
 }
 

@@ -208,7 +208,7 @@ function droppedSection({ dropped, method: { study } }: Figures): Section {
   const optOuts = sumBy(study?.optOuts ?? [], ({ annotators }) => annotators);
   const events = [dropped.tie, study?.skips ?? 0, study?.brokenFlags ?? 0, optOuts];
   const rows = Object.entries(dropped).map(([cause, items], index) => ({
-    cells: [cause, whole(events[index]), whole(items)],
+    cells: [cause === 'tie' ? 'split vote' : cause, whole(events[index]), whole(items)],
   }));
   return {
     id: 'dropped',

@@ -39,7 +39,7 @@ function onItems({ items, ties, judges, positive, labels, humans, main, where }:
       `Only ${count(items, 'item')} ${items === 1 ? 'is' : 'are'} labelled: take the figures as a first look, and quote their intervals.`,
     judges.length > 0 &&
       ties > MANY_SPLIT_VOTES * items &&
-      `${count(ties, 'item')} (${percent(ties / items)}) tied and stay out of the judge's scores. Ties are the hard items, so this flatters the judge; adjudicate them or add an annotator.`,
+      `${count(ties, 'item')} (${percent(ties / items)}) had a split vote, which the judge's scores leave out. Those are the hard items, so this flatters the judge; settle them or add an annotator.`,
     // The first judge's failures are in the opening.
     ...judges
       .slice(1)

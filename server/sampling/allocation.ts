@@ -77,7 +77,7 @@ export function allotByGroup(
   const needed = sumBy(claims, ({ gets }) => gets);
   if (needed > allotment) {
     throw new InputError({
-      problem: `${allotment} new places are too few: ${needed} parts of the run have no item yet, and every item needs a chance of being drawn.`,
+      problem: `${allotment} new items are too few: ${needed} parts of the run have no item yet, and every item needs a chance of being drawn.`,
       fix: {
         terminal: `Raise --size or --add by at least ${needed - allotment}.`,
         page: `Raise “Items” by at least ${needed - allotment}.`,
@@ -119,12 +119,12 @@ export function allotByStratum(strata: OpenStratum[], allotment: number, seed: s
       totals.set(key, total);
       return total;
     });
-    return { ...claim, margins, tieBreak: [-populationIn(stratum), hashToLot(seed, stratumName(stratum))] };
+    return { ...claim, margins, lastResort: [-populationIn(stratum), hashToLot(seed, stratumName(stratum))] };
   });
   handOut(
     allotment - sumBy(claims, ({ gets }) => gets),
     claims,
-    ({ has, gets, margins, tieBreak }) => [has + gets, ...margins.map(({ held }) => held), ...tieBreak],
+    ({ has, gets, margins, lastResort }) => [has + gets, ...margins.map(({ held }) => held), ...lastResort],
     ({ margins }) => margins.forEach((total) => total.held++),
   );
   return claims.map(({ gets }) => gets);

@@ -68,7 +68,7 @@ export function planBalancedDraw(request: DrawRequest): Plan {
     const isExhausted = total === sumBy(own, (stratum) => drawnIn(stratum) + availableIn(stratum));
     if (isExhausted && total < fullest - 1) {
       plan.notes.push(
-        `"${label}" fell short: all ${count(total, 'item')} are drawn, and its other places went to other labels.`,
+        `"${label}" fell short: all ${count(total, 'item')} are drawn, and other labels make up the rest.`,
       );
     }
   }
@@ -138,6 +138,6 @@ function shortCellsNote(strata: OpenStratum[], given: number[]): string[] {
   );
   if (short.length === 0) return [];
   return [
-    `${count(short.length, 'cell')} fell short and gave places to others of the same label: ${listed(short.map(stratumName), 3)}.`,
+    `${count(short.length, 'cell')} fell short, and others of the same label make up the rest: ${listed(short.map(stratumName), 3)}.`,
   ];
 }

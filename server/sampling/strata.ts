@@ -82,6 +82,6 @@ export function planned({ cells, ...definition }: OpenStratum, picked: number[])
 
 export function shortfallNote(unfilled: number): string[] {
   return unfilled > 0
-    ? [`The sample fell short by ${count(unfilled, 'place')}: every eligible item is drawn.`]
+    ? [`The sample fell short by ${count(unfilled, 'item')}: every eligible item is drawn.`]
     : [];
 }

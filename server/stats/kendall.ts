@@ -1,7 +1,7 @@
 import type { Estimate } from '../core/figure.js';
 import { NO_SHARED_ITEM } from './cohen-kappa.js';
 import { CONSTANT_SIDE } from './correlation.js';
-import { eachTie, newSorter, zeros, type Column } from './ranks.js';
+import { eachEqualRun, newSorter, zeros, type Column } from './ranks.js';
 
 /**
  * Kendall's tau-b, in which a pair of items counts the product of their weights. Items are taken in the order
@@ -19,7 +19,7 @@ export function kendall(
   let ranks = 0;
   let passed = 0;
   let differingInY = 0;
-  eachTie(y, weights, orderOfY, (from, to, weight) => {
+  eachEqualRun(y, weights, orderOfY, (from, to, weight) => {
     ranks++;
     for (let index = from; index < to; index++) rankOfY[orderOfY[index]] = ranks;
     differingInY += passed * weight;
@@ -31,7 +31,7 @@ export function kendall(
   let differingInX = 0;
   let alikeMinusOpposite = 0;
   passed = 0;
-  eachTie(x, weights, orderOfX, (from, to, weight) => {
+  eachEqualRun(x, weights, orderOfX, (from, to, weight) => {
     for (let index = from; index < to; index++) {
       const item = orderOfX[index];
       const lower = sumUpTo(tree, rankOfY[item] - 1);

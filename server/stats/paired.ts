@@ -41,7 +41,7 @@ export function pairedGap(
   return gaps.length > 0 ? { spread: spreadOfMean(gaps, [-span, span]), conversations } : undefined;
 }
 
-/** Whether two measures put every pair of things in the same order. A tie under only one of them is a change. */
+/** Whether two measures put every pair of things in the same order. Being equal under only one of them is a change. */
 export function sameOrder(things: readonly (readonly [number, number])[]): boolean {
   const side = (gap: number): number => (Math.abs(gap) < 1e-9 ? 0 : Math.sign(gap));
   return things.every((a) => things.every((b) => side(a[0] - b[0]) === side(a[1] - b[1])));

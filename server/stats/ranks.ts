@@ -29,7 +29,7 @@ function insertionSort(order: number[], values: Column): number[] {
 }
 
 /** Calls `visit` for each run of equal values, from the lowest. `from` and `to` are indexes into `order`. */
-export function eachTie(
+export function eachEqualRun(
   values: Column,
   weights: Column,
   order: readonly number[],
@@ -43,9 +43,10 @@ export function eachTie(
 }
 
 /** For each value, the weight below it plus half the weight equal to it. */
-export function midRanks(values: Column, weights: Column, order = newSorter()(values)): number[] { const ranks = zeros(values.length);
+export function midRanks(values: Column, weights: Column, order = newSorter()(values)): number[] {
+  const ranks = zeros(values.length);
   let below = 0;
-  eachTie(values, weights, order, (from, to, weight) => {
+  eachEqualRun(values, weights, order, (from, to, weight) => {
     for (let index = from; index < to; index++) ranks[order[index]] = below + weight / 2;
     below += weight;
   });

@@ -1,5 +1,5 @@
 import type { Estimate } from '../core/figure.js';
-import { eachTie, newSorter, type Column } from './ranks.js';
+import { eachEqualRun, newSorter, type Column } from './ranks.js';
 
 const ONE_SIDE = { value: null, reason: 'it takes both positive items and others' } as const;
 
@@ -26,7 +26,7 @@ export function rocFigures(
   let negativesBelow = 0;
   let wins = 0;
   let best = { threshold: NaN, merit: -Infinity };
-  eachTie(scores, weights, order, (from, to, weight) => {
+  eachEqualRun(scores, weights, order, (from, to, weight) => {
     const merit = 1 - positivesBelow / positives + negativesBelow / negatives;
     if (merit >= best.merit - 1e-9)
       best = { threshold: scores[order[from]], merit: Math.max(merit, best.merit) };

@@ -21,6 +21,7 @@ export interface Dispute {
   /** The question that they differ on. An item has a dispute for each. */
   task: string;
   text: BlindText;
+  /** Published values: `tie` is an even split vote, and `split` any other disagreement. */
   kind: 'tie' | 'split';
   labels: { label: string; note: string | null }[];
   /** It wants another label, and someone can still give it. */

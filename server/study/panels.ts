@@ -32,7 +32,7 @@ export function panelVote(
   const votes = given.flatMap(({ label }) => label ?? []);
   const label = answerRules(task).reference(votes);
   const rationale = members.map(({ name }, index) => `${name}: ${given[index].label ?? FAILED}`).join('; ');
-  const error = votes.length === 0 ? 'every member failed' : 'the vote is tied';
+  const error = votes.length === 0 ? 'every member failed' : 'the vote is split';
   // The panel's verdict is dated by its latest member's, so it counts as tuned if any member's does.
   const looks = Math.max(0, ...given.flatMap((one) => (one.vouched ? [] : one.looks)));
   return {

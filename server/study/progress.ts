@@ -210,7 +210,7 @@ function countCoverage(ledger: Entry[], team: AnnotatorProgress[]): StudyProgres
 // Where a study stands, and the one thing to do next. It shows no verdict, so an owner who labels can read it.
 
 export interface Standing {
-  stage: 'logs' | 'sample' | 'labels' | 'ties' | 'results';
+  stage: 'logs' | 'sample' | 'labels' | 'review' | 'results';
   text: string;
   next: Step;
 }
@@ -246,17 +246,17 @@ function whereItStands({
   }
   if (sample.ties > 0)
     return {
-      stage: 'ties',
+      stage: 'review',
       text: 'Labeling is finished.',
       next: visit(
         'adjudication',
-        `Settle the ${count(sample.ties, 'item')} on which people are tied`,
-        'Settle ties',
+        `Settle the ${count(sample.ties, 'item')} with a split vote`,
+        'Settle split votes',
       ),
     };
   return {
     stage: 'results',
-    text: 'Labeling is finished, and no tie is open.',
+    text: 'Labeling is finished, and no split vote is open.',
     next: visit('report', 'See whether the judge can be trusted', 'See the results'),
   };
 }

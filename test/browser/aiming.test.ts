@@ -63,7 +63,7 @@ it('tells the owner when nobody is left to break a tie', async () => {
   for (const item of study.sample.items) give(study, item.id, owner.name, A);
   annotator(study, 'ben').labelAll((item) => (item.id === id ? N : A));
   await page.reload();
-  const notice = page.getByText('Two people disagree on 1 item, and nobody is left to break the tie');
+  const notice = page.getByText('Two people disagree on 1 item, and nobody is left to give a third label');
   await notice.waitFor();
   annotator(study, 'cy');
   await page.reload();

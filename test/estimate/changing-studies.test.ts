@@ -118,7 +118,7 @@ it("gives no corrected rate while a group's only labelled item is a tie", async 
   study.label([...study.items().filter(({ truth }) => truth === A), tied]);
   give(study, tied.id, 'q', A);
   expect(study.report()).toMatchObject({
-    correctedRate: { value: null, reason: expect.stringMatching(/"no_attempt".*tied/) },
+    correctedRate: { value: null, reason: expect.stringMatching(/"no_attempt".*split votes/) },
     coverage: { coveredShare: 0.5 },
   });
 });

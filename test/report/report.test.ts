@@ -202,7 +202,7 @@ describe('warnings and the human ceiling', () => {
 
   it.each([
     [{ yyyy: 20, nnnn: 20 }, /Only 40 items/],
-    [{ yyyy: 50, nnnn: 50, 'yn-y': 20 }, /20 items \(16\.7%\) tied/],
+    [{ yyyy: 50, nnnn: 50, 'yn-y': 20 }, /20 items \(16\.7%\) had a split vote/],
     [{ yyyy: 100, yyny: 3, ynyy: 3, nnnn: 1 }, /rare label holds people's kappa down/],
     [
       { yyyy: 35, nnnn: 35, yyny: 15, nnyn: 15 },

@@ -15,11 +15,7 @@ export function sample(program: Command): void {
     studyCommand(program, 'sample', 'draw a sample, or grow it', 'sample --size 240 --raters 3'),
   )
     .addOption(new Option('--add <n>', 'grow by this many items').argParser(wholeNumber(1)).conflicts('size'))
-    .option(
-      '--where <field=values>',
-      'give the new places to matching items only; can be repeated',
-      conditions,
-    )
+    .option('--where <field=values>', 'draw only matching items; can be repeated', conditions)
     .option('--dry-run', 'show the draw and a forecast, and store nothing')
     .action(async (flags: Flags) => {
       const [{ drawSample, previewSample }, { aligned }] = await Promise.all([

@@ -130,7 +130,7 @@ export interface Figures extends Rates {
   labels: string[];
   positive: string[];
   annotators: string[];
-  /** Labelled items with no reference, because of a split vote. */
+  /** Labelled items with no reference, because of a split vote. Its name is a published key. */
   ties: number;
   /** The items counted in `ties`, plus, on levels, those whose ratings split evenly and whose reference is the lower one. */
   splitVotes: number;
