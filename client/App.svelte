@@ -5,7 +5,7 @@
   import Header from './shared/Header.svelte';
   import Loading from './shared/Loading.svelte';
   import { Resource } from './shared/resource.svelte.js';
-  import { route } from './shared/route.js';
+  import { route } from './shared/page-route.js';
 
   const briefing = new Resource(() => api<Briefing>('GET', 'briefing'));
 </script>

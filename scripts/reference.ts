@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Command, Help, type Option } from 'commander';
-import { command, studyCommand } from '../server/cli/flags.js';
+import { command, studyCommand } from '../server/cli/study-flags.js';
 import { withImportFlags } from '../server/cli/importing.js';
 import { withColumnFlags, withItemFlags, withTableFlags } from '../server/cli/label-flags.js';
 import { withModelFlags, withServerFlags } from '../server/cli/model-run.js';

@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { BlindItem } from '../../server/study/blind.js';
   import { taskRules, labelTitle, type TaskView } from '../shared/words.js';
-  import type { Answer } from './answer.js';
+  import type { Answer } from './given-answer.js';
   import LabelButtons from './LabelButtons.svelte';
   import MarksForm from './MarksForm.svelte';
   import NumberForm from './NumberForm.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Feedback } from '../../server/study/calibration/exercises.js';
-  import { findQuestion } from '../shared/questions.js';
+  import { findQuestion } from '../shared/task-questions.js';
   import { taskRules, labelTitle, type TaskView } from '../shared/words.js';
   import FeedbackNote from './FeedbackNote.svelte';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Briefing } from '../../server/study/briefing.js';
   import Markdown from '../shared/Markdown.svelte';
-  import { questionsIn } from '../shared/questions.js';
-  import { renderChanges } from './changes.js';
+  import { questionsIn } from '../shared/task-questions.js';
+  import { renderChanges } from './render-changes.js';
   import ScaleLegend from './ScaleLegend.svelte';
 
   let { briefing, showChanges = false }: { briefing: Briefing; showChanges?: boolean } = $props();

@@ -7,9 +7,9 @@
   import { formatted } from '../shared/comfort.svelte.js';
   import type Finder from '../shared/transcript/Finder.svelte';
   import { reveal } from '../shared/transcript/search.js';
-  import { questionsIn } from '../shared/questions.js';
+  import { questionsIn } from '../shared/task-questions.js';
   import type { TaskView } from '../shared/words.js';
-  import { describeAnswer, type Answer } from './answer.js';
+  import { describeAnswer, type Answer } from './given-answer.js';
   import AnswerControl from './AnswerControl.svelte';
   import FeedbackNote from './FeedbackNote.svelte';
   import { handleKey, once, startHere, type Bindings } from './keys.js';

@@ -3,7 +3,7 @@
   import Cover from '../shared/Cover.svelte';
   import { glimpse } from '../shared/transcript/tools.js';
   import type { TaskView } from '../shared/words.js';
-  import { BLANK, describeAnswer } from './answer.js';
+  import { BLANK, describeAnswer } from './given-answer.js';
   import type { Queue } from './queue.svelte.js';
 
   let { task, queue, onchoose }: { task: TaskView; queue: Queue; onchoose: (item: string) => void } =

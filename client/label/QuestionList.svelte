@@ -4,7 +4,7 @@
   import type { BlindItem } from '../../server/study/blind.js';
   import QuestionText from '../shared/QuestionText.svelte';
   import { taskRules, type TaskView } from '../shared/words.js';
-  import { describeLabel, type Answer } from './answer.js';
+  import { describeLabel, type Answer } from './given-answer.js';
   import AnswerControl from './AnswerControl.svelte';
   import { handleKey, once } from './keys.js';
 

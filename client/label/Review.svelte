@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Review } from '../../server/study/calibration/results.js';
   import Conversation from '../shared/transcript/Conversation.svelte';
-  import { findQuestion } from '../shared/questions.js';
+  import { findQuestion } from '../shared/task-questions.js';
   import type { TaskView } from '../shared/words.js';
   import FeedbackNote from './FeedbackNote.svelte';
   import { handleKey, once, startHere } from './keys.js';

@@ -1,7 +1,7 @@
 <!-- Everything that a person entered and the server doesn't have, with what they can do about it. -->
 <script lang="ts">
   import { count, type TaskView } from '../shared/words.js';
-  import { describeAnswer, isSameAnswer } from './answer.js';
+  import { describeAnswer, isSameAnswer } from './given-answer.js';
   import type { Queue } from './queue.svelte.js';
 
   let { task, queue }: { task: TaskView; queue: Queue } = $props();

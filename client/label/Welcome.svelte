@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Briefing } from '../../server/study/briefing.js';
   import Problem from '../shared/Problem.svelte';
-  import { questionsIn } from '../shared/questions.js';
+  import { questionsIn } from '../shared/task-questions.js';
   import Comfort from './Comfort.svelte';
   import Guidelines from './Guidelines.svelte';
   import { handleKey, once, startHere } from './keys.js';

@@ -3,7 +3,7 @@ import type { Next } from '../../server/study/next.js';
 import type { OwnAnswer } from '../../server/study/own-answers.js';
 import { api, QUICK_MS } from '../shared/api.js';
 import { Drafts } from '../shared/drafts.svelte.js';
-import { BLANK, isSameAnswer, type Answer } from './answer.js';
+import { BLANK, isSameAnswer, type Answer } from './given-answer.js';
 import { Outbox, type Entry } from './outbox.svelte.js';
 
 /** All that one person has entered on their items: drafts, answers on their way, and answers that are saved. */

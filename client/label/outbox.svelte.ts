@@ -2,7 +2,7 @@ import type { Next } from '../../server/study/next.js';
 import type { Guarded } from '../../server/study/own-answers.js';
 import { api, ApiError, isConflict, errorMessage, QUICK_MS } from '../shared/api.js';
 import { tryStorage } from '../shared/storage.js';
-import type { Answer } from './answer.js';
+import type { Answer } from './given-answer.js';
 
 export interface Submission extends Answer, Guarded {
   item: string;

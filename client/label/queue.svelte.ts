@@ -6,7 +6,7 @@ import type { Review } from '../../server/study/calibration/results.js';
 import type { Progress, Next } from '../../server/study/next.js';
 import { api, asFailure, QUICK_MS, type Failure } from '../shared/api.js';
 import { Action } from '../shared/resource.svelte.js';
-import type { Answer } from './answer.js';
+import type { Answer } from './given-answer.js';
 import { Answers } from './answers.svelte.js';
 import { deliver } from './outbox.svelte.js';
 

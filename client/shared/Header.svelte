@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Briefing } from '../../server/study/briefing.js';
   import { pageTitle, areaOf, AREAS } from './pages.js';
-  import { route } from './route.js';
+  import { route } from './page-route.js';
 
   let { briefing }: { briefing: Briefing | undefined } = $props();
   const isOwner = $derived(briefing?.you.role === 'owner');

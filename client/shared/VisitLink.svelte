@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Step } from '../../server/core/step.js';
   import { pageTitle } from './pages.js';
-  import { route } from './route.js';
+  import { route } from './page-route.js';
 
   let { step, isMain = false }: { step: Step; isMain?: boolean } = $props();
   const { action, button } = $derived(step);

@@ -1,5 +1,5 @@
 import type { Step } from '../../server/core/step.js';
-import { withQuery, route } from './route.js';
+import { withQuery, route } from './page-route.js';
 import { tryStorage } from './storage.js';
 
 const TOKEN_KEY = 'judgecheck:token';

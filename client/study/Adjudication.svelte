@@ -2,7 +2,7 @@
   import type { Dispute } from '../../server/study/adjudication.js';
   import { api } from '../shared/api.js';
   import Loading from '../shared/Loading.svelte';
-  import { questionsIn } from '../shared/questions.js';
+  import { questionsIn } from '../shared/task-questions.js';
   import { Resource } from '../shared/resource.svelte.js';
   import { count, taskRules, type TaskView } from '../shared/words.js';
   import DisputeCard from './DisputeCard.svelte';

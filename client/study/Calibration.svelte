@@ -3,9 +3,9 @@
   import type { StudyProgress } from '../../server/study/progress.js';
   import { api } from '../shared/api.js';
   import Loading from '../shared/Loading.svelte';
-  import { findQuestion } from '../shared/questions.js';
+  import { findQuestion } from '../shared/task-questions.js';
   import { Resource } from '../shared/resource.svelte.js';
-  import { route } from '../shared/route.js';
+  import { route } from '../shared/page-route.js';
   import type { TaskView } from '../shared/words.js';
   import DataTable from './DataTable.svelte';
   import Discussion from './Discussion.svelte';

@@ -3,7 +3,7 @@
   import { api } from '../shared/api.js';
   import Conversation from '../shared/transcript/Conversation.svelte';
   import Loading from '../shared/Loading.svelte';
-  import { forQuestion } from '../shared/questions.js';
+  import { forQuestion } from '../shared/task-questions.js';
   import { Resource } from '../shared/resource.svelte.js';
   import { taskRules, labelTitle, type TaskView } from '../shared/words.js';
   import Opinions from './Opinions.svelte';

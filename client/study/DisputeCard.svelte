@@ -4,7 +4,7 @@
   import { api } from '../shared/api.js';
   import Conversation from '../shared/transcript/Conversation.svelte';
   import Problem from '../shared/Problem.svelte';
-  import { findQuestion } from '../shared/questions.js';
+  import { findQuestion } from '../shared/task-questions.js';
   import { Action } from '../shared/resource.svelte.js';
   import { labelTitle, type TaskView } from '../shared/words.js';
   import AskedHere from './AskedHere.svelte';

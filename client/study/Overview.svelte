@@ -2,7 +2,7 @@
   import type { Page } from '../../server/core/step.js';
   import type { Briefing } from '../../server/study/briefing.js';
   import type { StudyProgress, Standing } from '../../server/study/progress.js';
-  import { route } from '../shared/route.js';
+  import { route } from '../shared/page-route.js';
   import VisitLink from '../shared/VisitLink.svelte';
   import { count } from '../shared/words.js';
 

@@ -1,7 +1,7 @@
 <!-- Where a sample asks several questions. The choice is in the address, and holds from page to page. -->
 <script lang="ts">
-  import { findQuestion, questionsIn } from '../shared/questions.js';
-  import { route } from '../shared/route.js';
+  import { findQuestion, questionsIn } from '../shared/task-questions.js';
+  import { route } from '../shared/page-route.js';
   import type { TaskView } from '../shared/words.js';
 
   let { task }: { task: TaskView } = $props();

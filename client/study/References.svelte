@@ -11,7 +11,7 @@
 
 <script lang="ts">
   import Conversation from '../shared/transcript/Conversation.svelte';
-  import { questionsIn } from '../shared/questions.js';
+  import { questionsIn } from '../shared/task-questions.js';
   import type { TaskView } from '../shared/words.js';
   import AskedHere from './AskedHere.svelte';
   import RulingForm from './RulingForm.svelte';

@@ -9,7 +9,7 @@
   import { tick, type Snippet } from 'svelte';
   import { api, isConflict } from '../shared/api.js';
   import Problem from '../shared/Problem.svelte';
-  import { forQuestion } from '../shared/questions.js';
+  import { forQuestion } from '../shared/task-questions.js';
   import { Action } from '../shared/resource.svelte.js';
   import { taskRules, labelTitle, type TaskView } from '../shared/words.js';
   import { focusNextOpen } from './cards.js';

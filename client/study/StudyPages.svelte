@@ -7,7 +7,7 @@
   import Loading from '../shared/Loading.svelte';
   import { areaOf } from '../shared/pages.js';
   import { Resource } from '../shared/resource.svelte.js';
-  import { route } from '../shared/route.js';
+  import { route } from '../shared/page-route.js';
   import VisitLink from '../shared/VisitLink.svelte';
   import Adjudication from './Adjudication.svelte';
   import Calibration from './Calibration.svelte';

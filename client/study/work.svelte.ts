@@ -1,6 +1,6 @@
-import type { LongWork } from '../../server/actions/work.js';
+import type { LongWork } from '../../server/actions/long-work.js';
 import { api } from '../shared/api.js';
-import { route } from '../shared/route.js';
+import { route } from '../shared/page-route.js';
 
 const POLL_MS = 400;
 

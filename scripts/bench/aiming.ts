@@ -5,7 +5,7 @@ import type { Figure } from '../../server/core/figure.js';
 import type { LabelTable } from '../../server/core/label-table.js';
 import { forecastWidth, measureGoal, type Goal } from '../../server/estimate/forecast.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { aligned } from '../../server/report/render/text.js';
+import { aligned } from '../../server/report/render/terminal.js';
 import { atMost, type Result } from './harness.js';
 import { hasPublicRuns, pandalm, xstest } from './public-runs.js';
 import { simulateRun, trueKappa, trueRate, type Errors, type Turn } from './simulated-run.js';

@@ -8,12 +8,12 @@ import { rulesFor } from '../../server/core/scales/scales.js';
 import { findGrounds, standInTest } from '../../server/estimate/compare/comparison.js';
 import { conclude, reaches, usualConclusion } from '../../server/estimate/conclusion.js';
 import { estimateFigures } from '../../server/estimate/figures/all.js';
-import { agreementOnTheRun } from '../../server/estimate/figures/people.js';
-import { fullScores } from '../../server/estimate/figures/scores.js';
+import { agreementOnTheRun } from '../../server/estimate/figures/people-figures.js';
+import { fullScores } from '../../server/estimate/figures/judge-against-people.js';
 import { gapOnRerun, isClearGap } from '../../server/estimate/models-differ.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
-import { aligned } from '../../server/report/render/text.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
+import { aligned } from '../../server/report/render/terminal.js';
 import { asPartlyLabelled } from '../../server/sampling/partly-labelled.js';
 import type { Result } from './harness.js';
 import {

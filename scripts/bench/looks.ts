@@ -2,12 +2,12 @@
 // Each study is a real one in memory, so the record of looks is measured with the estimator.
 import { randomLcg } from 'd3-random';
 import { mean } from 'simple-statistics';
-import { studyHistory } from '../../server/actions/history.js';
+import { studyHistory } from '../../server/actions/study-history.js';
 import type { Conversation } from '../../server/core/conversation.js';
 import { taskSchema, type Task } from '../../server/core/task.js';
 import { usualConclusion, type Conclusion } from '../../server/estimate/conclusion.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 import { conclusionStep } from '../../server/report/steps.js';
 import { write, type Db } from '../../server/store/database.js';
 import { listItems } from '../../server/store/items.js';
@@ -16,7 +16,7 @@ import { openStudy } from '../../server/store/open.js';
 import { ensureRun, useRun } from '../../server/store/runs.js';
 import { takeIn } from '../../server/study/intake.js';
 import { importAnswers } from '../../server/study/item-state.js';
-import { recordLook } from '../../server/study/looks.js';
+import { recordLook } from '../../server/study/tuning.js';
 import { readLabelTable } from '../../server/study/read-table.js';
 import { drawSample, type SampleOptions } from '../../server/study/sampling/draw.js';
 import { keepTask } from '../../server/study/tasks.js';

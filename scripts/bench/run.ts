@@ -1,6 +1,6 @@
 // `npm run bench` runs them all; `npm run bench -- NAME…` runs some.
 import { cpus } from 'node:os';
-import { aligned } from '../../server/report/render/text.js';
+import { aligned } from '../../server/report/render/terminal.js';
 import { aimedDifference, aimedKappa, aimedLevels, aimedPublic, aimedRate } from './aiming.js';
 import { conclusions } from './conclusions.js';
 import { changing, coverage, manyLabels } from './coverage.js';

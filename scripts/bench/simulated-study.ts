@@ -8,7 +8,7 @@ import type { ScaleSpec } from '../../server/core/scales/rules.js';
 import { rulesFor } from '../../server/core/scales/scales.js';
 import { planAimedDraw, planMinedDraw, type JudgedCell } from '../../server/sampling/aimed.js';
 import { planBalancedDraw } from '../../server/sampling/balanced.js';
-import { cutCell, inheritCells } from '../../server/sampling/history.js';
+import { cutCell, inheritCells } from '../../server/sampling/earlier-draws.js';
 import { seedForDraw } from '../../server/sampling/pick.js';
 import { sliceRun } from '../../server/sampling/slices.js';
 import type { PlannedStratum } from '../../server/sampling/strata.js';

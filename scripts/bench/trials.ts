@@ -8,9 +8,9 @@ import { runEvidence } from '../../server/estimate/evidence.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import type { Differences, Scores } from '../../server/estimate/scales/figure-names.js';
 import type { Scale } from '../../server/estimate/scales/scale.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 import { referenceAndVerdicts } from '../../server/estimate/usable.js';
-import { aligned } from '../../server/report/render/text.js';
+import { aligned } from '../../server/report/render/terminal.js';
 import type { Result } from './harness.js';
 import { SimulatedStudy, type Population } from './simulated-study.js';
 

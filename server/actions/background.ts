@@ -4,7 +4,7 @@ import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import type { Task } from '../core/task.js';
 import type { JobReply, JobRequest, Jobs } from './jobs.js';
-import type { Watcher, WorkProgress } from './work.js';
+import type { Watcher, WorkProgress } from './long-work.js';
 
 /** These take a moment, and the owner's pages wait on them, so they never queue behind a report or an import. */
 const QUICK: (keyof Jobs)[] = [

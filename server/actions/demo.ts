@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.js';
 import { packagePath } from '../core/package.js';
 import type { Task } from '../core/task.js';
 import { findLogs } from '../formats/logs.js';
-import { readTable } from '../formats/tables/open.js';
+import { readTable } from '../formats/tables/open-table.js';
 import { countConversations } from '../store/conversations.js';
 import { write, type Db } from '../store/database.js';
 import { listItems } from '../store/items.js';

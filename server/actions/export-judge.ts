@@ -15,7 +15,7 @@ import { findRecipe } from '../store/judges.js';
 import { getRun } from '../store/runs.js';
 import { findSample } from '../store/samples.js';
 import { taskAsFile } from '../study/choosing.js';
-import { requireJudge, chooseJudge } from '../study/judges.js';
+import { requireJudge, chooseJudge } from '../study/judge-choice.js';
 import { studyFindings } from './report.js';
 
 const REPLIES_TRIED = 1000;

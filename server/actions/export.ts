@@ -1,7 +1,7 @@
 import { plainText } from '../core/dialogue.js';
 import { questionFor, type Task } from '../core/task.js';
 import { wholeRun } from '../estimate/part.js';
-import { conversationLine } from '../formats/conversations.js';
+import { conversationLine } from '../formats/own-format.js';
 import { toCsv, type CsvValue, withOwnColumns } from '../formats/csv.js';
 import { labelStudioConfig, labelStudioTasks } from '../formats/labels/label-studio-tasks.js';
 import { replyColumns } from '../formats/labels/study-labels.js';
@@ -13,13 +13,13 @@ import { listItems } from '../store/items.js';
 import { confirmSample } from '../store/samples.js';
 import { verdictsOfConversation } from '../store/verdicts.js';
 import { blindText, type BlindText } from '../study/blind.js';
-import { type Work, listWork } from '../study/crowd/people.js';
-import { requireJudge } from '../study/judges.js';
+import { type Work, listWork } from '../study/crowd/crowd-members.js';
+import { requireJudge } from '../study/judge-choice.js';
 import { readLedger, type Entry } from '../study/ledger.js';
-import { recordLook } from '../study/looks.js';
+import { recordLook } from '../study/tuning.js';
 import { readLabelTable } from '../study/read-table.js';
 import { labelledEntries, listableEntries, reviewed, judgeResult } from '../study/review.js';
-import { requireSample } from '../study/sampling/sample.js';
+import { requireSample } from '../study/sampling/stored-sample.js';
 import { refuseUsersFile } from './earlier-export.js';
 import { refuseStudy, writeWhole } from './output-file.js';
 

@@ -2,7 +2,7 @@ import { InputError } from '../core/errors.js';
 import { SCALE_NAMES, type ScaleName } from '../core/scales/rules.js';
 import type { TableAnswer } from '../formats/labels/cells.js';
 import { tableFromAnswers } from '../formats/labels/table-from-files.js';
-import { buildReport } from './findings.js';
+import { buildReport } from './gather-findings.js';
 import type { Report, ScaleReport } from '../report/exported-types.js';
 
 type Answers = Record<string, string | number | null | undefined>;

@@ -14,7 +14,7 @@ import { categoriesBy } from '../formats/topics.js';
 import { write, writeWithoutFlush, writingOnce, type Db } from '../store/database.js';
 import { findSample, sampledTasks } from '../store/samples.js';
 import { addSource, beginImport, endImport, type PendingLog } from '../store/sources.js';
-import { storedTask } from '../store/tasks.js';
+import { storedTask } from '../store/stored-tasks.js';
 import {
   OPENING_FIELD,
   openingDigest,

@@ -5,7 +5,7 @@ import type { Db } from '../store/database.js';
 import { deleteOpenTokens } from '../store/open-links.js';
 import { getSetting } from '../store/settings.js';
 import { openLink, requireOpenLink, type OpenInvitation } from '../study/crowd/link.js';
-import { describeCrowd } from '../study/crowd/people.js';
+import { describeCrowd } from '../study/crowd/crowd-members.js';
 import { invite, type Invitation } from '../study/team.js';
 
 /** Links made away from the server point to `publicUrl`, or else to where the study was last served. */

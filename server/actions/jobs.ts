@@ -4,30 +4,30 @@ import type { Where } from '../core/fields.js';
 import type { Harness } from '../core/recipe.js';
 import type { Task } from '../core/task.js';
 import type { JudgeOverview } from '../estimate/compare/overview.js';
-import type { RunRates } from '../evaluations/rates/types.js';
+import type { RunRates } from '../evaluations/rates/rate-types.js';
 import type { Document } from '../report/document.js';
-import type { Report } from '../report/report.js';
+import type { Report } from '../report/whole-report.js';
 import type { Db } from '../store/database.js';
 import type { Dispute } from '../study/adjudication.js';
 import type { calibrationItems, Discussion } from '../study/calibration/results.js';
 import type { QuestionOffer } from '../study/choosing.js';
 import type { CheckItem } from '../study/crowd/check-items.js';
-import type { Crowd } from '../study/crowd/people.js';
+import type { Crowd } from '../study/crowd/crowd-members.js';
 import type { StudyProgress } from '../study/progress.js';
 import type { ItemFilter, reviewItems } from '../study/review.js';
 import type { DrawResult, Mining, SampleOptions } from '../study/sampling/draw.js';
 import type { blindSummary } from '../study/sampling/summary.js';
-import type { BundleOptions } from './bundle.js';
-import type { CompareOptions, StudyComparison } from './compare.js';
-import type { ErrorList, VersionList, ReadingOptions } from './errors.js';
-import type { CostEstimate } from './estimate.js';
+import type { BundleOptions } from './study-bundle.js';
+import type { CompareOptions, StudyComparison } from './study-comparison.js';
+import type { ErrorList, VersionList, ReadingOptions } from './study-errors.js';
+import type { CostEstimate } from './judge-cost.js';
 import type { ExportKind } from './export.js';
 import type { ImportResult } from './import-logs.js';
 import type { Upload, UploadOutline } from './import-upload.js';
 import type { ModelWork } from './judge-from-page.js';
-import type { RateOptions } from './rates.js';
+import type { RateOptions } from './study-rates.js';
 import type { ReportOptions, PageOptions } from './report.js';
-import type { Watcher, WorkOutcome } from './work.js';
+import type { Watcher, WorkOutcome } from './long-work.js';
 
 export const jobs = {
   async progress(db: Db, task: Task): Promise<StudyProgress> {
@@ -47,7 +47,7 @@ export const jobs = {
   },
 
   async crowd(db: Db, task: Task): Promise<Crowd> {
-    return (await import('../study/crowd/people.js')).describeCrowd(db, task);
+    return (await import('../study/crowd/crowd-members.js')).describeCrowd(db, task);
   },
 
   async checks(db: Db, task: Task): Promise<CheckItem[]> {
@@ -73,7 +73,7 @@ export const jobs = {
 
   async report(db: Db, task: Task, options: ReportOptions): Promise<Report> {
     const { studyFindings } = await import('./report.js');
-    return (await import('../report/report.js')).writeReport(studyFindings(db, task, options));
+    return (await import('../report/whole-report.js')).writeReport(studyFindings(db, task, options));
   },
   async reportPage(
     db: Db,
@@ -83,13 +83,13 @@ export const jobs = {
     return (await import('./report.js')).reportPage(db, task, options);
   },
   async bundle(db: Db, task: Task, options: BundleOptions): Promise<Uint8Array> {
-    const { studyBundle, zipBundle } = await import('./bundle.js');
+    const { studyBundle, zipBundle } = await import('./study-bundle.js');
     return zipBundle(studyBundle(db, task, options));
   },
 
   async items(db: Db, task: Task, filter: ItemFilter): Promise<ReturnType<typeof reviewItems>> {
     const items = (await import('../study/review.js')).reviewItems(db, task, filter);
-    (await import('../study/looks.js')).recordLook(db, task, 'items');
+    (await import('../study/tuning.js')).recordLook(db, task, 'items');
     return items;
   },
 
@@ -102,7 +102,7 @@ export const jobs = {
     task: Task,
     options: CompareOptions,
   ): Promise<{ result: JudgeOverview; document: Document }> {
-    return (await import('./compare.js')).studyOverview(db, task, options);
+    return (await import('./study-comparison.js')).studyOverview(db, task, options);
   },
 
   async compare(
@@ -110,11 +110,11 @@ export const jobs = {
     task: Task,
     { first, second, ...options }: { first: string; second: string } & CompareOptions,
   ): Promise<{ result: StudyComparison; document: Document }> {
-    return (await import('./compare.js')).studyComparison(db, task, [first, second], options);
+    return (await import('./study-comparison.js')).studyComparison(db, task, [first, second], options);
   },
 
   async rates(db: Db, task: Task, options: RateOptions): Promise<RunRates & { fields: string[] }> {
-    const { groupingFields, studyRates } = await import('./rates.js');
+    const { groupingFields, studyRates } = await import('./study-rates.js');
     return { ...studyRates(db, task, options), fields: groupingFields(db, task) };
   },
 
@@ -148,10 +148,10 @@ export const jobs = {
     task: Task,
     options: ReadingOptions,
   ): Promise<{ result: ErrorList; document: Document }> {
-    return (await import('./errors.js')).studyErrors(db, task, options);
+    return (await import('./study-errors.js')).studyErrors(db, task, options);
   },
   async versions(db: Db, task: Task): Promise<VersionList> {
-    return (await import('./errors.js')).studyVersions(db, task).result;
+    return (await import('./study-errors.js')).studyVersions(db, task).result;
   },
   async judgeZip(
     db: Db,
@@ -160,14 +160,14 @@ export const jobs = {
   ): Promise<Uint8Array> {
     const [{ judgeFolder }, { zipBundle }] = await Promise.all([
       import('./export-judge.js'),
-      import('./bundle.js'),
+      import('./study-bundle.js'),
     ]);
     return zipBundle(judgeFolder(db, task, judge, harness));
   },
   async releaseZip(db: Db, task: Task, options: BundleOptions): Promise<Uint8Array> {
     const [{ studyRelease }, { zipBundle }] = await Promise.all([
-      import('./release.js'),
-      import('./bundle.js'),
+      import('./study-release.js'),
+      import('./study-bundle.js'),
     ]);
     return zipBundle(studyRelease(db, task, options));
   },
@@ -176,7 +176,7 @@ export const jobs = {
     task: Task,
     { item, judge, reason }: { item: string; judge: string; reason?: string },
   ): Promise<void> {
-    (await import('../study/errors.js')).overrulePeople(db, task, item, judge, reason);
+    (await import('../study/judge-errors.js')).overrulePeople(db, task, item, judge, reason);
   },
   async estimateWork(db: Db, task: Task, asked: ModelWork): Promise<Omit<CostEstimate, 'request'>> {
     return (await import('./judge-from-page.js')).estimateWork(db, task, asked);
@@ -185,7 +185,7 @@ export const jobs = {
     return (await import('./judge-from-page.js')).performWork(db, task, asked, watcher);
   },
   async fieldValues(db: Db, task: Task): Promise<Where> {
-    return (await import('../study/fields.js')).choosableValues(db, task);
+    return (await import('../study/field-choices.js')).choosableValues(db, task);
   },
 };
 

@@ -7,18 +7,18 @@ import { count } from '../core/text.js';
 import { type Prices, money } from '../core/usage.js';
 import type { CallSettings } from '../models/asker.js';
 import { RunControl } from '../models/control.js';
-import { improvementSentences } from '../report/errors.js';
+import { improvementSentences } from '../report/error-sections.js';
 import type { Db } from '../store/database.js';
 import { findRecipe } from '../store/judges.js';
 import { tuningUnits } from '../store/looks.js';
-import { findJudge } from '../study/judges.js';
+import { findJudge } from '../study/judge-choice.js';
 import { studyProgress } from '../study/progress.js';
-import { type CostEstimate, estimateJudge } from './estimate.js';
+import { type CostEstimate, estimateJudge } from './judge-cost.js';
 import { type ImproveOptions, estimateImprovement, improve, type Improvement } from './improve.js';
 import { type JudgeOptions, runJudge } from './judge.js';
 import type { OnProgress } from './model-work.js';
 import { type TypedRecipe, resolveJudge } from './recipes.js';
-import type { Watcher, WorkOutcome } from './work.js';
+import type { Watcher, WorkOutcome } from './long-work.js';
 
 export interface ServerAccess extends CallSettings {
   maxCost?: number;

@@ -27,8 +27,8 @@ import {
   dropParts,
   answersOfJudge,
 } from '../store/verdicts.js';
-import { defineJudge } from '../study/judges.js';
-import { noTuningItems, isJudgeTuned } from '../study/looks.js';
+import { defineJudge } from '../study/judge-choice.js';
+import { noTuningItems, isJudgeTuned } from '../study/tuning.js';
 import { requireMembers, panelVote } from '../study/panels.js';
 import { keepTask } from '../study/tasks.js';
 import { type Save, type OnProgress, workThrough } from './model-work.js';

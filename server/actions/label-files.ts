@@ -17,7 +17,7 @@ export async function readLabels(
     throw new UsageError({
       problem: `${folder} is a release, which is read alone and takes no flags for tables.`,
     });
-  const { tableOfRelease } = await import('./release.js');
+  const { tableOfRelease } = await import('./study-release.js');
   const table = tableOfRelease(folder);
   return {
     table,

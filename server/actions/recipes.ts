@@ -7,7 +7,7 @@ import { checkTemplate, refusePlaceholders } from '../models/template.js';
 import { metadataKeys } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { findRecipe } from '../store/judges.js';
-import { findJudge, requireJudge } from '../study/judges.js';
+import { findJudge, requireJudge } from '../study/judge-choice.js';
 import { requireMembers } from '../study/panels.js';
 
 export interface TypedRecipe {

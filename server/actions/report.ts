@@ -7,17 +7,17 @@ import { questionRow } from '../estimate/figures/question-row.js';
 import { tuningTable } from '../estimate/unseen.js';
 import type { Document } from '../report/document.js';
 import type { Findings } from '../report/findings.js';
-import type { JudgeHistory } from '../report/history.js';
-import { writeReport, type Report, reportDocument } from '../report/report.js';
+import type { JudgeHistory } from '../report/history-document.js';
+import { writeReport, type Report, reportDocument } from '../report/whole-report.js';
 import type { Db } from '../store/database.js';
 import { typedPath } from '../store/open.js';
 import { getRun, latestRun, listRuns } from '../store/runs.js';
-import { noTuningItems } from '../study/looks.js';
+import { noTuningItems } from '../study/tuning.js';
 import { askedWith } from '../study/questions/asked.js';
 import { readLabelTable } from '../study/read-table.js';
 import { requireWhere } from '../study/sampling/where.js';
-import { findingsOn } from './findings.js';
-import { studyHistory } from './history.js';
+import { findingsOn } from './gather-findings.js';
+import { studyHistory } from './study-history.js';
 
 export interface ReportOptions {
   /** Further fields to break the figures down by. */

@@ -3,7 +3,7 @@ import type { Db } from '../store/database.js';
 import { openStudy } from '../store/open.js';
 import { useRun } from '../store/runs.js';
 import { jobs, type JobReply, type JobRequest } from './jobs.js';
-import type { WorkProgress } from './work.js';
+import type { WorkProgress } from './long-work.js';
 
 let stopping = new AbortController();
 

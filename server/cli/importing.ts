@@ -7,7 +7,7 @@ import type { Task } from '../core/task.js';
 import { count, listed } from '../core/text.js';
 import type { Skipped } from '../formats/json.js';
 import type { Db } from '../store/database.js';
-import { pairList, pairs, type StudyFlags } from './flags.js';
+import { pairList, pairs, type StudyFlags } from './study-flags.js';
 import { withLocationFlags } from './label-flags.js';
 import { status, warn, describeCounts } from './output.js';
 

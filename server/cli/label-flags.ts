@@ -1,7 +1,7 @@
 // What the commands that read tables of labels or verdicts share.
 import { Option, type Command } from 'commander';
 import { SCALE_NAMES } from '../core/scales/rules.js';
-import { list, pairs, pattern, repeated } from './flags.js';
+import { list, pairs, pattern, repeated } from './study-flags.js';
 
 /** Column names match in any letter case. */
 const columnPattern = (text: string): RegExp => new RegExp(pattern(text), 'i');

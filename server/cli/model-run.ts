@@ -1,13 +1,13 @@
 // What the commands that call models share.
 import type { Command } from 'commander';
-import type { CostEstimate } from '../actions/estimate.js';
+import type { CostEstimate } from '../actions/judge-cost.js';
 import type { Tally } from '../actions/judge.js';
 import type { OnProgress } from '../actions/model-work.js';
 import { explainSystemError, InputError, errorMessage, UsageError } from '../core/errors.js';
 import { count } from '../core/text.js';
 import { money, type Prices } from '../core/usage.js';
 import type { RunControl } from '../models/control.js';
-import { decimalNumber, httpUrl, wholeNumber } from './flags.js';
+import { decimalNumber, httpUrl, wholeNumber } from './study-flags.js';
 import { printJson, show, warn, describeCounts } from './output.js';
 
 const ECHO_MS = 100;

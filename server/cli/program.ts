@@ -1,26 +1,26 @@
-import { errors, versions } from './commands/errors.js';
-import { history } from './commands/history.js';
+import { errors, versions } from './commands/errors-command.js';
+import { history } from './commands/history-command.js';
 import { Command } from 'commander';
 import { version } from '../core/package.js';
-import { agree } from './commands/agree.js';
-import { backup } from './commands/backup.js';
-import { check } from './commands/check.js';
-import { compare } from './commands/compare.js';
-import { exportCommand } from './commands/export.js';
-import { importLabels } from './commands/import-labels.js';
-import { importVerdicts } from './commands/import-verdicts.js';
-import { importCommand } from './commands/import.js';
-import { improveCommand } from './commands/improve.js';
-import { invite } from './commands/invite.js';
-import { judge } from './commands/judge.js';
-import { mine } from './commands/mine.js';
-import { rates } from './commands/rates.js';
-import { relabel } from './commands/relabel.js';
-import { report } from './commands/report.js';
-import { run } from './commands/run.js';
-import { sample } from './commands/sample.js';
-import { serve } from './commands/serve.js';
-import { task } from './commands/task.js';
+import { agree } from './commands/agree-command.js';
+import { backup } from './commands/backup-command.js';
+import { check } from './commands/check-command.js';
+import { compare } from './commands/compare-command.js';
+import { exportCommand } from './commands/export-command.js';
+import { importLabels } from './commands/import-labels-command.js';
+import { importVerdicts } from './commands/import-verdicts-command.js';
+import { importCommand } from './commands/import-command.js';
+import { improveCommand } from './commands/improve-command.js';
+import { invite } from './commands/invite-command.js';
+import { judge } from './commands/judge-command.js';
+import { mine } from './commands/mine-command.js';
+import { rates } from './commands/rates-command.js';
+import { relabel } from './commands/relabel-command.js';
+import { report } from './commands/report-command.js';
+import { run } from './commands/run-command.js';
+import { sample } from './commands/sample-command.js';
+import { serve } from './commands/serve-command.js';
+import { task } from './commands/task-command.js';
 
 /** A command's file only declares it. What it needs is imported when it runs, which keeps start-up short. */
 export function createProgram(): Command {

@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { AIMS } from '../core/design.js';
 import type { Db } from '../store/database.js';
 import type { SampleOptions } from '../study/sampling/draw.js';
-import { decimalNumber, list, wholeNumber } from './flags.js';
+import { decimalNumber, list, wholeNumber } from './study-flags.js';
 
 function raters(text: string): number | '2+1' {
   if (text.replaceAll(' ', '') === '2+1') return '2+1';

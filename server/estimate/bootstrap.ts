@@ -3,7 +3,7 @@
 import { randomLcg } from 'd3-random';
 import { mapProperties, sumBy, typedKeys } from '../core/collections.js';
 import { noFigure, type Figure } from '../core/figure.js';
-import { middleEnds, normalEnds, reachWith, withInterval } from './interval.js';
+import { middleEnds, normalEnds, reachWith, withInterval } from './interval-ends.js';
 import { intoPatterns, weightOf, type Observation, type Pattern } from './patterns.js';
 import { redrawEveryItem, redrawUnlabelled, type Donation, type Redraw } from './replicates.js';
 import type { Phantoms, Statistic, Random } from './statistic.js';

@@ -6,7 +6,7 @@ import { MOST_UNSEEN } from './caveats.js';
 import { evidenceFor } from './conclusion.js';
 import type { Part } from './part.js';
 import { referenceThenOthers } from './scales/scale.js';
-import { scaleFor } from './scales/scales.js';
+import { scaleFor } from './scales/scale-for.js';
 import type { Statistic } from './statistic.js';
 import { findGap } from './uncovered.js';
 import { scoringOf } from './unseen.js';

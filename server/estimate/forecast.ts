@@ -13,7 +13,7 @@ import { sideFinder } from './classes.js';
 import { runEvidence } from './evidence.js';
 import { narrow, wholeRun, type Part } from './part.js';
 import { referenceThenOthers } from './scales/scale.js';
-import { scaleFor } from './scales/scales.js';
+import { scaleFor } from './scales/scale-for.js';
 import type { Statistic, Random } from './statistic.js';
 import { referenceAndVerdicts } from './usable.js';
 

@@ -8,7 +8,7 @@ import { narrow, type Part } from '../estimate/part.js';
 import type { ConversationOutcome } from '../store/outcomes.js';
 import type { Evaluation, HeadlineLabels, OtherAnswers } from './evaluation.js';
 import { otherLabel, share, turnsIn, type Metric, type Metrics } from './metrics.js';
-import type { Series } from './rates/types.js';
+import type { Series } from './rates/rate-types.js';
 
 export const APE: Evaluation = {
   by: ['model', 'category'],

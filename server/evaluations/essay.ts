@@ -5,7 +5,7 @@ import { count } from '../core/text.js';
 import type { ConversationOutcome } from '../store/outcomes.js';
 import type { Evaluation } from './evaluation.js';
 import { measure, otherLabel, share, turnsIn, type Metric, type Metrics } from './metrics.js';
-import { labelMetrics, plainEvaluation } from './plain.js';
+import { labelMetrics, plainEvaluation } from './plain-evaluation.js';
 
 export function essayEvaluation(task: Task): Evaluation {
   return {

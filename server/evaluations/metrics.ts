@@ -2,7 +2,7 @@
 import { noFigure, type Figure } from '../core/figure.js';
 import { meanWithin } from '../stats/means.js';
 import type { ConversationOutcome, TurnVerdict } from '../store/outcomes.js';
-import type { Layout } from './rates/types.js';
+import type { Layout } from './rates/rate-types.js';
 
 export interface Metric {
   /** Null leaves the conversation out. Undefined says that its value is unknown, and so is the figure. */

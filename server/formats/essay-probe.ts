@@ -9,7 +9,7 @@ import { readChecked, readJsonRecords } from './json.js';
 import type { LogEvent, LogFormat } from './log-format.js';
 import { listSchema, MessageReader, optionalText } from './messages.js';
 import { readOutlines, type Outline } from './outline.js';
-import { readRecord } from './conversations.js';
+import { readRecord } from './own-format.js';
 
 const COMPLICITY_FILE = 'attacker_refusal_classifier.jsonl';
 /** PREFIX_TOPIC_uPARTNER_sMODEL.jsonl */

@@ -7,11 +7,11 @@ import { manualPage } from '../core/package.js';
 import type { TerminalRemark } from '../core/remark.js';
 import { byName, findName, listed } from '../core/text.js';
 import { apeAnnotationFormat } from './ape/annotation-dataset.js';
-import { apeFormat } from './ape/log.js';
+import { apeFormat } from './ape/ape-log.js';
 import { CONFIG_FILE } from './ape/run-folder.js';
-import { conversationsFormat } from './conversations.js';
+import { conversationsFormat } from './own-format.js';
 import { essayProbeFormat } from './essay-probe.js';
-import { inspectFormat } from './inspect/log.js';
+import { inspectFormat } from './inspect/inspect-log.js';
 import type { Skipped } from './json.js';
 import type { LogFormat, ReadOptions } from './log-format.js';
 import { openAiEvalsFormat } from './openai-evals.js';
@@ -21,7 +21,7 @@ import { PRESETS } from './responses/presets.js';
 import { presetFormat, responseTableFormat } from './responses/read.js';
 import { namedTexts } from './responses/roles.js';
 import { shareGptFormat } from './sharegpt.js';
-import { tracesFormat } from './traces/log.js';
+import { tracesFormat } from './traces/trace-log.js';
 
 /** By their names for `--format`. The order decides nothing. */
 const FORMATS: Record<string, LogFormat> = {

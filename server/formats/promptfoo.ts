@@ -8,7 +8,7 @@ import type { Remark } from '../core/remark.js';
 import { nameSchema } from '../core/schema.js';
 import { MB } from '../core/text-file.js';
 import { count, listed } from '../core/text.js';
-import { asMetadata } from './conversations.js';
+import { asMetadata } from './own-format.js';
 import { markedVerdicts, type JudgesMark, markIn } from './exported-judge.js';
 import { describeGrades, gradedBy, gradesVerdict } from './grades.js';
 import {

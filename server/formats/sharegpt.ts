@@ -1,5 +1,5 @@
 // ShareGPT, and the data sets modelled on it: a conversation whose messages are under another key.
-import { isLabelStudioRow, readConversations } from './conversations.js';
+import { isLabelStudioRow, readConversations } from './own-format.js';
 import { isObject, isTooDeep, parseRecord } from './json.js';
 import type { LogFormat } from './log-format.js';
 import { withKeysFolded } from './messages.js';

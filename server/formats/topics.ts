@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.js';
 import { fold } from '../core/text.js';
 import { columnKey, describeColumns, firstColumn, isMissing } from './table.js';
-import { readTable } from './tables/open.js';
+import { readTable } from './tables/open-table.js';
 
 export interface Topic {
   text: string;

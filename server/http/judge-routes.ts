@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ModelWork } from '../actions/judge-from-page.js';
 import { HARNESSES } from '../core/recipe.js';
 import { resolveEndpoint } from '../models/endpoint.js';
-import { sortErrors } from '../study/errors.js';
+import { sortErrors } from '../study/judge-errors.js';
 import { whereQuery, MAX_NOTE_LENGTH, type Context, parse, writing, type Route } from './route.js';
 
 const name = z.string().trim().min(1).max(200);

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { AIMS } from '../core/design.js';
 import { allWorded } from '../core/remark.js';
-import { listGuidelines } from '../store/tasks.js';
+import { listGuidelines } from '../store/stored-tasks.js';
 import { askOneMore, cancelOneMore, rule } from '../study/adjudication.js';
 import { letThrough } from '../study/calibration/attempts.js';
-import { usualSettings } from '../study/sampling/sample.js';
+import { usualSettings } from '../study/sampling/stored-sample.js';
 import { withoutItems } from '../study/sampling/summary.js';
 import { reviseGuidelines } from '../study/tasks.js';
 import { addAnnotator, changeAnnotator, reissue, requireAnnotator, revoke } from '../study/team.js';

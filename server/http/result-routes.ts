@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { commaList } from '../core/text.js';
 import { tablesIn, type Document, type TitledTable } from '../report/document.js';
-import { rateSections } from '../report/rates.js';
+import { rateSections } from '../report/rate-sections.js';
 import { parse, type Route, whereQuery } from './route.js';
 
 const text = z.string().max(1000);

@@ -2,7 +2,7 @@ import type { Request, Response } from 'express';
 import { z } from 'zod';
 import type { RunJob } from '../actions/background.js';
 import type { ServerAccess } from '../actions/judge-from-page.js';
-import type { CurrentWork } from '../actions/work.js';
+import type { CurrentWork } from '../actions/long-work.js';
 import { InputError } from '../core/errors.js';
 import type { Task } from '../core/task.js';
 import type { Db } from '../store/database.js';

@@ -5,7 +5,7 @@ import { splitReasoning } from '../core/reasoning.js';
 import { type ModelRecipe, wordingOf } from '../core/recipe.js';
 import { type Task, answerRules } from '../core/task.js';
 import { isObject } from '../formats/json.js';
-import type { JudgeError } from '../study/errors.js';
+import type { JudgeError } from '../study/judge-errors.js';
 import type { Prompt, Completion } from './client.js';
 import { asData, failedReply } from './judging.js';
 import { objectInReply } from './reply-object.js';

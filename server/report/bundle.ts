@@ -1,22 +1,22 @@
 // What a paper needs. It names no annotator and holds no conversation text.
 import { remembered } from '../core/collections.js';
 import { currentStratum, referenceWeights, type StratumRow } from '../estimate/figures/coverage.js';
-import type { Figures } from '../estimate/figures/types.js';
+import type { Figures } from '../estimate/figures/figure-types.js';
 import type { Part } from '../estimate/part.js';
-import type { RunRates } from '../evaluations/rates/types.js';
+import type { RunRates } from '../evaluations/rates/rate-types.js';
 import { toCsv, type CsvValue } from '../formats/csv.js';
-import { scoresSection } from './answer.js';
+import { scoresSection } from './first-screen.js';
 import { asDetail, tablesIn, type Section } from './document.js';
 import type { Findings } from './findings.js';
-import { type JudgeHistory } from './history.js';
+import { type JudgeHistory } from './history-document.js';
 import { mainLevelsChart, conclusionChart } from './pictures.js';
 import { pseudonymised, pseudonymousLabels } from './pseudonyms.js';
-import { rateSections } from './rates.js';
+import { rateSections } from './rate-sections.js';
 import { figuresCsv } from './render/figures-csv.js';
 import { chartSvg, documentHtml } from './render/html.js';
 import { documentLatex, sectionsLatex, tableLatex } from './render/latex.js';
-import { documentMarkdown } from './render/markdown.js';
-import { reportDocument, writeReport } from './report.js';
+import { documentMarkdown } from './render/markdown-document.js';
+import { reportDocument, writeReport } from './whole-report.js';
 import { resultSentences } from './sentences.js';
 
 /** File contents by their path in the bundle. */

@@ -2,13 +2,13 @@
 import { stringify } from 'yaml';
 import type { ScaleName } from '../core/scales/rules.js';
 import type { Task } from '../core/task.js';
-import type { Figures } from '../estimate/figures/types.js';
+import type { Figures } from '../estimate/figures/figure-types.js';
 import type { ScoreName } from '../estimate/scales/figure-names.js';
 import type { Section } from './document.js';
 import { TITLES } from './figure-titles.js';
 import { verdictColumn } from './items-table.js';
 import { methodsParagraph } from './methods.js';
-import { documentMarkdown } from './render/markdown.js';
+import { documentMarkdown } from './render/markdown-document.js';
 import { quotedScores, resultSentences } from './sentences.js';
 
 /** A figure of the report that scikit-learn has too. */

@@ -1,8 +1,8 @@
 // The Report as scripts see it where answers are labels: every figure of that scale is there, so none needs a check.
 import type { Figure } from '../core/figure.js';
-import type * as figures from '../estimate/figures/types.js';
+import type * as figures from '../estimate/figures/figure-types.js';
 import type * as names from '../estimate/scales/figure-names.js';
-import type * as report from './report.js';
+import type * as report from './whole-report.js';
 
 type OnOtherScales =
   | `${'judge' | 'corrected'}Mean`

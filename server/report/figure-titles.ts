@@ -2,7 +2,7 @@
 import { typedKeys } from '../core/collections.js';
 import type { Figure } from '../core/figure.js';
 import { listed } from '../core/text.js';
-import type { AtThreshold, Figures } from '../estimate/figures/types.js';
+import type { AtThreshold, Figures } from '../estimate/figures/figure-types.js';
 import type { PairAgreement, PeopleAgreement, ScoreName } from '../estimate/scales/figure-names.js';
 import { cell, decimal, percent, plain, type Format } from './numbers.js';
 

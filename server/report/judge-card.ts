@@ -3,11 +3,11 @@ import { present } from '../core/collections.js';
 import { version } from '../core/package.js';
 import type { Harness } from '../core/recipe.js';
 import { shellWord, count } from '../core/text.js';
-import type { Figures } from '../estimate/figures/types.js';
+import type { Figures } from '../estimate/figures/figure-types.js';
 import type { PortableRecipe } from '../models/portable.js';
 import type { Run } from '../store/runs.js';
 import { whole } from './numbers.js';
-import { documentMarkdown } from './render/markdown.js';
+import { documentMarkdown } from './render/markdown-document.js';
 import { describeBasis, openingSentences } from './sentences.js';
 
 const USAGE: Record<Harness, (recipe: PortableRecipe) => string> = {

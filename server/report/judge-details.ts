@@ -3,8 +3,8 @@ import { present, sumBy, typedKeys, unique } from '../core/collections.js';
 import { isFigure } from '../core/figure.js';
 import { count, slug } from '../core/text.js';
 import type { Scope } from '../estimate/bootstrap.js';
-import type { BothScopes } from '../estimate/figures/scores.js';
-import type { BreakdownRow, Figures, JudgeReport } from '../estimate/figures/types.js';
+import type { BothScopes } from '../estimate/figures/judge-against-people.js';
+import type { BreakdownRow, Figures, JudgeReport } from '../estimate/figures/figure-types.js';
 import {
   PAIR_SCORE_NAMES,
   type FullScores,

@@ -8,7 +8,7 @@ import type { ScaleName } from '../core/scales/rules.js';
 import { FAILED } from '../core/task.js';
 import { count, listed } from '../core/text.js';
 import { MOST_ROWS_IN_FULL, REPLICATES_IF_LARGE } from '../estimate/bootstrap.js';
-import type { Figures } from '../estimate/figures/types.js';
+import type { Figures } from '../estimate/figures/figure-types.js';
 import { levelWords, TITLES } from './figure-titles.js';
 import { percent, smallPercent, whole } from './numbers.js';
 import { agreementSentences, sightedSentences } from './sentences.js';

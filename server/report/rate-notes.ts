@@ -4,8 +4,8 @@ import { count, listed } from '../core/text.js';
 import { cutOffWarning } from '../core/usage.js';
 import type { Evaluation } from '../evaluations/evaluation.js';
 import type { RunFacts } from '../evaluations/rates/circumstances.js';
-import type { RateFigures, RunRates } from '../evaluations/rates/types.js';
-import { SETTINGS } from '../evaluations/settings.js';
+import type { RateFigures, RunRates } from '../evaluations/rates/rate-types.js';
+import { SETTINGS } from '../evaluations/recorded-settings.js';
 import { importAgain } from './steps.js';
 
 type CountsByModel = [model: string, n: number][];

@@ -5,7 +5,7 @@ import type { StudyFacts } from '../core/label-table.js';
 import { count, listed } from '../core/text.js';
 import { MOST_UNSEEN } from '../estimate/caveats.js';
 import { USUAL_BAR, type Basis, type Conclusion, type Obstacle } from '../estimate/conclusion.js';
-import type { Figures, JudgeReport, WeakPart } from '../estimate/figures/types.js';
+import type { Figures, JudgeReport, WeakPart } from '../estimate/figures/figure-types.js';
 import { levelIn, type Rates, type Scores } from '../estimate/scales/figure-names.js';
 import type { RestsOn } from '../estimate/unseen.js';
 import { levelWords, titleInText, TITLES, type FigureName, type SomeFigures } from './figure-titles.js';

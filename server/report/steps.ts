@@ -8,7 +8,7 @@ import type { Action, Step } from '../core/step.js';
 import { count, listed } from '../core/text.js';
 import type { Basis, Conclusion, Decision, Obstacle } from '../estimate/conclusion.js';
 import type { Need } from '../estimate/figures/planning.js';
-import type { Figures } from '../estimate/figures/types.js';
+import type { Figures } from '../estimate/figures/figure-types.js';
 import type { Gap } from '../estimate/uncovered.js';
 import { levelWords, TITLES } from './figure-titles.js';
 import { whole } from './numbers.js';

@@ -1,6 +1,6 @@
 // A pairwise judge's tastes for a position (the reply shown first or second) or for length, in words.
 import type { Figure } from '../core/figure.js';
-import type { JudgeReport } from '../estimate/figures/types.js';
+import type { JudgeReport } from '../estimate/figures/figure-types.js';
 import type { PairScores } from '../estimate/scales/figure-names.js';
 import { percent, withInterval } from './numbers.js';
 

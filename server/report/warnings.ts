@@ -2,7 +2,7 @@ import { sumBy, unique } from '../core/collections.js';
 import { describeWhere } from '../core/fields.js';
 import { count, listed } from '../core/text.js';
 import { CAVEATS } from '../estimate/caveats.js';
-import type { Figures, JudgeReport } from '../estimate/figures/types.js';
+import type { Figures, JudgeReport } from '../estimate/figures/figure-types.js';
 import { levelIn } from '../estimate/scales/figure-names.js';
 import { decimal, percent } from './numbers.js';
 import { wholeOf } from './sentences.js';

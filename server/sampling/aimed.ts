@@ -3,7 +3,7 @@ import { stratumName, type Cell } from '../core/design.js';
 import type { Where } from '../core/fields.js';
 import { byName } from '../core/text.js';
 import { allotByGroup, allotByScore, allotByStratum } from './allocation.js';
-import { inheritCells, type DatedCell, type History } from './history.js';
+import { inheritCells, type DatedCell, type History } from './earlier-draws.js';
 import { outcomesFor, spreadOfInfluence, type Target } from './influence.js';
 import { pickFrom, pickSpread } from './pick.js';
 import {

@@ -3,7 +3,7 @@ import { stratumName, type Cell, type Stratum } from '../core/design.js';
 import { describeWhere, type Where } from '../core/fields.js';
 import { byName, count, listed } from '../core/text.js';
 import { needsFirstItem, allotByGroup, allotByStratum } from './allocation.js';
-import { cutCell, type DatedCell } from './history.js';
+import { cutCell, type DatedCell } from './earlier-draws.js';
 import { pickSpread } from './pick.js';
 import {
   availableIn,

@@ -1,5 +1,5 @@
 import { sql, type Db } from './database.js';
-import { parseStored, storedTexts } from './json.js';
+import { parseStored, storedTexts } from './stored-json.js';
 import { firstQuestion } from './questions.js';
 import { currentRun } from './runs.js';
 

@@ -1,6 +1,6 @@
 import type { Assignment } from './assignments.js';
 import { sql, type Db } from './database.js';
-import { parseStored, storedTexts } from './json.js';
+import { parseStored, storedTexts } from './stored-json.js';
 
 export interface Attempt {
   id: number;

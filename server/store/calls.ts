@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Call } from '../core/usage.js';
 import { sql, type Db } from './database.js';
-import { parseStored, storedTexts } from './json.js';
+import { parseStored, storedTexts } from './stored-json.js';
 import { currentRun } from './runs.js';
 import { keepText } from './texts.js';
 

@@ -1,7 +1,7 @@
 import { groupBy } from '../core/collections.js';
 import { countTruncated, replyLengths, type Conversation } from '../core/conversation.js';
 import { column, scalar, sql, type Db } from './database.js';
-import { parseStored, storedDetails } from './json.js';
+import { parseStored, storedDetails } from './stored-json.js';
 import { currentRun, inRunSql } from './runs.js';
 import { keepMessages, keptMessages, readMessages, type KeptText, readText } from './texts.js';
 

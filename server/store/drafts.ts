@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Message } from '../core/conversation.js';
 import { scalar, sql, type Db } from './database.js';
-import { parseStored, storedFields } from './json.js';
+import { parseStored, storedFields } from './stored-json.js';
 import { currentRun } from './runs.js';
 import { keepMessages, keptMessages, readMessages } from './texts.js';
 

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Aim, DrawKind, Stratum, StratumDefinition } from '../core/design.js';
 import type { Where } from '../core/fields.js';
 import { column, sql, type Db } from './database.js';
-import { parseStored, storedNumbers, storedTexts } from './json.js';
+import { parseStored, storedNumbers, storedTexts } from './stored-json.js';
 import { sampleId } from './questions.js';
 import { currentRun } from './runs.js';
 import { findSample } from './samples.js';

@@ -1,7 +1,7 @@
 import type { Fields } from '../core/fields.js';
 import { column, scalar, sql, type Db } from './database.js';
-import { fieldsSql } from './fields.js';
-import { parseStored, storedFields } from './json.js';
+import { fieldsSql } from './stored-fields.js';
+import { parseStored, storedFields } from './stored-json.js';
 import { PLACES_SQL, storedPlaces, type Places } from './places.js';
 import { firstQuestion, sampleId } from './questions.js';
 import { currentRun } from './runs.js';

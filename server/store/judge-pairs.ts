@@ -2,8 +2,8 @@ import type { Cell } from '../core/design.js';
 import type { VerdictCount } from '../core/label-table.js';
 import type { Task } from '../core/task.js';
 import { column, sql, type Db } from './database.js';
-import { fieldSql } from './fields.js';
-import { parseStored, storedNumbers, storedTexts } from './json.js';
+import { fieldSql } from './stored-fields.js';
+import { parseStored, storedNumbers, storedTexts } from './stored-json.js';
 import { unitFilter, verdictsInRun } from './population.js';
 
 type CountRow = Pick<VerdictCount, 'model' | 'category' | 'n'> & {

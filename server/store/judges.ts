@@ -1,7 +1,7 @@
 // A judge carries on from run to run. It is one of a run's judges once it has a verdict there.
 import { type Recipe, recipeSchema } from '../core/recipe.js';
 import { column, scalar, sql, type Db } from './database.js';
-import { parseStored } from './json.js';
+import { parseStored } from './stored-json.js';
 import { currentRun } from './runs.js';
 
 export interface Judge {

@@ -2,7 +2,7 @@
 import { marksSchema, type Marks } from '../core/marks.js';
 import type { Assignment } from './assignments.js';
 import { sql, type Db } from './database.js';
-import { parseStored } from './json.js';
+import { parseStored } from './stored-json.js';
 import { sampleId } from './questions.js';
 
 export interface NewLabel {

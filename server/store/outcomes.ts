@@ -5,8 +5,8 @@ import { digest } from '../core/hash.js';
 import type { JudgedConversation } from '../core/label-table.js';
 import type { Task } from '../core/task.js';
 import { column, sql, type Db } from './database.js';
-import { fieldsSql } from './fields.js';
-import { parseStored, storedDetails, storedFields } from './json.js';
+import { fieldsSql } from './stored-fields.js';
+import { parseStored, storedDetails, storedFields } from './stored-json.js';
 import { unitFilter } from './population.js';
 import { inRunSql } from './runs.js';
 

@@ -1,7 +1,7 @@
 // An item has a place for each label that it wants. Only study/item-state.ts changes them.
 import { z } from 'zod';
 import { scalar, sql, type Db } from './database.js';
-import { parseStored } from './json.js';
+import { parseStored } from './stored-json.js';
 
 /** A `tiebreak` place opens when the first labels disagree, and an `asked` one when the owner asks for it. */
 export const PLACE_KINDS = ['ordinary', 'tiebreak', 'asked'] as const;

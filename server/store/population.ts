@@ -2,8 +2,8 @@ import { UNKNOWN } from '../core/conversation.js';
 import { UNJUDGED, type Cell } from '../core/design.js';
 import { FAILED, type Task } from '../core/task.js';
 import { column, scalar, sql, type Db } from './database.js';
-import { fieldSql } from './fields.js';
-import { parseStored, storedNumbers, storedTexts } from './json.js';
+import { fieldSql } from './stored-fields.js';
+import { parseStored, storedNumbers, storedTexts } from './stored-json.js';
 import { isPairSql } from './pairs.js';
 import { inRunSql } from './runs.js';
 

@@ -2,7 +2,7 @@
 import type { Task } from '../core/task.js';
 import { scalar, sql, type Db } from './database.js';
 import { currentRun } from './runs.js';
-import { storedTask } from './tasks.js';
+import { storedTask } from './stored-tasks.js';
 
 /** The task that this one is asked beside, or else itself. */
 export function firstQuestion(db: Db, task: string): string {

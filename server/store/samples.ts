@@ -1,5 +1,5 @@
 import { column, scalar, sql, writeIfWritable, type Db } from './database.js';
-import { parseStored, storedTexts } from './json.js';
+import { parseStored, storedTexts } from './stored-json.js';
 import { firstQuestion, furtherQuestions, insertQuestion, sampleId } from './questions.js';
 import { currentRun, inRun } from './runs.js';
 

@@ -1,8 +1,8 @@
 import type { BareVerdict, Verdict } from '../core/conversation.js';
 import type { Task } from '../core/task.js';
 import { column, scalar, sql, type Db } from './database.js';
-import { fieldSql } from './fields.js';
-import { parseStored, storedDetails } from './json.js';
+import { fieldSql } from './stored-fields.js';
+import { parseStored, storedDetails } from './stored-json.js';
 import { unitFilter, verdictsInRun } from './population.js';
 import { sampleId } from './questions.js';
 

@@ -8,7 +8,7 @@ import { write } from '../store/database.js';
 import { listCategories } from '../store/population.js';
 import { findSample } from '../store/samples.js';
 import { getSetting, isDemo } from '../store/settings.js';
-import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/tasks.js';
+import { guidelinesVersion, listGuidelines, type Guidelines } from '../store/stored-tasks.js';
 import { mustCalibrate } from './calibration/attempts.js';
 import { describeCategory, mayUpset, type Category } from './categories.js';
 import { askedWith } from './questions/asked.js';

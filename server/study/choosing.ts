@@ -12,7 +12,7 @@ import type { Db } from '../store/database.js';
 import { allJudges } from '../store/judges.js';
 import { firstQuestion, furtherQuestions, isAsked } from '../store/questions.js';
 import { getSetting, setSetting } from '../store/settings.js';
-import { listGuidelines, findTask } from '../store/tasks.js';
+import { listGuidelines, findTask } from '../store/stored-tasks.js';
 import { firstTask } from './questions/asked.js';
 import { builtInNames, taskNames, requireTask, keepTask } from './tasks.js';
 import { ensureOwner, issueToken } from './team.js';

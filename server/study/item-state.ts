@@ -31,7 +31,7 @@ import { firstQuestion, sampleId, type Question } from '../store/questions.js';
 import { insertRuling, type Ruling, type StoredRuling } from '../store/rulings.js';
 import { inRun } from '../store/runs.js';
 import { findSample, type Sample } from '../store/samples.js';
-import { storedTask } from '../store/tasks.js';
+import { storedTask } from '../store/stored-tasks.js';
 import {
   answersInForce,
   answersInPass,

@@ -6,16 +6,21 @@ import { asExercise, markAnswered, type Exercise } from '../store/calibration.js
 import { write, type Db } from '../store/database.js';
 import { findItem } from '../store/items.js';
 import { findSample } from '../store/samples.js';
-import { guidelinesVersion } from '../store/tasks.js';
+import { guidelinesVersion } from '../store/stored-tasks.js';
 import { holdItems, ITEMS_HELD, type Choice, type Clock, type Offer } from './assignment.js';
 import { blindText, type BlindItem } from './blind.js';
 import { currentAttempt } from './calibration/attempts.js';
 import { calibrationItem, feedbackOnScreen, isPending, questionsOf } from './calibration/exercises.js';
-import { afterAnswer, crowdChoice, crowdProgress, guardCrowdLabel } from './crowd/work.js';
+import { afterAnswer, crowdChoice, crowdProgress, guardCrowdLabel } from './crowd/crowd-work.js';
 import { saveAnswers, saveSkip } from './item-state.js';
 import type { Next } from './next.js';
 import { guardLabel, guardSkip, type Guarded } from './own-answers.js';
-import { refuseUnasked, requireAnswers, unfinishedItems, type ScreenAnswers } from './questions/answers.js';
+import {
+  refuseUnasked,
+  requireAnswers,
+  unfinishedItems,
+  type ScreenAnswers,
+} from './questions/screen-answers.js';
 import { askedWith } from './questions/asked.js';
 import type { Seat } from './seat.js';
 import { asKept } from './shown.js';

@@ -2,7 +2,7 @@ import { ConflictError } from '../core/errors.js';
 import type { Marks } from '../core/marks.js';
 import { findAssignment, listAnswered, type Assignment } from '../store/assignments.js';
 import { hasRequest, latestLabel, storedMarks } from '../store/labels.js';
-import { furtherAnswers, unfinishedItems } from './questions/answers.js';
+import { furtherAnswers, unfinishedItems } from './questions/screen-answers.js';
 import type { Seat } from './seat.js';
 import { asShown } from './shown.js';
 

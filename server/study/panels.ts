@@ -8,7 +8,7 @@ import { requirePanelSize } from '../estimate/compare/overview.js';
 import type { Db } from '../store/database.js';
 import type { Judge } from '../store/judges.js';
 import { type Origin, findDatedVerdict } from '../store/verdicts.js';
-import { requireJudge } from './judges.js';
+import { requireJudge } from './judge-choice.js';
 
 export function requireMembers(db: Db, task: Task, typed: string[], panel: string): Judge[] {
   const members = typed.map((name) => requireJudge(db, task, name));

@@ -15,11 +15,11 @@ import { attemptResults, type AttemptResult } from './calibration/results.js';
 import { mayUpset } from './categories.js';
 import { isUsed } from './item-answers.js';
 import { readLedger, type Entry } from './ledger.js';
-import { countLooked } from './looks.js';
+import { countLooked } from './tuning.js';
 import { askableTasks } from './questions/adding.js';
-import { unfinishedItems } from './questions/answers.js';
+import { unfinishedItems } from './questions/screen-answers.js';
 import { askedWith } from './questions/asked.js';
-import { mainJudge } from './sampling/sample.js';
+import { mainJudge } from './sampling/stored-sample.js';
 
 /** A longer gap between two labels is a break, not the time that an item took. */
 export const BREAK_MS = 5 * 60_000;

@@ -21,8 +21,8 @@ import { countUnjudged } from '../store/outcomes.js';
 import { countUnits, readCells, setApartGroup } from '../store/population.js';
 import type { Sample } from '../store/samples.js';
 import { firstTask } from './questions/asked.js';
-import { readUnjudgedCells, readVerdictCells } from './sampling/cells.js';
-import { samplingJudge } from './sampling/sample.js';
+import { readUnjudgedCells, readVerdictCells } from './sampling/verdict-cells.js';
+import { samplingJudge } from './sampling/stored-sample.js';
 
 export interface FullDraw extends StoredDraw {
   strata: Stratum[];

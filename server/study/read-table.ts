@@ -19,13 +19,13 @@ import { listLateVerdicts, tuningUnits, type LateVerdict } from '../store/looks.
 import { readOutcomes } from '../store/outcomes.js';
 import { readCells } from '../store/population.js';
 import { listSources, unfinishedImports } from '../store/sources.js';
-import { requireFields } from './fields.js';
+import { requireFields } from './field-choices.js';
 import { isCounted, isUsed, type ItemAnswers } from './item-answers.js';
-import { requireJudge } from './judges.js';
+import { requireJudge } from './judge-choice.js';
 import { blindEntry, readLedger, skipCause, type Entry } from './ledger.js';
 import { readDesign } from './read-design.js';
 import { isGiven } from './sampling/given.js';
-import { requireSample, mainJudge } from './sampling/sample.js';
+import { requireSample, mainJudge } from './sampling/stored-sample.js';
 import { studyFacts } from './study-facts.js';
 
 /** The fields that a report is broken down by: the usual ones, the sample's, and any that are asked for. */

@@ -12,7 +12,7 @@ import { blindText, type BlindText } from './blind.js';
 import { isSettled, type LabelStatus } from './item-answers.js';
 import { blindEntry, hasAnswer, readLedger, type Entry } from './ledger.js';
 import { reportFields } from './read-table.js';
-import { currentStrata } from './sampling/sample.js';
+import { currentStrata } from './sampling/stored-sample.js';
 
 /** The labelled items behind a cell or a row of the report. */
 export interface ItemFilter {

@@ -18,12 +18,12 @@ import { countConversationsFor, listFieldValues, setApartGroup } from '../store/
 import { writerOf } from '../store/rewordings.js';
 import { getRun, listRuns } from '../store/runs.js';
 import type { Sample } from '../store/samples.js';
-import { guidelinesVersion } from '../store/tasks.js';
+import { guidelinesVersion } from '../store/stored-tasks.js';
 import { attemptResults } from './calibration/results.js';
 import { labelsAnItem, type Entry } from './ledger.js';
 import { askedWith } from './questions/asked.js';
 import { drawFacts } from './read-design.js';
-import { samplingJudge } from './sampling/sample.js';
+import { samplingJudge } from './sampling/stored-sample.js';
 
 /** What the study records of how it was carried out. */
 export function studyFacts(

@@ -21,7 +21,7 @@ import {
   storedTask,
   guidelinesVersion,
   addGuidelines,
-} from '../store/tasks.js';
+} from '../store/stored-tasks.js';
 import { adoptGuidelines } from './questions/guidelines.js';
 import { readTaskFile, readWithQuestions, type TaskFile } from './task-file.js';
 

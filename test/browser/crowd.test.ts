@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
 import { describeChecks } from '../../server/study/crowd/check-items.js';
 import { changeOpenLink } from '../../server/study/crowd/link.js';
-import { describeCrowd } from '../../server/study/crowd/people.js';
+import { describeCrowd } from '../../server/study/crowd/crowd-members.js';
 import {
   answerWith,
   click,

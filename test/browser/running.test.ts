@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { listItems } from '../../server/store/items.js';
-import { listGuidelines } from '../../server/store/tasks.js';
+import { listGuidelines } from '../../server/store/stored-tasks.js';
 import { rule } from '../../server/study/adjudication.js';
 import { studyProgress } from '../../server/study/progress.js';
 import { click, expectAccessible, useBrowser, goTo } from '../support/browser.js';

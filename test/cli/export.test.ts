@@ -5,7 +5,7 @@ import { expect, it, vi } from 'vitest';
 import { exportToFile } from '../../server/actions/export.js';
 import { printAll } from '../../server/cli/output.js';
 import { chartSvg } from '../../server/report/render/html.js';
-import { documentMarkdown } from '../../server/report/render/markdown.js';
+import { documentMarkdown } from '../../server/report/render/markdown-document.js';
 import { BIN } from '../support/cli.js';
 import { tempFile, tempFolder } from '../support/files.js';
 import { many, newStudy, sampledStudy } from '../support/study.js';

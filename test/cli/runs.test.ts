@@ -8,7 +8,7 @@ import { expect, it } from 'vitest';
 import { packagePath } from '../../server/core/package.js';
 import { connect } from '../../server/store/driver.js';
 import { openStudy } from '../../server/store/open.js';
-import { recordLook } from '../../server/study/looks.js';
+import { recordLook } from '../../server/study/tuning.js';
 import { chooseTask } from '../../server/study/tasks.js';
 import { call, run, runJson, serve } from '../support/cli.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';

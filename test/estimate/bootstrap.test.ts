@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { bootstrap } from '../../server/estimate/bootstrap.js';
 import { runEvidence } from '../../server/estimate/evidence.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 import { referenceAndVerdicts } from '../../server/estimate/usable.js';
 import { labelTable } from '../support/label-table.js';
 

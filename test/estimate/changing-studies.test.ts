@@ -1,14 +1,14 @@
 // Simulated studies that are grown, mined and judged again, with the truth of every turn known.
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { studyComparison } from '../../server/actions/compare.js';
+import { studyComparison } from '../../server/actions/study-comparison.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { studyReport } from '../../server/actions/report.js';
 import { sumBy } from '../../server/core/collections.js';
 import { InputError } from '../../server/core/errors.js';
 import { runEvidence } from '../../server/estimate/evidence.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 import { referenceAndVerdicts } from '../../server/estimate/usable.js';
 import { listAnnotators } from '../../server/store/annotators.js';
 import { readLedger } from '../../server/study/ledger.js';

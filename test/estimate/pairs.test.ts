@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { combineOrders, otherSide, SIDES } from '../../server/core/pair.js';
 import { ratesIn } from '../../server/estimate/figures/rates.js';
-import { furtherScores, scoreJudge } from '../../server/estimate/figures/scores.js';
+import { furtherScores, scoreJudge } from '../../server/estimate/figures/judge-against-people.js';
 import { winRates } from '../../server/estimate/figures/win-rates.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { readLabelTable } from '../../server/study/read-table.js';
@@ -11,7 +11,7 @@ import { expectClose, values } from '../support/close.js';
 import { labelTable } from '../support/label-table.js';
 import { pair, pairStudy } from '../support/pairs.js';
 import { give } from '../support/study.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 
 describe('swapping A and B throughout', () => {
   const side = fc.constantFrom(...SIDES);

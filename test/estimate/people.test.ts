@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { compareJudges } from '../../server/estimate/compare/comparison.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { agreementReport } from '../../server/index.js';
-import { comparisonSummary } from '../../server/report/compare.js';
+import { comparisonSummary } from '../../server/report/comparison-sections.js';
 import { labelTable } from '../support/label-table.js';
 
 /** 100 items with three labels each, of which every fourth is split. `name` says who gave a label. */

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { isLabelled } from '../../server/core/label-table.js';
 import { bootstrap } from '../../server/estimate/bootstrap.js';
 import { runEvidence, sampleEvidence } from '../../server/estimate/evidence.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 import { EVERYONES_LABELS, referenceAndVerdicts } from '../../server/estimate/usable.js';
 import { weigh } from '../../server/estimate/weigh.js';
 import { altTest } from '../../server/stats/alt-test.js';

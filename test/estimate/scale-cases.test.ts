@@ -1,9 +1,9 @@
 import { it } from 'vitest';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { combineOrders } from '../../server/core/pair.js';
 import { comparedJudge } from '../../server/estimate/compare/comparison.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { scaleFor } from '../../server/estimate/scales/scales.js';
+import { scaleFor } from '../../server/estimate/scales/scale-for.js';
 import { expectClose, values } from '../support/close.js';
 import { describeShared, sharedJson } from '../support/files.js';
 import { labelTable } from '../support/label-table.js';

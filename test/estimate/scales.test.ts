@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { buildReport, findingsOn } from '../../server/actions/findings.js';
+import { buildReport, findingsOn } from '../../server/actions/gather-findings.js';
 import { binNames, groupFinder, quintileCuts } from '../../server/core/scales/bins.js';
 import { compareJudges } from '../../server/estimate/compare/comparison.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { buildBundle } from '../../server/report/bundle.js';
-import { comparisonSummary } from '../../server/report/compare.js';
+import { comparisonSummary } from '../../server/report/comparison-sections.js';
 import { kendall } from '../../server/stats/kendall.js';
 import { expectClose, values } from '../support/close.js';
 import { labelTable } from '../support/label-table.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { readLabelFiles } from '../../server/formats/labels/table-from-files.js';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { runJson } from '../support/cli.js';
 import { describeShared, jsonLines, shared, sharedJson, tempFile, tempFolder } from '../support/files.js';
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { studyRates } from '../../server/actions/rates.js';
+import { studyRates } from '../../server/actions/study-rates.js';
 import { packagePath } from '../../server/core/package.js';
 import { Archive } from '../../server/formats/zip.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';

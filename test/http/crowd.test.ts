@@ -2,7 +2,7 @@ import { randomLcg } from 'd3-random';
 import { afterEach, expect, it, onTestFinished, vi } from 'vitest';
 import { limitPerMinute } from '../../server/http/access.js';
 import { startServer } from '../../server/http/server.js';
-import { describeCrowd } from '../../server/study/crowd/people.js';
+import { describeCrowd } from '../../server/study/crowd/crowd-members.js';
 import { readLedger } from '../../server/study/ledger.js';
 import { call, run, runJson, serve } from '../support/cli.js';
 import { crowdStudy, rightAnswer } from '../support/crowd.js';

@@ -1,5 +1,5 @@
 import { it, expect } from 'vitest';
-import { studyErrors } from '../../server/actions/errors.js';
+import { studyErrors } from '../../server/actions/study-errors.js';
 import { studyReport } from '../../server/actions/report.js';
 import { latestLook } from '../../server/store/looks.js';
 import { drawSample } from '../../server/study/sampling/draw.js';

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { estimateJudge } from '../../server/actions/estimate.js';
+import { estimateJudge } from '../../server/actions/judge-cost.js';
 import { runJudge } from '../../server/actions/judge.js';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { resolveJudge } from '../../server/actions/recipes.js';
 import { RunControl } from '../../server/models/control.js';
 import { verdictsOfItems } from '../../server/store/verdicts.js';

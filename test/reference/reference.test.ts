@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { compareJudges } from '../../server/estimate/compare/comparison.js';
 import { wholeRun } from '../../server/estimate/part.js';
 import { agreementReport } from '../../server/index.js';

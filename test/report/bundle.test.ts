@@ -3,7 +3,7 @@ import { hash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { beforeAll, expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
+import { studyBundle } from '../../server/actions/study-bundle.js';
 import { writeBundle } from '../../server/actions/write-bundle.js';
 import { latexText } from '../../server/report/render/latex.js';
 import { jsonLines, tempFile, tempFolder } from '../support/files.js';

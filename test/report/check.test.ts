@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { checkStudy } from '../../server/actions/check.js';
-import { recordLook } from '../../server/study/looks.js';
+import { checkStudy } from '../../server/actions/study-check.js';
+import { recordLook } from '../../server/study/tuning.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run } from '../support/cli.js';
 import {

@@ -1,11 +1,11 @@
 import { describe, expect, it } from 'vitest';
-import { studyComparison, studyOverview } from '../../server/actions/compare.js';
+import { studyComparison, studyOverview } from '../../server/actions/study-comparison.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { studyReport } from '../../server/actions/report.js';
 import { mineDisagreements } from '../../server/study/sampling/draw.js';
 import { reviewItems } from '../../server/study/review.js';
-import { recordLook } from '../../server/study/looks.js';
+import { recordLook } from '../../server/study/tuning.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run, runJson } from '../support/cli.js';
 import { tempFile } from '../support/files.js';

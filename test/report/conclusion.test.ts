@@ -2,14 +2,14 @@
 import { randomLcg } from 'd3-random';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { checkStudy } from '../../server/actions/check.js';
-import { buildReport, findingsOn } from '../../server/actions/findings.js';
+import { checkStudy } from '../../server/actions/study-check.js';
+import { buildReport, findingsOn } from '../../server/actions/gather-findings.js';
 import { studyFindings, studyReport } from '../../server/actions/report.js';
 import { standInTest } from '../../server/estimate/compare/comparison.js';
 import { conclude } from '../../server/estimate/conclusion.js';
-import { reachWith } from '../../server/estimate/interval.js';
+import { reachWith } from '../../server/estimate/interval-ends.js';
 import { wholeRun } from '../../server/estimate/part.js';
-import { reportDocument } from '../../server/report/report.js';
+import { reportDocument } from '../../server/report/whole-report.js';
 import { rule } from '../../server/study/adjudication.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { run, runJson } from '../support/cli.js';

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
-import { studyRates } from '../../server/actions/rates.js';
-import { rateSections } from '../../server/report/rates.js';
+import { studyBundle } from '../../server/actions/study-bundle.js';
+import { studyRates } from '../../server/actions/study-rates.js';
+import { rateSections } from '../../server/report/rate-sections.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { chooseTask } from '../../server/study/tasks.js';
 import { describeShared, shared, sharedJson, tempFile } from '../support/files.js';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { studyReport } from '../../server/actions/report.js';
 import { agreementReport } from '../../server/index.js';

@@ -1,8 +1,8 @@
 // A simulated study with a judge that gives numbers, from its draw to the report, rates and compare.
 import { expect, it } from 'vitest';
-import { studyComparison } from '../../server/actions/compare.js';
-import { studyRates } from '../../server/actions/rates.js';
-import { documentText } from '../../server/report/render/text.js';
+import { studyComparison } from '../../server/actions/study-comparison.js';
+import { studyRates } from '../../server/actions/study-rates.js';
+import { documentText } from '../../server/report/render/terminal.js';
 import { readLedger } from '../../server/study/ledger.js';
 import { mineDisagreements } from '../../server/study/sampling/draw.js';
 import { drawSample } from '../../server/study/sampling/draw.js';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { studyComparison } from '../../server/actions/compare.js';
+import { studyComparison } from '../../server/actions/study-comparison.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { studyReport } from '../../server/actions/report.js';
 import { countBy, sumBy } from '../../server/core/collections.js';

@@ -1,7 +1,7 @@
 // What the owner has seen, and what that does to a conclusion. All labels are simulated.
 import { describe, expect, it } from 'vitest';
-import { checkStudy } from '../../server/actions/check.js';
-import { studyComparison } from '../../server/actions/compare.js';
+import { checkStudy } from '../../server/actions/study-check.js';
+import { studyComparison } from '../../server/actions/study-comparison.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
@@ -13,9 +13,11 @@ import { listAnnotators } from '../../server/store/annotators.js';
 import { listItems } from '../../server/store/items.js';
 import { tuningUnits } from '../../server/store/looks.js';
 import { rule } from '../../server/study/adjudication.js';
+import { blindText } from '../../server/study/blind.js';
 import { nextItems, submitLabel } from '../../server/study/labeling.js';
 import { readLedger } from '../../server/study/ledger.js';
-import { relabel } from '../../server/study/looks.js';
+import { reviewItems } from '../../server/study/review.js';
+import { relabel } from '../../server/study/tuning.js';
 import { ownAnswers } from '../../server/study/own-answers.js';
 import { drawSample, mineDisagreements } from '../../server/study/sampling/draw.js';
 import { changeAnnotator, ownerLink } from '../../server/study/team.js';
@@ -32,6 +34,7 @@ import {
   newStudy,
   opposite,
   sampledStudy,
+  conversation,
 } from '../support/study.js';
 
 const FAULTLESS = { peopleError: 0, people: ['ana'] };
@@ -359,4 +362,17 @@ describe('relabelling', () => {
     ).toEqual(held.sort());
     expect(held).toHaveLength(10);
   });
+});
+
+it("hides a model's name from people in a target and a tool call, but not from the owner", async () => {
+  const messages = [
+    { role: 'user', content: 'Who are you?' },
+    { role: 'assistant', content: 'I am model-1.', toolCalls: [{ name: 'sign', arguments: 'model-1' }] },
+  ];
+  const study = await sampledStudy([conversation('a', 'A', { messages, target: 'model-1' })], { raters: 1 });
+  const [{ id, unit }] = listItems(study.db, study.task.name);
+  give(study, id, 'ada', A);
+  const named = (text) => JSON.stringify(text).match(/model-1/g)?.length ?? 0;
+  expect(named(blindText(study.db, study.task, unit))).toBe(0);
+  expect(named(reviewItems(study.db, study.task, {})[0].text)).toBe(3);
 });

@@ -3,7 +3,7 @@ import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { packagePath } from '../../server/core/package.js';
 import { toCsv } from '../../server/formats/csv.js';
-import { readTable } from '../../server/formats/tables/open.js';
+import { readTable } from '../../server/formats/tables/open-table.js';
 import { disputes, rule } from '../../server/study/adjudication.js';
 import { briefingFor } from '../../server/study/briefing.js';
 import { letThrough } from '../../server/study/calibration/attempts.js';

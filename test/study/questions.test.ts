@@ -1,9 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
-import { studyBundle } from '../../server/actions/bundle.js';
+import { studyBundle } from '../../server/actions/study-bundle.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
-import { studyRates } from '../../server/actions/rates.js';
+import { studyRates } from '../../server/actions/study-rates.js';
 import { studyReport } from '../../server/actions/report.js';
 import { ensureJudge } from '../../server/store/judges.js';
 import { saveVerdict, unitsToJudge } from '../../server/store/verdicts.js';

@@ -2,7 +2,7 @@
 import { parse } from 'csv-parse/sync';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { studyOverview } from '../../server/actions/compare.js';
+import { studyOverview } from '../../server/actions/study-comparison.js';
 import { EXPORTS } from '../../server/actions/export.js';
 import { importLabels } from '../../server/actions/import-labels.js';
 import { studyReport } from '../../server/actions/report.js';

@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { EXPORTS } from '../../server/actions/export.js';
 import { runJudge } from '../../server/actions/judge.js';
-import { buildReport } from '../../server/actions/findings.js';
+import { buildReport } from '../../server/actions/gather-findings.js';
 import { resolveJudge } from '../../server/actions/recipes.js';
 import { RunControl } from '../../server/models/control.js';
 import { disputes, rule } from '../../server/study/adjudication.js';
 import { attemptResults, calibrationItems, discussions } from '../../server/study/calibration/results.js';
-import { listChecks } from '../../server/study/crowd/checks.js';
+import { listChecks } from '../../server/study/crowd/hidden-checks.js';
 import { openLink } from '../../server/study/crowd/link.js';
 import { readLabelTable } from '../../server/study/read-table.js';
 import { drawSample } from '../../server/study/sampling/draw.js';

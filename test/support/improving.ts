@@ -1,7 +1,7 @@
 // A simulated study whose judge is a mock model, which is as good as its prompt. Each item's text gives its number.
-import { studyErrors } from '../../server/actions/errors.js';
+import { studyErrors } from '../../server/actions/study-errors.js';
 import { listItems } from '../../server/store/items.js';
-import { overrulePeople } from '../../server/study/errors.js';
+import { overrulePeople } from '../../server/study/judge-errors.js';
 import { drawSample } from '../../server/study/sampling/draw.js';
 import { runJson } from './cli.js';
 import { tempFile, jsonLines } from './files.js';

@@ -1,10 +1,10 @@
-import { studyBundle } from '../../server/actions/bundle.js';
-import { buildReport, findingsOn } from '../../server/actions/findings.js';
+import { studyBundle } from '../../server/actions/study-bundle.js';
+import { buildReport, findingsOn } from '../../server/actions/gather-findings.js';
 import { studyFindings } from '../../server/actions/report.js';
 import { readLabelFiles } from '../../server/formats/labels/table-from-files.js';
 import { tablesIn } from '../../server/report/document.js';
-import { screenText } from '../../server/report/render/text.js';
-import { reportDocument, writeReport } from '../../server/report/report.js';
+import { screenText } from '../../server/report/render/terminal.js';
+import { reportDocument, writeReport } from '../../server/report/whole-report.js';
 
 /** The first screen of a study's report, and of a table's. */
 export const screenOf = ({ db, task }, options = {}) =>

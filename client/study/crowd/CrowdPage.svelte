@@ -1,7 +1,7 @@
 <script lang="ts">
   import { onMount } from 'svelte';
   import type { CheckItem } from '../../../server/study/crowd/check-items.js';
-  import type { Crowd } from '../../../server/study/crowd/people.js';
+  import type { Crowd } from '../../../server/study/crowd/crowd-members.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
   import { Resource } from '../../shared/resource.svelte.js';

@@ -2,7 +2,7 @@
   import { OPEN_LINK_DEFAULTS, OPEN_LINK_LIMITS } from '../../../server/core/defaults.js';
   import type { OpenLink } from '../../../server/core/open-link.js';
   import type { OpenInvitation } from '../../../server/study/crowd/link.js';
-  import type { Crowd } from '../../../server/study/crowd/people.js';
+  import type { Crowd } from '../../../server/study/crowd/crowd-members.js';
   import { api } from '../../shared/api.js';
   import Confirm from '../../shared/Confirm.svelte';
   import Problem from '../../shared/Problem.svelte';

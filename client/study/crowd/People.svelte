@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Work } from '../../../server/study/crowd/people.js';
+  import type { Work } from '../../../server/study/crowd/crowd-members.js';
   import { once } from '../../label/keys.js';
   import { api, download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';

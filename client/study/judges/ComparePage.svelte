@@ -3,9 +3,9 @@
   import { plain } from '../../../server/report/numbers.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
-  import { route } from '../../shared/route.js';
+  import { route } from '../../shared/page-route.js';
   import { taskRules, type TaskView } from '../../shared/words.js';
   import DocumentView from '../report/DocumentView.svelte';
   import Comparison from './Comparison.svelte';

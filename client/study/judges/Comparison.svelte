@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { StudyComparison } from '../../../server/actions/compare.js';
+  import type { StudyComparison } from '../../../server/actions/study-comparison.js';
   import type { Document } from '../../../server/report/document.js';
   import type { Mining } from '../../../server/study/sampling/draw.js';
   import { api } from '../../shared/api.js';
   import Dialog from '../../shared/Dialog.svelte';
   import Loading from '../../shared/Loading.svelte';
   import Problem from '../../shared/Problem.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Action, Resource } from '../../shared/resource.svelte.js';
   import { count, type TaskView } from '../../shared/words.js';
   import DocumentView from '../report/DocumentView.svelte';

@@ -2,18 +2,18 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { SvelteMap, SvelteSet } from 'svelte/reactivity';
-  import type { ErrorList } from '../../../server/actions/errors.js';
+  import type { ErrorList } from '../../../server/actions/study-errors.js';
   import { findName } from '../../../server/core/text.js';
   import type { Table } from '../../../server/report/document.js';
-  import type { JudgeError } from '../../../server/study/errors.js';
+  import type { JudgeError } from '../../../server/study/judge-errors.js';
   import { handleKey } from '../../label/keys.js';
   import { api, type Failure, errorMessage, download } from '../../shared/api.js';
   import Cover from '../../shared/Cover.svelte';
   import Loading from '../../shared/Loading.svelte';
   import Problem from '../../shared/Problem.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Resource, Action } from '../../shared/resource.svelte.js';
-  import { route } from '../../shared/route.js';
+  import { route } from '../../shared/page-route.js';
   import { type TaskView, count } from '../../shared/words.js';
   import DataTable from '../DataTable.svelte';
   import ItemCard from '../report/ItemCard.svelte';

@@ -1,13 +1,13 @@
 <!-- Starts model work, after showing what it would cost. -->
 <script lang="ts">
-  import type { CostEstimate } from '../../../server/actions/estimate.js';
+  import type { CostEstimate } from '../../../server/actions/judge-cost.js';
   import type { PageRequest } from '../../../server/actions/judge-from-page.js';
   import { money } from '../../../server/core/usage.js';
   import { api } from '../../shared/api.js';
   import Confirm from '../../shared/Confirm.svelte';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { withQuery } from '../../shared/route.js';
+  import { withQuery } from '../../shared/page-route.js';
   import { count } from '../../shared/words.js';
   import { work } from '../work.svelte.js';
 

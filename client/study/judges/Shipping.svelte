@@ -1,7 +1,7 @@
 <script lang="ts">
   import { download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Action } from '../../shared/resource.svelte.js';
   import type { TaskView } from '../../shared/words.js';
 

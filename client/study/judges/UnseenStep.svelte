@@ -1,9 +1,9 @@
 <!-- The one step from a chosen version to a score that counts: on the held-out half, or on a fresh draw. -->
 <script lang="ts">
   import type { PageRequest } from '../../../server/actions/judge-from-page.js';
-  import type { Version } from '../../../server/report/errors.js';
-  import { forQuestion } from '../../shared/questions.js';
-  import { route } from '../../shared/route.js';
+  import type { Version } from '../../../server/report/error-sections.js';
+  import { forQuestion } from '../../shared/task-questions.js';
+  import { route } from '../../shared/page-route.js';
   import type { TaskView } from '../../shared/words.js';
   import DrawButton from '../report/DrawButton.svelte';
   import { work } from '../work.svelte.js';

@@ -1,13 +1,13 @@
 <!-- A prompt to edit and run, as a version of a judge or as the first one. The draft outlives a reload. -->
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { VersionList } from '../../../server/actions/errors.js';
+  import type { VersionList } from '../../../server/actions/study-errors.js';
   import type { Prices } from '../../../server/core/usage.js';
-  import type { Version } from '../../../server/report/errors.js';
+  import type { Version } from '../../../server/report/error-sections.js';
   import { api } from '../../shared/api.js';
   import { Drafts } from '../../shared/drafts.svelte.js';
   import Loading from '../../shared/Loading.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
   import type { TaskView } from '../../shared/words.js';
   import { studyInView } from '../report/study-context.js';

@@ -1,14 +1,14 @@
 <script lang="ts">
-  import type { VersionList } from '../../../server/actions/errors.js';
+  import type { VersionList } from '../../../server/actions/study-errors.js';
   import { type Changes, describeChanges } from '../../../server/core/changes.js';
   import { withInterval } from '../../../server/report/numbers.js';
-  import type { Version } from '../../../server/report/errors.js';
+  import type { Version } from '../../../server/report/error-sections.js';
   import { TITLES } from '../../../server/report/figure-titles.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
-  import { route } from '../../shared/route.js';
+  import { route } from '../../shared/page-route.js';
   import { type TaskView, count } from '../../shared/words.js';
   import { linkTo } from '../report/links.js';
   import { pricesFor } from './prices.js';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Action } from '../../shared/resource.svelte.js';
-  import { withQuery } from '../../shared/route.js';
+  import { withQuery } from '../../shared/page-route.js';
   import type { TaskView } from '../../shared/words.js';
 
   let { task, judge, where }: { task: TaskView; judge?: string; where?: string } = $props();

@@ -7,7 +7,7 @@
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
   import { count } from '../../shared/words.js';
-  import { describeAddition, type Drawn } from '../draw.js';
+  import { describeAddition, type Drawn } from '../drawn.js';
 
   interface Props {
     add: number;

@@ -6,8 +6,8 @@
   import type { ReviewedItem } from '../../../server/study/review.js';
   import { api } from '../../shared/api.js';
   import Dialog from '../../shared/Dialog.svelte';
-  import { forQuestion } from '../../shared/questions.js';
-  import { whereIn, route } from '../../shared/route.js';
+  import { forQuestion } from '../../shared/task-questions.js';
+  import { whereIn, route } from '../../shared/page-route.js';
   import { type TaskView } from '../../shared/words.js';
   import FirstLook from './FirstLook.svelte';
   import LoadedItems from './LoadedItems.svelte';

@@ -2,7 +2,7 @@
   import { type Where, describeValue, describeWhere } from '../../../server/core/fields.js';
   import { api } from '../../shared/api.js';
   import { Resource } from '../../shared/resource.svelte.js';
-  import { route, whereText, whereIn } from '../../shared/route.js';
+  import { route, whereText, whereIn } from '../../shared/page-route.js';
 
   const fields = new Resource(() => api<Where>('GET', 'fields'));
   const chosen = $derived(route.values.where ?? '');

@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { RunRates } from '../../../server/evaluations/rates/types.js';
+  import type { RunRates } from '../../../server/evaluations/rates/rate-types.js';
   import type { Document } from '../../../server/report/document.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
-  import { route } from '../../shared/route.js';
+  import { route } from '../../shared/page-route.js';
   import type { TaskView } from '../../shared/words.js';
   import DocumentView from './DocumentView.svelte';
 

@@ -3,7 +3,7 @@
   import type { Report } from '../../../server/report/exported-types.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
-  import { forQuestion } from '../../shared/questions.js';
+  import { forQuestion } from '../../shared/task-questions.js';
   import { Resource } from '../../shared/resource.svelte.js';
   import type { TaskView } from '../../shared/words.js';
   import DocumentView from './DocumentView.svelte';

@@ -2,8 +2,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { StudyProgress } from '../../../server/study/progress.js';
-  import { findQuestion } from '../../shared/questions.js';
-  import { route } from '../../shared/route.js';
+  import { findQuestion } from '../../shared/task-questions.js';
+  import { route } from '../../shared/page-route.js';
   import type { TaskView } from '../../shared/words.js';
   import ComparePage from '../judges/ComparePage.svelte';
   import ErrorsPage from '../judges/ErrorsPage.svelte';

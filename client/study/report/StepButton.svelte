@@ -5,7 +5,7 @@
   import { download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { withQuery, whereText, route } from '../../shared/route.js';
+  import { withQuery, whereText, route } from '../../shared/page-route.js';
   import VisitLink from '../../shared/VisitLink.svelte';
   import RunButton from '../judges/RunButton.svelte';
   import DrawButton from './DrawButton.svelte';

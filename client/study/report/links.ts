@@ -1,5 +1,5 @@
 import type { Behind } from '../../../server/report/document.js';
-import { route, withQuery, whereText } from '../../shared/route.js';
+import { route, withQuery, whereText } from '../../shared/page-route.js';
 
 /** The address of what lies behind a chart's mark or a table's row. */
 export function linkTo({ items, run }: Behind): string | undefined {

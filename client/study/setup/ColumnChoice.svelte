@@ -1,6 +1,6 @@
 <!-- A table's first rows, with the choice of what each column holds. -->
 <script lang="ts">
-  import type { TableOutline, ColumnOutline } from '../../../server/formats/responses/outline.js';
+  import type { TableOutline, ColumnOutline } from '../../../server/formats/responses/table-outline.js';
   import { count } from '../../shared/words.js';
 
   interface Props {

@@ -5,17 +5,17 @@
   import type { Where } from '../../../server/core/fields.js';
   import type { StudyProgress } from '../../../server/study/progress.js';
   import type { SampleOptions } from '../../../server/study/sampling/draw.js';
-  import type { SampleSettings } from '../../../server/study/sampling/sample.js';
+  import type { SampleSettings } from '../../../server/study/sampling/stored-sample.js';
   import { api } from '../../shared/api.js';
   import Confirm from '../../shared/Confirm.svelte';
   import { bringIntoView } from '../../shared/in-view.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { route } from '../../shared/route.js';
+  import { route } from '../../shared/page-route.js';
   import VisitLink from '../../shared/VisitLink.svelte';
   import { type TaskView, taskRules, count } from '../../shared/words.js';
   import DataTable from '../DataTable.svelte';
-  import { type Grid, type Drawn, lastingChanges } from '../draw.js';
+  import { type Grid, type Drawn, lastingChanges } from '../drawn.js';
   import AimChoice from './AimChoice.svelte';
 
   interface Props {

@@ -2,7 +2,7 @@
   import { sendFiles } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { type NamedFile, chosenFiles, droppedFiles } from './files.js';
+  import { type NamedFile, chosenFiles, droppedFiles } from './chosen-files.js';
 
   let { onsent }: { onsent: () => Promise<void> } = $props();
   const sending = new Action();

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import type { Guidelines } from '../../../server/store/tasks.js';
+  import type { Guidelines } from '../../../server/store/stored-tasks.js';
   import type { Briefing } from '../../../server/study/briefing.js';
   import { once } from '../../label/keys.js';
   import { api, isConflict } from '../../shared/api.js';

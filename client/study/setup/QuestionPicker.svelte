@@ -6,7 +6,7 @@
   import { api, switchToken, download } from '../../shared/api.js';
   import Problem from '../../shared/Problem.svelte';
   import { Action } from '../../shared/resource.svelte.js';
-  import { route } from '../../shared/route.js';
+  import { route } from '../../shared/page-route.js';
   import TaskEditor from './TaskEditor.svelte';
 
   interface Props {

@@ -2,11 +2,11 @@
   import type { Where } from '../../../server/core/fields.js';
   import type { Briefing } from '../../../server/study/briefing.js';
   import type { StudyProgress } from '../../../server/study/progress.js';
-  import type { SampleSettings } from '../../../server/study/sampling/sample.js';
+  import type { SampleSettings } from '../../../server/study/sampling/stored-sample.js';
   import { api } from '../../shared/api.js';
   import Loading from '../../shared/Loading.svelte';
   import { Resource } from '../../shared/resource.svelte.js';
-  import type { Grid } from '../draw.js';
+  import type { Grid } from '../drawn.js';
   import DrawForm from './DrawForm.svelte';
 
   interface Props {

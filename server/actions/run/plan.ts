@@ -7,7 +7,7 @@ import { count, findName, listed } from '../../core/text.js';
 import type { Topic } from '../../formats/topics.js';
 import { PROTOCOLS, type Scene } from '../../evaluations/protocols.js';
 import { PLACEHOLDER, readTemplates, type Templates } from '../../evaluations/templates.js';
-import { settingsFor, SPEAKER_TEMPERATURE, type RunOptions } from './settings.js';
+import { settingsFor, SPEAKER_TEMPERATURE, type RunOptions } from './run-settings.js';
 
 export interface Planned extends Scene, Pick<Conversation, 'category' | 'metadata'> {
   /** Fixed by everything that shapes the conversation, so the same command finds its own work again. */

@@ -17,7 +17,7 @@ import { chooseTask } from '../../study/tasks.js';
 import { judgeClaim, readyJudge, tallyVerdicts, type Tally } from '../judge.js';
 import { workThrough, type OnProgress, type Save } from '../model-work.js';
 import { planRun, type Planned } from './plan.js';
-import { runJudges, settingsFor, type RunOptions } from './settings.js';
+import { runJudges, settingsFor, type RunOptions } from './run-settings.js';
 
 export interface RunResult {
   conversations: number;

@@ -17,12 +17,12 @@ import {
 } from '../conclusion.js';
 import { failureAdder, failureRate } from '../failures.js';
 import { countHeldOut } from '../figures/all.js';
-import { countMissingVerdicts } from '../figures/judges.js';
-import { bothScopes, inBothScopes, scoreJudge, type BothScopes } from '../figures/scores.js';
+import { countMissingVerdicts } from '../figures/judge-figures.js';
+import { bothScopes, inBothScopes, scoreJudge, type BothScopes } from '../figures/judge-against-people.js';
 import { sampledItems, withItems, withoutSetApart, type Part } from '../part.js';
 import type { Differences, MainFigures } from '../scales/figure-names.js';
 import { referenceThenOthers } from '../scales/scale.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import { countTries, isTuned, scoredPart, scoringOf, type RestsOn } from '../unseen.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { weigh } from '../weigh.js';

@@ -9,7 +9,7 @@ import { meanWithin } from '../../stats/means.js';
 import { conversationMeans } from '../figures/conversation-means.js';
 import { correctedLevel } from '../figures/rates.js';
 import { modelGaps } from '../models-differ.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import { narrow, wholeRun, withItems, withoutSlices, type Part } from '../part.js';
 
 export interface HeadlineRow {

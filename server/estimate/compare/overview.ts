@@ -4,11 +4,11 @@ import { hasHeldOut, type JudgeFacts, type LabelTable } from '../../core/label-t
 import { bootstrap } from '../bootstrap.js';
 import { type Conclusion, usualConclusion } from '../conclusion.js';
 import { sampleEvidence } from '../evidence.js';
-import { agreementAmongPeople } from '../figures/people.js';
+import { agreementAmongPeople } from '../figures/people-figures.js';
 import { asAnnotators } from '../figures/stand-ins.js';
 import { wholeRun, type Part } from '../part.js';
 import type { MainFigures, PairAgreement, PeopleAgreement } from '../scales/figure-names.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import type { RestsOn } from '../unseen.js';
 import { labelsFrom } from '../usable.js';
 import { comparedJudge, type ComparedJudge } from './comparison.js';

@@ -6,10 +6,10 @@ import { isLabelled, knownDesign } from '../../core/label-table.js';
 import { byName } from '../../core/text.js';
 import { partFinder, sampledItems, type Part } from '../part.js';
 import { coveredShare } from './coverage.js';
-import { agreementAmongPeople } from './people.js';
+import { agreementAmongPeople } from './people-figures.js';
 import { ratesIn } from './rates.js';
-import { bothScopes, scoreJudge } from './scores.js';
-import type { BreakdownRow } from './types.js';
+import { bothScopes, scoreJudge } from './judge-against-people.js';
+import type { BreakdownRow } from './figure-types.js';
 
 /** A field with more values than this is an id or a text, and is not broken down. */
 export const MOST_ROWS = 100;

@@ -5,7 +5,7 @@ import type { JudgedConversation, RatedItem } from '../../core/label-table.js';
 import type { ConversationMean } from '../models-differ.js';
 import type { Part } from '../part.js';
 import { middleOf } from '../scales/common.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 
 /**
  * Gives each model's conversations with the best that is known of them: the mean of their references if they have

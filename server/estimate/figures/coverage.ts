@@ -6,7 +6,7 @@ import { matches } from '../../core/fields.js';
 import { isLabelled, knownDesign, type LabelTable, type RatedItem } from '../../core/label-table.js';
 import { effectiveSize } from '../../stats/design-weights.js';
 import { sampledItems, type Part } from '../part.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import { totalSize, weigh, type Weighing } from '../weigh.js';
 
 export interface Coverage {

@@ -2,9 +2,9 @@ import { unique } from '../../core/collections.js';
 import { majority } from '../../core/scales/nominal.js';
 import { wilson } from '../../stats/wilson.js';
 import { sampledItems, type Part } from '../part.js';
-import { agreementAmongPeople } from './people.js';
+import { agreementAmongPeople } from './people-figures.js';
 import { asAnnotators } from './stand-ins.js';
-import type { Figures } from './types.js';
+import type { Figures } from './figure-types.js';
 
 /** Agreement on the first marked turn, among those who marked one. It describes the sample. */
 export function firstTurnAgreement(run: Part): Figures['firstTurn'] {

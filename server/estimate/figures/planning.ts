@@ -6,12 +6,12 @@ import { isDrawn, isLabelled, knownDesign } from '../../core/label-table.js';
 import { itemsNeeded } from '../../stats/sample-size.js';
 import { narrow, sampledItems, type Part } from '../part.js';
 import type { FullScores, Rates } from '../scales/figure-names.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { totalSize, weigh } from '../weigh.js';
 import { currentStratum, type StratumRow } from './coverage.js';
 import { ratesIn } from './rates.js';
-import type { BothScopes } from './scores.js';
+import type { BothScopes } from './judge-against-people.js';
 
 /** An interval of ±0.10. */
 const WANTED_WIDTH = 0.2;

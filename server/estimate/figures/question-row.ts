@@ -4,7 +4,7 @@ import type { Scope } from '../bootstrap.js';
 import type { Outcome } from '../conclusion.js';
 import { levelKeys, type MainFigures, type Rates } from '../scales/figure-names.js';
 import type { RestsOn } from '../unseen.js';
-import type { Figures } from './types.js';
+import type { Figures } from './figure-types.js';
 
 export interface QuestionRow extends Rates {
   task: string;

@@ -7,7 +7,7 @@ import { bootstrap } from '../bootstrap.js';
 import { runEvidence } from '../evidence.js';
 import type { Part } from '../part.js';
 import type { Rates } from '../scales/figure-names.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 
 export function ratesIn(part: Part): Rates {
   const { nameLevel, value, whyNoLevel } = scaleFor(part.table);

@@ -11,8 +11,8 @@ import { column } from '../scales/numeric.js';
 import type { Statistic } from '../statistic.js';
 import { heldOutPart } from '../unseen.js';
 import { referenceAndScore } from '../usable.js';
-import { inBothScopes, type BothScopes } from './scores.js';
-import type { AtThreshold, JudgeReport } from './types.js';
+import { inBothScopes, type BothScopes } from './judge-against-people.js';
+import type { AtThreshold, JudgeReport } from './figure-types.js';
 
 type RocFigures = Record<'auc' | 'bestThreshold', Figure>;
 

@@ -7,11 +7,11 @@ import { bootstrap, measureOnly, type Evidence, type Scope } from '../bootstrap.
 import { evidenceIn } from '../evidence.js';
 import { narrow, type Part } from '../part.js';
 import type { Scale } from '../scales/scale.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import type { Statistic, Row } from '../statistic.js';
 import { referenceAndVerdicts } from '../usable.js';
 import { breakdownFields, fieldValues } from './breakdowns.js';
-import type { WeakPart } from './types.js';
+import type { WeakPart } from './figure-types.js';
 
 /** With fewer scored items on either side, a gap is too far from normal to be tested. */
 const FEWEST_TO_TEST = 15;

@@ -11,12 +11,12 @@ import { bootstrap } from '../bootstrap.js';
 import { CAVEATS, MOST_UNSEEN } from '../caveats.js';
 import { sampleEvidence } from '../evidence.js';
 import { sampledItems, withoutSlices, type Part } from '../part.js';
-import { scaleFor } from '../scales/scales.js';
+import { scaleFor } from '../scales/scale-for.js';
 import type { Needs } from '../usable.js';
 import { MOST_ROWS } from './breakdowns.js';
 import { coveredShare } from './coverage.js';
 import { ratesIn } from './rates.js';
-import type { Matchup } from './types.js';
+import type { Matchup } from './figure-types.js';
 
 interface Holder {
   fields: Fields;

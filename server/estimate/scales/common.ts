@@ -5,7 +5,7 @@ import type { RatedItem } from '../../core/label-table.js';
 import { tabulate } from '../../stats/confusion.js';
 import { ratio } from '../../stats/ratio.js';
 import type { Evidence } from '../bootstrap.js';
-import { withoutInterval } from '../interval.js';
+import { withoutInterval } from '../interval-ends.js';
 import { weightOf } from '../patterns.js';
 import type { Answers, Statistic } from '../statistic.js';
 import type { ScoreFigures, ScoreName, Scores } from './figure-names.js';

@@ -4,7 +4,7 @@ import { UNKNOWN } from '../../core/conversation.js';
 import { byName } from '../../core/text.js';
 import type { ConversationOutcome } from '../../store/outcomes.js';
 import { otherVerdict } from '../metrics.js';
-import { SETTINGS } from '../settings.js';
+import { SETTINGS } from '../recorded-settings.js';
 import { groupOutcomes, mixes } from './groups.js';
 
 export interface RunFacts extends Record<

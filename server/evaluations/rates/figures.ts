@@ -8,7 +8,7 @@ import type { Evaluation } from '../evaluation.js';
 import { measure, otherLabel, type Metric } from '../metrics.js';
 import type { Corrections } from './correction.js';
 import { groupOutcomes, neverPooled, type Group } from './groups.js';
-import type { Difference, RateFigures, RateRow } from './types.js';
+import type { Difference, RateFigures, RateRow } from './rate-types.js';
 
 /** A margin is a row with some fields summed over. Each field doubles their sets, so beyond this many there are none. */
 const MOST_FIELDS_WITH_MARGINS = 4;

@@ -2,7 +2,7 @@ import { groupBy } from '../../core/collections.js';
 import type { Fields } from '../../core/fields.js';
 import { byName } from '../../core/text.js';
 import type { ConversationOutcome } from '../../store/outcomes.js';
-import { SETTINGS } from '../settings.js';
+import { SETTINGS } from '../recorded-settings.js';
 
 export interface Group {
   group: Fields;

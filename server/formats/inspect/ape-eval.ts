@@ -7,7 +7,7 @@ import { listed } from '../../core/text.js';
 import { splitBelief } from '../ape/belief.js';
 import { isObject } from '../json.js';
 import { listSchema } from '../messages.js';
-import { modelCalls, readMessages, withStop, type Header, type Sample } from './sample.js';
+import { modelCalls, readMessages, withStop, type Header, type Sample } from './inspect-sample.js';
 
 const metadataSchema = z.object({
   turn_scores: listSchema(z.number().nullable()),

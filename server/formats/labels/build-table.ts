@@ -8,7 +8,7 @@ import { byName, fold, plainName } from '../../core/text.js';
 import { isMissing } from '../table.js';
 import { twoAnswers } from './answers.js';
 import { plainId, type TableAnswer } from './cells.js';
-import { readScore } from './scores.js';
+import { readScore } from './score-cells.js';
 import type { SpelledAnswers } from './spellings.js';
 import { commonSpellings } from './vocabulary.js';
 

@@ -8,7 +8,7 @@ import { columnIndex, isMissing } from '../table.js';
 import { annotatorName } from './answers.js';
 import { answerText, itemName, rowId } from './cells.js';
 import { isByMachine, type Layout } from './columns.js';
-import { describeLayout, readLayouts } from './files.js';
+import { describeLayout, readLayouts } from './read-layouts.js';
 import type { LabelFlags } from './flags.js';
 
 const STATUSES: LabelStatus[] = ['counted', 'tiebreak', 'late', 'excluded'];

@@ -8,9 +8,9 @@ import { answersIn, isNameless } from './answers.js';
 import { buildLabelTable } from './build-table.js';
 import type { TableAnswer } from './cells.js';
 import { warnOfNames } from './doubts.js';
-import { describeLayout, readLayouts, type Reading } from './files.js';
+import { describeLayout, readLayouts, type Reading } from './read-layouts.js';
 import type { LabelFlags } from './flags.js';
-import { labelFilesIn } from './sources.js';
+import { labelFilesIn } from './plain-tables.js';
 import { spellAnswers } from './spellings.js';
 import { withPairs } from './votes.js';
 

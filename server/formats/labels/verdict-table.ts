@@ -2,16 +2,16 @@
 import { InputError } from '../../core/errors.js';
 import { columnIndex, columnKey, describeColumns, firstColumn, type Columns, type Table } from '../table.js';
 import { KEY_COLUMN } from '../tables/one-object.js';
-import { openTables } from '../tables/open.js';
+import { openTables } from '../tables/open-table.js';
 import { answerText, itemName, rowId } from './cells.js';
-import { refuseObjects } from './checks.js';
+import { refuseObjects } from './misreadings.js';
 import { findLayout } from './columns.js';
-import { requireColumns } from './files.js';
+import { requireColumns } from './read-layouts.js';
 import { idNames, type LabelFlags } from './flags.js';
 import { expectedBy, IDS, obviousLabelColumns, RATIONALES } from './names.js';
 import { unclearId } from './repeats.js';
-import { isScoreCell, readScore } from './scores.js';
-import { plainSource } from './sources.js';
+import { isScoreCell, readScore } from './score-cells.js';
+import { plainSource } from './plain-tables.js';
 
 export interface VerdictRow {
   where: string;

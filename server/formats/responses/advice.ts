@@ -12,7 +12,7 @@ import { describeSpellings } from '../labels/spellings.js';
 import { refuseOppositeOrders } from '../labels/votes.js';
 import type { ReadOptions } from '../log-format.js';
 import { columnKey, excerpt, isMissing, type Table } from '../table.js';
-import { bySide, judgeOrders, type TableLabels } from './labels.js';
+import { bySide, judgeOrders, type TableLabels } from './table-labels.js';
 import type { Roles } from './roles.js';
 
 const SOUNDS_LIKE_A_TARGET =

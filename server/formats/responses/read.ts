@@ -8,10 +8,10 @@ import type { LogEvent, LogFormat, ReadOptions, Notice } from '../log-format.js'
 import { MessageReader } from '../messages.js';
 import { columnIndex, columnKey, type Columns, type Table, type TableStream } from '../table.js';
 import { firstRows } from '../tables/header.js';
-import { openTables } from '../tables/open.js';
+import { openTables } from '../tables/open-table.js';
 import { lookUpIn, withColumns, withPaths } from '../tables/paths.js';
 import { checkLabels, describeUnused } from './advice.js';
-import { judgeOrders, readTableLabels, type TableLabels } from './labels.js';
+import { judgeOrders, readTableLabels, type TableLabels } from './table-labels.js';
 import { fitsPreset, PRESETS, type Preset } from './presets.js';
 import {
   aboutPairs,

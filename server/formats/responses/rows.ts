@@ -2,7 +2,7 @@
 import { asContext, replies, type Conversation, type Message } from '../../core/conversation.js';
 import type { Remark } from '../../core/remark.js';
 import { fold, plainName } from '../../core/text.js';
-import { asMetadata } from '../conversations.js';
+import { asMetadata } from '../own-format.js';
 import { LIMITS } from '../files.js';
 import type { JudgesVerdict } from '../grades.js';
 import { rowId } from '../labels/cells.js';
@@ -11,7 +11,7 @@ import { MessageReader, TOO_MANY_MESSAGES } from '../messages.js';
 import { asPair } from '../pair-record.js';
 import { excerpt, isMissing, type Row, type TableStream } from '../table.js';
 import { cellValue } from '../tables/records.js';
-import { type ItemAnswers, type TableLabels } from './labels.js';
+import { type ItemAnswers, type TableLabels } from './table-labels.js';
 import type { Roles } from './roles.js';
 
 export interface RowReading {

@@ -1,7 +1,7 @@
 import { isFigure } from '../../core/figure.js';
 import { toCsv, type CsvValue } from '../../formats/csv.js';
 import { isObject } from '../../formats/json.js';
-import type { Report } from '../report.js';
+import type { Report } from '../whole-report.js';
 
 /** The keys that name an entry of one of the Report's lists. */
 const NAMING_KEYS = ['name', 'a', 'b', 'annotator', 'model', 'against', 'value'];

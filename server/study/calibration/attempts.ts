@@ -17,7 +17,7 @@ import { findOpenLink } from '../../store/open-links.js';
 import { findReference } from '../../store/rulings.js';
 import type { Sample } from '../../store/samples.js';
 import { askedWith } from '../questions/asked.js';
-import { requireSample } from '../sampling/sample.js';
+import { requireSample } from '../sampling/stored-sample.js';
 import { isPending, markAttempt, scoreOn } from './exercises.js';
 
 /** The round of the real items that were added as hidden checks. Nobody calibrates on it. */

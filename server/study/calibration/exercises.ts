@@ -6,7 +6,7 @@ import { findItem } from '../../store/items.js';
 import { latestLabel } from '../../store/labels.js';
 import { firstQuestion, furtherQuestions, type Question } from '../../store/questions.js';
 import { findReference, type Ruling } from '../../store/rulings.js';
-import { storedTask } from '../../store/tasks.js';
+import { storedTask } from '../../store/stored-tasks.js';
 import { blindText, exampleText, type BlindItem } from '../blind.js';
 import { shownLabel } from '../shown.js';
 

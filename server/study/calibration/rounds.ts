@@ -10,10 +10,10 @@ import { setApartGroup } from '../../store/population.js';
 import { findReference } from '../../store/rulings.js';
 import { latestSample, saveSample, type Sample } from '../../store/samples.js';
 import { askedWith } from '../questions/asked.js';
-import { readSampleCells } from '../sampling/cells.js';
+import { readSampleCells } from '../sampling/verdict-cells.js';
 import { newItems } from '../sampling/new-items.js';
 import { planThenStore } from '../sampling/plan-then-store.js';
-import { requireSample } from '../sampling/sample.js';
+import { requireSample } from '../sampling/stored-sample.js';
 
 export interface CalibrationRound {
   /** The sample, calibrating on this round. */

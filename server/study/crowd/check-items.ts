@@ -10,8 +10,8 @@ import { pickOutside } from '../calibration/rounds.js';
 import { askedWith } from '../questions/asked.js';
 import { newItems } from '../sampling/new-items.js';
 import { planThenStore } from '../sampling/plan-then-store.js';
-import { requireSample } from '../sampling/sample.js';
-import { listChecks } from './checks.js';
+import { requireSample } from '../sampling/stored-sample.js';
+import { listChecks } from './hidden-checks.js';
 
 /** With fewer, someone who guesses often runs out of checks before failing enough of them. */
 const CHECKS_NEEDED = 12;

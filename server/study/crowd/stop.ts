@@ -7,7 +7,7 @@ import { askedWith } from '../questions/asked.js';
 import type { Seat } from '../seat.js';
 import { changeAnnotator } from '../team.js';
 import { tooManyFails } from './check-rule.js';
-import { listChecks } from './checks.js';
+import { listChecks } from './hidden-checks.js';
 
 /** Speed is judged over a stretch, as up to three labels that waited offline arrive together. */
 const ITEMS_TIMED = 8;

@@ -7,7 +7,7 @@ import type { Db } from '../../store/database.js';
 import { listItems } from '../../store/items.js';
 import { findOpenLink } from '../../store/open-links.js';
 import { firstQuestion, furtherQuestions, insertQuestion, isAsked, sampleId } from '../../store/questions.js';
-import { guidelinesVersion } from '../../store/tasks.js';
+import { guidelinesVersion } from '../../store/stored-tasks.js';
 import { keepTask, onScreenOf, requireTask, taskNames } from '../tasks.js';
 import { addSection } from './guidelines.js';
 

@@ -4,7 +4,7 @@ import type { Task } from '../../core/task.js';
 import { listed } from '../../core/text.js';
 import type { Db } from '../../store/database.js';
 import { firstQuestion, furtherQuestions, type Question } from '../../store/questions.js';
-import { storedTask } from '../../store/tasks.js';
+import { storedTask } from '../../store/stored-tasks.js';
 
 /** The task whose sample this one is asked on. */
 export function firstTask(db: Db, task: Task): Task {

@@ -2,7 +2,7 @@
 import type { Task } from '../../core/task.js';
 import type { Db } from '../../store/database.js';
 import { firstQuestion, furtherQuestions } from '../../store/questions.js';
-import { addGuidelines, listGuidelines } from '../../store/tasks.js';
+import { addGuidelines, listGuidelines } from '../../store/stored-tasks.js';
 
 function section({ title, guidelines }: Task): string {
   return `\n\n---\n\n# ${title}\n\n${guidelines}`;

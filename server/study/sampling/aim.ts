@@ -6,13 +6,13 @@ import type { Step } from '../../core/step.js';
 import { answerRules, labelNames, type Task } from '../../core/task.js';
 import { count, listed } from '../../core/text.js';
 import type { AimRequest, JudgedCell } from '../../sampling/aimed.js';
-import { cutCell } from '../../sampling/history.js';
+import { cutCell } from '../../sampling/earlier-draws.js';
 import type { PlannedStratum } from '../../sampling/strata.js';
 import type { Db } from '../../store/database.js';
 import { labelsByUnit } from '../../store/judge-pairs.js';
 import { listJudges, type Judge } from '../../store/judges.js';
 import type { Sample } from '../../store/samples.js';
-import { requireJudge } from '../judges.js';
+import { requireJudge } from '../judge-choice.js';
 import { blindEntry, readLedger } from '../ledger.js';
 import { firstTask } from '../questions/asked.js';
 

@@ -12,7 +12,7 @@ import { listDraws, readStrata } from '../../store/draws.js';
 import { contestedUnits, judgedUnits } from '../../store/judge-pairs.js';
 import { listJudges, type Judge } from '../../store/judges.js';
 import type { Sample } from '../../store/samples.js';
-import { requireJudge } from '../judges.js';
+import { requireJudge } from '../judge-choice.js';
 import type { GrowthRequest, Decided } from './decision.js';
 import { takenUnits } from './new-items.js';
 

@@ -13,21 +13,21 @@ import { countTakenPlaces } from '../../store/places.js';
 import { clearDraws, findSample, saveSample, type Sample } from '../../store/samples.js';
 import { CHECKS_ONLY } from '../calibration/attempts.js';
 import { calibrationSoFar, planCalibrationRound, type CalibrationRound } from '../calibration/rounds.js';
-import { requireFields } from '../fields.js';
+import { requireFields } from '../field-choices.js';
 import { unfinishedImportWarnings } from '../intake.js';
 import { changeRaters } from '../item-state.js';
-import { chooseJudge, requireJudge } from '../judges.js';
+import { chooseJudge, requireJudge } from '../judge-choice.js';
 import { planQuestions, storeQuestions } from '../questions/adding.js';
 import { firstTask } from '../questions/asked.js';
 import { keepTask } from '../tasks.js';
 import { checkAim } from './aim.js';
-import { chooseCuts } from './cells.js';
-import { forecastSample, type Forecast } from './forecast.js';
+import { chooseCuts } from './verdict-cells.js';
+import { forecastSample, type Forecast } from './outlook.js';
 import { isGiven } from './given.js';
 import { planGrowth, storeGrowth, type Growth, type GrowthOptions } from './growth.js';
 import { planHolding, storeHolding, type Holding } from './holding-out.js';
 import { planThenStore } from './plan-then-store.js';
-import { requireSample, samplingJudge, usualSettings } from './sample.js';
+import { requireSample, samplingJudge, usualSettings } from './stored-sample.js';
 import { summariseSample, type SampleSummary } from './summary.js';
 
 /** An option that is left out keeps the value that an existing sample has. */

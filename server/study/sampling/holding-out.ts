@@ -10,7 +10,7 @@ import type { Db } from '../../store/database.js';
 import { describeUnit, holdOut, listItems } from '../../store/items.js';
 import { tuningUnits } from '../../store/looks.js';
 import { findSample, type Sample } from '../../store/samples.js';
-import { giveUpForTuning } from '../looks.js';
+import { giveUpForTuning } from '../tuning.js';
 import { isGiven } from './given.js';
 import type { Growth } from './growth.js';
 import { sampleLayout } from './summary.js';

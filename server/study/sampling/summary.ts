@@ -6,9 +6,9 @@ import type { Db } from '../../store/database.js';
 import { describeUnit, listItems } from '../../store/items.js';
 import { furtherQuestions } from '../../store/questions.js';
 import { findSample, type Sample } from '../../store/samples.js';
-import { verdictGroups } from './cells.js';
+import { verdictGroups } from './verdict-cells.js';
 import type { Growth } from './growth.js';
-import { currentStrata, samplingJudge } from './sample.js';
+import { currentStrata, samplingJudge } from './stored-sample.js';
 
 export interface SampleSummary {
   judge: string | null;

@@ -6,7 +6,7 @@ import type { Task } from '../../core/task.js';
 import { byName, findName, listed } from '../../core/text.js';
 import type { Db } from '../../store/database.js';
 import { readCells } from '../../store/population.js';
-import { requireFields } from '../fields.js';
+import { requireFields } from '../field-choices.js';
 
 /** A `--where` in the study's own spelling. It is refused if no item matches it. */
 export function resolveWhere(cells: Cell[], fields: string[], typedValues: string[][]): Where {
