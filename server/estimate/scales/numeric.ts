@@ -92,7 +92,8 @@ export function column(
   rows: readonly Row[],
   index: number,
   value: (code: number) => number = Number,
-): number[] { const values = zeros(rows.length);
+): number[] {
+  const values = zeros(rows.length);
   for (let row = 0; row < rows.length; row++) values[row] = value(rows[row][index]);
   return values;
 }
