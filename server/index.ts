@@ -4,7 +4,7 @@ export { agreementReport, type LabelledItem, type ReportOptions } from './action
 export type { BreakdownRow, JudgeReport, Report, ScaleReport, Scores } from './report/exported-types.js';
 export { altTest, type AltTest } from './stats/alt-test.js';
 export { cohenKappa, pairAgreement } from './stats/cohen-kappa.js';
-export type { Confusion } from './stats/confusion.js';
+export type { Confusion } from './stats/cohen-kappa.js';
 export {
   designWeights,
   effectiveSize,

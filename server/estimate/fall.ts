@@ -2,10 +2,10 @@
 import { quantile } from 'simple-statistics';
 import type { Figure } from '../core/figure.js';
 import { resample } from './bootstrap.js';
-import { MOST_UNSEEN } from './caveats.js';
 import { evidenceFor } from './conclusion.js';
+import { MOST_UNSEEN } from './evidence.js';
 import type { Part } from './part.js';
-import { referenceThenOthers } from './scales/scale.js';
+import { referenceThenOthers } from './scales/common.js';
 import { scaleFor } from './scales/scale-for.js';
 import type { Statistic } from './statistic.js';
 import { findGap } from './uncovered.js';

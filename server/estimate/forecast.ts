@@ -9,13 +9,13 @@ import type { Figure } from '../core/figure.js';
 import { knownDesign, type LabelTable, type RatedItem } from '../core/label-table.js';
 import { difference } from '../stats/ratio.js';
 import { bootstrap } from './bootstrap.js';
-import { sideFinder } from './classes.js';
 import { runEvidence } from './evidence.js';
 import { narrow, wholeRun, type Part } from './part.js';
-import { referenceThenOthers } from './scales/scale.js';
+import { referenceThenOthers } from './scales/common.js';
 import { scaleFor } from './scales/scale-for.js';
 import type { Statistic, Random } from './statistic.js';
 import { referenceAndVerdicts } from './usable.js';
+import { sideFinder } from './weigh.js';
 
 const FUTURES = 6;
 const REPLICATES_A_FUTURE = 300;

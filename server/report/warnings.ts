@@ -1,7 +1,7 @@
 import { sumBy, unique } from '../core/collections.js';
 import { describeWhere } from '../core/fields.js';
 import { count, listed } from '../core/text.js';
-import { CAVEATS } from '../estimate/caveats.js';
+import { CAVEATS } from '../estimate/evidence.js';
 import type { Figures, JudgeReport } from '../estimate/figures/figure-types.js';
 import { levelIn } from '../estimate/scales/figure-names.js';
 import { decimal, percent } from './numbers.js';

@@ -1,8 +1,7 @@
 // How far one more label, on an item with given verdicts, could move the figure that a draw aims at.
 import { sumBy } from '../core/collections.js';
 import type { Aim } from '../core/design.js';
-import { cohenKappa } from '../stats/cohen-kappa.js';
-import { tabulate } from '../stats/confusion.js';
+import { cohenKappa, tabulate } from '../stats/cohen-kappa.js';
 
 /** The labels so far are smoothed with five imagined ones: four that follow the verdicts, and one that is anything. */
 const LIKE_THE_VERDICTS = 4;

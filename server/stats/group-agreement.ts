@@ -1,6 +1,6 @@
 import { sumSimple } from 'simple-statistics';
 import type { Estimate } from '../core/figure.js';
-import { zeros } from './confusion.js';
+import { zeros } from './ranks.js';
 import { beyondChance, NEGLIGIBLE } from './ratio.js';
 
 /** For each item, how many raters gave each label. Every declared label has a column, used or not. */

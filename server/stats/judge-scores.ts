@@ -1,6 +1,11 @@
 import type { Estimate } from '../core/figure.js';
-import { agreementFromMargins, chanceAgreement, NO_SHARED_ITEM } from './cohen-kappa.js';
-import { findMargins, type Confusion } from './confusion.js';
+import {
+  agreementFromMargins,
+  chanceAgreement,
+  NO_SHARED_ITEM,
+  type Confusion,
+  findMargins,
+} from './cohen-kappa.js';
 import { NEGLIGIBLE, ratio } from './ratio.js';
 
 export type DetectionScores = Record<'precision' | 'recall' | 'specificity' | 'f1', Estimate>;

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { itemsNeeded } from '../../server/estimate/figures/planning.js';
 import {
   cohenKappa,
   designWeights,
@@ -9,7 +10,6 @@ import {
   mcnemarP,
   wilson,
 } from '../../server/index.js';
-import { itemsNeeded } from '../../server/stats/sample-size.js';
 
 describe('worked by hand', () => {
   it('scores a two-by-two table', () => {

@@ -7,7 +7,7 @@ import { importLabels } from '../../server/actions/import-labels.js';
 import { importVerdicts } from '../../server/actions/import-verdicts.js';
 import { jobs } from '../../server/actions/jobs.js';
 import { studyFindings, studyReport } from '../../server/actions/report.js';
-import { chanceFinder } from '../../server/estimate/chances.js';
+import { chanceFinder } from '../../server/estimate/weigh.js';
 import { reportStep } from '../../server/report/steps.js';
 import { listAnnotators } from '../../server/store/annotators.js';
 import { listItems } from '../../server/store/items.js';

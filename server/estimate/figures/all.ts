@@ -7,8 +7,8 @@ import {
   type RatedItem,
 } from '../../core/label-table.js';
 import { REPLICATES } from '../bootstrap.js';
-import { MOST_UNSEEN } from '../caveats.js';
 import { usualConclusion } from '../conclusion.js';
+import { MOST_UNSEEN } from '../evidence.js';
 import { modelGaps, type ModelGap } from '../models-differ.js';
 import { narrow, sampledItems, type Part } from '../part.js';
 import { levelIn } from '../scales/figure-names.js';

@@ -3,7 +3,6 @@ import type { Aim } from '../../core/design.js';
 import type { Where } from '../../core/fields.js';
 import type { Figure } from '../../core/figure.js';
 import { isDrawn, isLabelled, knownDesign } from '../../core/label-table.js';
-import { itemsNeeded } from '../../stats/sample-size.js';
 import { narrow, sampledItems, type Part } from '../part.js';
 import type { FullScores, Rates } from '../scales/figure-names.js';
 import { scaleFor } from '../scales/scale-for.js';
@@ -150,4 +149,17 @@ function needToNarrow(part: Part, aim: Aim | null, figure: Figure | null, wanted
     where,
     aim: isDrawn(table) && !table.facts?.firstQuestion ? aim : null,
   };
+}
+
+/**
+ * How many items would bring an interval to a wanted width, as width falls with the root of the size.
+ * Rounded up to whole rounds of the strata, and capped at the run's size.
+ */
+export function itemsNeeded(
+  now: { items: number; width: number; strata: number; population: number },
+  wantedWidth: number,
+): number {
+  if (now.width <= wantedWidth) return now.items;
+  const needed = now.items * (now.width / wantedWidth) ** 2;
+  return Math.min(now.population, Math.ceil(needed / now.strata - 1e-9) * now.strata);
 }

@@ -1,7 +1,7 @@
 // A judge that gives a score beside its label: how well the score tells positive items from others.
 import type { Figure } from '../../core/figure.js';
 import { hasHeldOut } from '../../core/label-table.js';
-import { tabulate } from '../../stats/confusion.js';
+import { tabulate } from '../../stats/cohen-kappa.js';
 import { detectionScores } from '../../stats/judge-scores.js';
 import { newSorter } from '../../stats/ranks.js';
 import { rocFigures } from '../../stats/roc.js';

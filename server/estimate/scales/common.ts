@@ -2,14 +2,13 @@
 import { groupBy, sumBy, unique } from '../../core/collections.js';
 import type { Figure } from '../../core/figure.js';
 import type { RatedItem } from '../../core/label-table.js';
-import { tabulate } from '../../stats/confusion.js';
+import { tabulate } from '../../stats/cohen-kappa.js';
 import { ratio } from '../../stats/ratio.js';
-import type { Evidence } from '../bootstrap.js';
-import { withoutInterval } from '../interval-ends.js';
-import { weightOf } from '../patterns.js';
-import type { Answers, Statistic } from '../statistic.js';
+import { type Evidence, withoutInterval } from '../bootstrap.js';
+import { weightOf } from '../replicates.js';
+import type { Answers, Statistic, Row } from '../statistic.js';
 import type { ScoreFigures, ScoreName, Scores } from './figure-names.js';
-import { referenceThenOthers, type Scale } from './scale.js';
+import { type Scale } from './scale.js';
 
 /** The reference's value, or the middle of an even split, whose lower side would pull every mean down. */
 export function middleValue({ reference = 0, sides }: Answers, value: (code: number) => number): number {
@@ -85,4 +84,12 @@ export function errorsAsReferencesFall(
       verdict: wrongFor(reference),
       share: sumBy(own, weightOf) / total,
     }));
+}
+
+/** The reference, then whoever is scored against it: judges, or an annotator. */
+export function referenceThenOthers({ reference = 0, verdicts, ratings }: Answers): Row {
+  const row = [reference];
+  for (const verdict of verdicts) row.push(verdict);
+  for (const rating of ratings) row.push(rating);
+  return row;
 }

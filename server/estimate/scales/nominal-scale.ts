@@ -5,17 +5,22 @@ import type { LabelTable } from '../../core/label-table.js';
 import { nominalRules, mostFrequent } from '../../core/scales/nominal.js';
 import { byName } from '../../core/text.js';
 import { countMatching } from '../../stats/alt-test.js';
-import { pairAgreement } from '../../stats/cohen-kappa.js';
-import { tabulate, type Confusion } from '../../stats/confusion.js';
+import { pairAgreement, type Confusion, tabulate } from '../../stats/cohen-kappa.js';
 import { groupAgreement } from '../../stats/group-agreement.js';
 import { detectionScores, judgeScores } from '../../stats/judge-scores.js';
 import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
 import type { Statistic, Random, Phantoms, Donor } from '../statistic.js';
 import { referenceAndVerdicts } from '../usable.js';
-import { blindToConstantJudge, confusionMatrix, errorsAsReferencesFall, meanValue } from './common.js';
+import {
+  blindToConstantJudge,
+  confusionMatrix,
+  errorsAsReferencesFall,
+  meanValue,
+  referenceThenOthers,
+} from './common.js';
 import type { PeopleAgreement, Scores } from './figure-names.js';
-import { referenceThenOthers, type Scale } from './scale.js';
+import { type Scale } from './scale.js';
 
 /** Judges' answers that are no label get a column each up to this many, and share one beyond. */
 const MOST_STRAY_ANSWERS = 20;

@@ -13,9 +13,9 @@ import { difference } from '../../stats/ratio.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
 import type { Random, Row, Statistic, Phantoms, Estimates } from '../statistic.js';
 import { referenceAndVerdicts } from '../usable.js';
-import { errorsAsReferencesFall, meanValue, middleValue } from './common.js';
+import { errorsAsReferencesFall, meanValue, middleValue, referenceThenOthers } from './common.js';
 import type { ScoreFigures, Scores } from './figure-names.js';
-import { referenceThenOthers, type Scale } from './scale.js';
+import { type Scale } from './scale.js';
 
 /** In simulation, Spearman's interval covers too seldom where the true value is above this. */
 const NEARLY_PERFECT = 0.95;

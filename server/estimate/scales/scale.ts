@@ -3,7 +3,7 @@ import type { Estimate, Figure } from '../../core/figure.js';
 import type { AnswerRules } from '../../core/scales/rules.js';
 import type { Closeness } from '../../stats/alt-test.js';
 import type { Evidence } from '../bootstrap.js';
-import type { Phantoms, Statistic, Row, Answers } from '../statistic.js';
+import type { Phantoms, Statistic, Row } from '../statistic.js';
 import type { Needs } from '../usable.js';
 import type {
   Differences,
@@ -60,12 +60,4 @@ export interface Scale extends AnswerRules {
 export interface Further {
   needs: Needs;
   statistic: Statistic<PairScores>;
-}
-
-/** The reference, then whoever is scored against it: judges, or an annotator. */
-export function referenceThenOthers({ reference = 0, verdicts, ratings }: Answers): Row {
-  const row = [reference];
-  for (const verdict of verdicts) row.push(verdict);
-  for (const rating of ratings) row.push(rating);
-  return row;
 }
