@@ -3,8 +3,7 @@ export type { Estimate, Figure } from './core/figure.js';
 export { agreementReport, type LabelledItem, type ReportOptions } from './actions/from-items.js';
 export type { BreakdownRow, JudgeReport, Report, ScaleReport, Scores } from './report/exported-types.js';
 export { altTest, type AltTest } from './stats/alt-test.js';
-export { cohenKappa, pairAgreement } from './stats/cohen-kappa.js';
-export type { Confusion } from './stats/cohen-kappa.js';
+export { cohenKappa, pairAgreement, type Confusion } from './stats/cohen-kappa.js';
 export {
   designWeights,
   effectiveSize,
