@@ -24,6 +24,15 @@
     );
   });
 
+  function describeOpen(all: Dispute[]): string {
+    const open = all.filter(({ ruling }) => !ruling);
+    const splitVotes = open.filter(({ kind }) => kind === 'tie').length;
+    const others = open.length - splitVotes;
+    if (splitVotes === 0) return count(others, 'disagreement');
+    if (others === 0) return count(splitVotes, 'split vote');
+    return `${count(splitVotes, 'split vote')} and ${count(others, 'other disagreement')}`;
+  }
+
   function byItem(all: Dispute[]): Dispute[][] {
     const cards: Record<string, Dispute[]> = {};
     for (const dispute of all) (cards[dispute.item] ??= []).push(dispute);
@@ -33,8 +42,6 @@
 
 <Loading resource={disputes}>
   {#snippet children(all)}
-    {const open = $derived(all.filter(({ ruling }) => !ruling))}
-    {const splitVotes = $derived(open.filter(({ kind }) => kind === 'tie').length)}
     {#if all.length === 0}
       <p class="card">
         People don't differ{leeway && !task.also ? ` by more than ${leeway}` : ''} on any item so far. Come back
@@ -42,10 +49,7 @@
       </p>
     {:else}
       <p role="status">
-        {count(open.length, 'disagreement')} open{splitVotes > 0
-          ? `, with ${count(splitVotes, 'split vote')}`
-          : ''};
-        {all.filter(({ ruling }) => ruling).length} settled.
+        {describeOpen(all)} open; {all.filter(({ ruling }) => ruling).length} settled.
       </p>
       <p class="muted">
         {#if task.also}Each item shows only the questions that people differ on.

@@ -40,7 +40,7 @@
       stage: 'review',
       page: 'adjudication',
       title: 'Review',
-      state: sample?.labels
+      state: sample?.ties
         ? `${count(sample.ties, 'split vote')} open`
         : 'Settle the items on which people differ',
     },

@@ -256,7 +256,7 @@ function whereItStands({
     };
   return {
     stage: 'results',
-    text: 'Labeling is finished, and no split vote is open.',
+    text: 'Labeling is finished.',
     next: visit('report', 'See whether the judge can be trusted', 'See the results'),
   };
 }

@@ -121,12 +121,12 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await owner.getByText('All saved').waitFor();
   await visit('Review', 'You are still labeling');
   await click('Look anyway');
-  await owner.getByText('2 disagreements open, with 2 split votes').waitFor();
+  await owner.getByText('2 split votes open').waitFor();
   await expectAccessible(owner);
   await owner.getByRole('radio', { name: 'No attempt' }).first().check();
   await owner.getByLabel('Reason').first().fill('Neutral.');
   await click('Settle');
-  await owner.getByText('1 disagreement open, with 1 split vote; 1 settled').waitFor();
+  await owner.getByText('1 split vote open; 1 settled').waitFor();
   // The settled card has kept its place, so nothing has moved under the pointer.
   expect(await owner.locator('article.card .tag').allInnerTexts()).toEqual(['settled', 'tie']);
   await click('Ask one more annotator');

@@ -53,7 +53,7 @@ it("takes the demo's 1-5 task through calibration, labeling, a ruling and the re
     expect(labels.at(-1).label - labels[0].label).toBeGreaterThan(kind === 'tie' ? 0 : 1);
   await goTo(page, 'Review');
   await page.getByRole('button', { name: /anyway/i }).click();
-  await page.getByText(`${disputes.length} disagreements open`).waitFor();
+  await page.getByText(`${disputes.length} split votes open`).waitFor();
   await page.getByLabel('3 (Uneven)').first().check();
   await page.getByLabel('Reason').first().fill('One sentence is tangled.');
   await click(page, 'Settle');
