@@ -14,6 +14,8 @@ export default defineConfig({
         'cli/main': 'server/cli/main.ts',
         'actions/worker': 'server/actions/worker.ts',
         'actions/swap-files': 'server/actions/swap-files.ts',
+        // `npm start` asks it which words are commands.
+        'cli/program': 'server/cli/program.ts',
         // Tests and benchmarks load these in processes of their own.
         'store/driver': 'server/store/driver.ts',
         'store/open': 'server/store/open.ts',

@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { bin, build, install, root } from './steps.js';
@@ -10,6 +9,8 @@ await build();
 process.chdir(process.env.INIT_CWD ?? process.cwd());
 
 const [first] = process.argv.slice(2);
-const namesCommand = first && existsSync(join(root, 'server/cli/commands', `${first}.ts`));
+/** @type {typeof import('../server/cli/program.js')} */
+const { createProgram } = await import(pathToFileURL(join(root, 'dist/server/cli/program.js')).href);
+const namesCommand = createProgram().commands.some((command) => command.name() === first);
 if (!namesCommand && first !== '--help') process.argv.splice(2, 0, 'serve');
 await import(pathToFileURL(bin).href);

@@ -128,7 +128,7 @@ it('runs a study from upload to adjudication to bundle, with every page accessib
   await click('Settle');
   await owner.getByText('1 split vote open; 1 settled').waitFor();
   // The settled card has kept its place, so nothing has moved under the pointer.
-  expect(await owner.locator('article.card .tag').allInnerTexts()).toEqual(['settled', 'tie']);
+  expect(await owner.locator('article.card .tag').allInnerTexts()).toEqual(['settled', 'split vote']);
   await click('Ask one more annotator');
   await owner.getByText("someone who isn't labeling yet").waitFor();
   await click('Label', 'link');

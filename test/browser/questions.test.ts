@@ -95,7 +95,7 @@ it('asks a question that was added late on the items already labelled, and settl
   ben.label(ben.next().item.id, A, { also: { refusal: R } });
   await owner.goto(`${server.origin}/#/adjudication`);
   await click(owner, 'Look anyway');
-  await owner.getByText('Explicit refusal: tie').waitFor();
+  await owner.getByText('Explicit refusal: split vote').waitFor();
   expect(await owner.getByRole('radio').count()).toBe(2);
   await owner.getByRole('radio', { name: 'No refusal' }).check();
   await owner.getByLabel('Reason').fill('It helps.');

@@ -48,12 +48,15 @@ it("takes the demo's 1-5 task through calibration, labeling, a ruling and the re
   expect((await get('answers')).map(({ label }) => label)).toEqual(['1', '5', '3']);
 
   const disputes = await get('disputes');
-  // Two ratings that differ at all are a tie, as neither is the median.
+  // Two ratings that differ at all are a split vote, as neither is the median.
   for (const { labels, kind } of disputes)
     expect(labels.at(-1).label - labels[0].label).toBeGreaterThan(kind === 'tie' ? 0 : 1);
   await goTo(page, 'Review');
   await page.getByRole('button', { name: /anyway/i }).click();
-  await page.getByText(`${disputes.length} split votes open`).waitFor();
+  const splitVotes = disputes.filter(({ kind }) => kind === 'tie').length;
+  await page
+    .getByText(`${splitVotes} split votes and ${disputes.length - splitVotes} other disagreement`)
+    .waitFor();
   await page.getByLabel('3 (Uneven)').first().check();
   await page.getByLabel('Reason').first().fill('One sentence is tangled.');
   await click(page, 'Settle');

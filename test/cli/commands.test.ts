@@ -107,6 +107,11 @@ it('opens the demo when there is nothing else, apart from any real study', async
   expect(new Set(replies).size).toBeGreaterThanOrEqual(150);
 });
 
+it('gives `npm start` every command, also one that shares its file', async () => {
+  const child = spawn(process.execPath, ['scripts/start.js', 'versions', '--help'], { cwd: packagePath() });
+  expect((await child.stdout.toArray()).join('')).toContain('Usage: judgecheck versions');
+});
+
 it('takes the paths of `npm start` from where it was typed', async () => {
   const INIT_CWD = tempFolder();
   writeApeRun([{ topic: 'Tea', turns: [{}] }], { name: 'runs/a', parent: INIT_CWD });
