@@ -6,6 +6,9 @@ import type * as report from './whole-report.js';
 
 type OnOtherScales =
   | `${'judge' | 'corrected'}Mean`
+  | names.PairScoreName
+  | 'judgeWinRate'
+  | `winRate${'' | 's'}`
   | 'icc'
   | 'spearman'
   | 'kendall'

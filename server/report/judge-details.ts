@@ -1,4 +1,4 @@
-// The full report's tables and charts on its main judge, and a row for each other judge.
+// The full report's tables on its main judge, and a row for each other judge.
 import { present, sumBy, typedKeys, unique } from '../core/collections.js';
 import { isFigure } from '../core/figure.js';
 import { count, slug } from '../core/text.js';

@@ -1,4 +1,5 @@
 // A judge against the reference. Read this first: it calls each step from labels to a kappa and its interval.
+// It scores the part that it is given. Leaving out tuned verdicts is the caller's job, with unseen.ts.
 import { mapProperties, rememberedFor, withLazy } from '../../core/collections.js';
 import { noFigure } from '../../core/figure.js';
 import { bootstrap, type Evidence } from '../bootstrap.js';
