@@ -42,6 +42,14 @@ export function setPlaces(db: Db, item: string, places: Places): void {
   ).run({ ...places, item });
 }
 
+/** For every item of a sample but its calibration items. `added` can be negative. */
+export function addOrdinaryPlaces(db: Db, sample: number | null, added: number): void {
+  sql(db, `UPDATE items SET wanted = wanted + ? WHERE sample = ? AND kind != 'calibration'`).run(
+    added,
+    sample,
+  );
+}
+
 /** Begins the item's next pass, with empty places and a new rank in the queue. */
 export function startPass(db: Db, item: string, raters: number, position: number): void {
   const { places, earlierPlaces } = readPlaces(db, item);

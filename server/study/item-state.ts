@@ -26,6 +26,7 @@ import {
   setPlaces,
   startPass,
   type Places,
+  addOrdinaryPlaces,
 } from '../store/places.js';
 import { firstQuestion, sampleId, type Question } from '../store/questions.js';
 import { insertRuling, type Ruling, type StoredRuling } from '../store/rulings.js';
@@ -221,15 +222,14 @@ export function closeAskedPlace(db: Db, item: string): void {
 export function changeRaters(db: Db, task: Task, before: Sample, after: Sample): void {
   const leavesThirds = before.thirdOnDisagreement && !after.thirdOnDisagreement;
   if (before.raters === after.raters && before.thirdOnDisagreement === after.thirdOnDisagreement) return;
+  addOrdinaryPlaces(db, sampleId(db, task.name), after.raters - before.raters);
+  if (!before.thirdOnDisagreement && !after.thirdOnDisagreement) return;
   for (const { id } of listItems(db, task.name).filter(({ kind }) => kind !== 'calibration')) {
     // If every item now gets a third label, earlier tiebreaks become ordinary labels.
     if (leavesThirds && after.raters > 2)
       for (const { assignment } of placedLabels(db, task, id, 'tiebreak'))
         setPurpose(db, assignment, 'ordinary');
-    changePlaces(db, id, ({ ordinary, tiebreak }, taken) => ({
-      ordinary: ordinary + after.raters - before.raters,
-      tiebreak: leavesThirds ? Math.min(1, taken.tiebreak) : tiebreak,
-    }));
+    if (leavesThirds) changePlaces(db, id, (_, taken) => ({ tiebreak: Math.min(1, taken.tiebreak) }));
     reviewPlaces(db, task, id);
   }
 }

@@ -3,6 +3,8 @@ import { describe, expect, it } from 'vitest';
 import { studyReport } from '../../server/actions/report.js';
 import { countBy, sumBy } from '../../server/core/collections.js';
 import { mix } from '../../server/core/hash.js';
+import { listItems } from '../../server/store/items.js';
+import { currentRun, useRun, ensureRun } from '../../server/store/runs.js';
 import { drawSample, previewSample } from '../../server/study/sampling/draw.js';
 import { planBalancedDraw } from '../../server/sampling/balanced.js';
 import { A, conversation, give, importRecords, many, N, newStudy, sampledStudy } from '../support/study.js';
@@ -232,4 +234,22 @@ describe('the plan', () => {
     // A weight of at most 6 has a standard error below √(5 / 4000) = 0.035.
     for (const total of totals) expect(Math.abs(total - 1)).toBeLessThan(0.12);
   });
+});
+
+it("raises the labels that this run's items want, and leaves calibration and an earlier run alone", async () => {
+  const study = await sampledStudy(many('a', 20, 'AN'), { size: 8, raters: 2 });
+  const { db, task } = study;
+  const earlier = currentRun(db);
+  useRun(db, ensureRun(db, 'later'));
+  await importRecords(study, many('b', 20, 'AN'));
+  drawSample(db, task, { size: 8, raters: 2, calibration: 3 });
+  const wanted = (kind) =>
+    listItems(db, task.name).flatMap((item) => (item.kind === kind ? item.wanted : []));
+  const calibration = wanted('calibration');
+  drawSample(db, task, { raters: 4 });
+  expect(wanted('main')).toEqual(Array(8).fill(4));
+  expect(calibration).toHaveLength(3);
+  expect(wanted('calibration')).toEqual(calibration);
+  useRun(db, earlier);
+  expect(wanted('main')).toEqual(Array(8).fill(2));
 });
