@@ -9,7 +9,7 @@ import { dialogueUpTo, type Spoken, type ToolUse } from '../core/dialogue.js';
 import { digest } from '../core/hash.js';
 import { pairModels, shownReplies } from '../core/pair.js';
 import { shownMessages, type Task } from '../core/task.js';
-import { readUnit } from '../store/conversations.js';
+import { readUnit, type StoredConversation } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { showsBFirst } from '../store/pairs.js';
 import { mayUpset } from './categories.js';
@@ -41,11 +41,23 @@ export interface BlindItem extends BlindText {
 
 export function blindText(db: Db, task: Task, unit: number, optOuts: readonly string[] = []): BlindText {
   const { conversation, turn } = readUnit(db, unit);
-  const { pair } = conversation;
-  const replies = pair && shownReplies(pair, showsBFirst(db, unit));
-  const category = conversation.category ?? UNKNOWN;
+  const { pair, category } = conversation;
   const mask = nameMasker(pair ? pairModels(conversation) : [conversation.model]);
-  const blindUse = (use: ToolUse): ToolUse => ({
+  return {
+    ...itemText(task, conversation, turn, { mask, isBFirst: pair && showsBFirst(db, unit) }),
+    ...(optOuts.includes(category ?? UNKNOWN) && { declined: true }),
+  };
+}
+
+/** An item's text. With no options it is the owner's: no name is hidden, and a pair's A comes first. */
+export function itemText(
+  task: Task,
+  conversation: StoredConversation,
+  turn: number,
+  { mask = (text) => text, isBFirst = false }: { mask?: (text: string) => string; isBFirst?: boolean } = {},
+): BlindText {
+  const replies = conversation.pair && shownReplies(conversation.pair, isBFirst);
+  const maskUse = (use: ToolUse): ToolUse => ({
     name: use.name,
     arguments: use.arguments && mask(use.arguments),
     result: use.result && mask(use.result),
@@ -57,11 +69,10 @@ export function blindText(db: Db, task: Task, unit: number, optOuts: readonly st
     messages: shownMessages(task, conversation.messages, turn).map(({ role, content, tools }) => ({
       role,
       content: mask(content),
-      ...(tools && { tools: tools.map(blindUse) }),
+      ...(tools && { tools: tools.map(maskUse) }),
     })),
     ...(replies && { replies: [mask(replies[0]), mask(replies[1])] }),
-    ...(mayUpset(task, category) && { sensitive: true }),
-    ...(optOuts.includes(category) && { declined: true }),
+    ...(mayUpset(task, conversation.category ?? UNKNOWN) && { sensitive: true }),
   };
 }
 

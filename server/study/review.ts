@@ -1,14 +1,14 @@
 import type { Verdict } from '../core/conversation.js';
 import { type Where, matches } from '../core/fields.js';
-import { pairModels, shownReplies, SIDES, toPosition } from '../core/pair.js';
-import { answerRules, shownMessages, type Task } from '../core/task.js';
+import { pairModels, SIDES, toPosition } from '../core/pair.js';
+import { answerRules, type Task } from '../core/task.js';
 import { readUnit, type StoredConversation } from '../store/conversations.js';
 import type { Db } from '../store/database.js';
 import { showsBFirst } from '../store/pairs.js';
 import { setApartGroup } from '../store/population.js';
 import { firstQuestion } from '../store/questions.js';
 import type { Ruling } from '../store/rulings.js';
-import { blindText, type BlindText } from './blind.js';
+import { type BlindText, itemText } from './blind.js';
 import { isSettled, type LabelStatus } from './item-answers.js';
 import { blindEntry, hasAnswer, readLedger, type Entry } from './ledger.js';
 import { reportFields } from './read-table.js';
@@ -51,19 +51,12 @@ export interface ReviewedItem {
 
 export function reviewed(db: Db, task: Task, entry: Entry): ReviewedItem {
   const { conversation, turn } = readUnit(db, entry.unit);
-  const text = blindText(db, task, entry.unit);
-  const unmasked = shownMessages(task, conversation.messages, turn);
   return {
     id: entry.id,
     conversation: entry.conversation,
     mined: entry.kind === 'mined',
     fields: entry.fields,
-    text: {
-      ...text,
-      messages: unmasked.map(({ role, content, tools }) => ({ role, content, ...(tools && { tools }) })),
-      ...(conversation.target !== undefined && { target: conversation.target }),
-      ...(conversation.pair && { replies: shownReplies(conversation.pair) }),
-    },
+    text: itemText(task, conversation, turn),
     ...(conversation.pair && { sides: describeSides(db, entry.unit, conversation) }),
     reference: entry.reference,
     ruling: entry.ruling ?? null,
