@@ -3,6 +3,7 @@
 import { randomLcg } from 'd3-random';
 import { mapProperties, sumBy, typedKeys } from '../core/collections.js';
 import { noFigure, type Figure } from '../core/figure.js';
+import { Z } from '../stats/wilson.js';
 import {
   redrawEveryItem,
   redrawUnlabelled,
@@ -143,8 +144,6 @@ function countItems(
   const counted = observations.filter(({ answers, isStandIn }) => !isStandIn && counts(answers));
   return Math.round(sumBy(counted, ({ share }) => share));
 }
-
-const Z = 1.959963984540054;
 
 type Ends = [low: number, high: number] | undefined;
 

@@ -1,6 +1,7 @@
 import { noFigure, type Figure } from '../core/figure.js';
 
-const Z = 1.959963984540054;
+/** How many standard errors a 95% normal interval reaches to each side. */
+export const Z = 1.959963984540054;
 
 /** A proportion with Wilson's (1927) 95% interval. */
 export function wilson(successes: number, n: number): Figure {
